@@ -1,0 +1,5 @@
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+find_dependency(fmt)
+find_dependency(Boost CONFIG COMPONENTS filesystem)
+include(${CMAKE_CURRENT_LIST_DIR}/tallygrind-targets.cmake)

@@ -1,0 +1,37 @@
+# The language, warnings and include root of all our own code.
+function(tallygrind_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE ${tallygrind_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 reports plain std::string concatenation as overlapping (its bug 105329).
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
+  if(TALLYGRIND_WERROR)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+endfunction()
+
+# A layer of the library: the sources in the given subfolders, and the public headers in include/.
+function(tallygrind_add_layer target)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(${target} STATIC ${sources})
+  tallygrind_configure(${target})
+  target_include_directories(${target} PUBLIC
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  install(TARGETS ${target} EXPORT tallygrind)
+  install(DIRECTORY include/ TYPE INCLUDE)
+endfunction()
+
+# Code for the measured child. It joins programs built with any flags, C ones too, and must be the
+# same however tallygrind itself is built.
+function(tallygrind_configure_runtime target)
+  tallygrind_configure(${target})
+  target_include_directories(${target} PRIVATE ${tallygrind_SOURCE_DIR}/harness/include)
+  target_include_directories(${target} SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIR})
+  target_compile_options(${target} PRIVATE
+    -O2 -g0 -fno-exceptions -fno-rtti -fno-lto -fno-sanitize=all -fno-stack-protector
+    -U_GLIBCXX_ASSERTIONS)
+endfunction()

@@ -1,0 +1,85 @@
+#include "collector/child/environment.hpp"
+
+#include <fmt/format.h>
+
+#include "collector/system/words.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Callgrind counts `rep movsb` and `rep stosb` once per byte, so glibc must never choose them.
+/// The other three follow the host's cache sizes unless they are set.
+constexpr const char* pinned_tunables =
+    "glibc.cpu.x86_rep_movsb_threshold=0x7fffffffffff:glibc.cpu.x86_rep_stosb_threshold="
+    "0x7fffffffffff:"
+    "glibc.cpu.x86_data_cache_size=0x8000:glibc.cpu.x86_shared_cache_size=0x800000:"
+    "glibc.cpu.x86_non_temporal_threshold=0x600000";
+
+void add_search_path(std::vector<std::string>& folders, const Environment& environment) {
+  const auto found = environment.find("LD_LIBRARY_PATH");
+  if (found == environment.end() || found->second.empty()) return;
+  // To the loader an empty entry is the current folder.
+  const std::string path = replace_all(":" + found->second + ":", "::", ":.:");
+  for (const std::string_view folder : split(path, ":;")) add_once(folders, folder);
+}
+
+/// The loader allocates for each entry and each path it finds, which moves libraries and
+/// thread-locals. So it always gets as many entries, all as long: links, most of them dangling.
+std::string library_path(const Launch& launch, const Scratch& scratch) {
+  constexpr std::size_t entries_step = 16;
+  std::vector<std::string> folders;
+  add_search_path(folders, launch.variables);
+  add_search_path(folders, caller_environment());
+  append(folders, launch.library_folders);
+  std::erase_if(folders, [](const std::string& folder) {
+    std::error_code ignored;
+    return !fs::is_directory(folder, ignored) && !contains(folder, "$");
+  });
+  std::vector<std::string> entries;
+  for (std::size_t i = 0; i == 0 || i < folders.size() || i % entries_step != 0; ++i) {
+    entries.push_back(fmt::format("{}/lib{:03}", scratch.padded_path(), i));
+    if (i >= folders.size()) continue;
+    std::error_code missing;
+    if (fs::is_directory(folders[i], missing)) {
+      fs::create_directory_symlink(fs::absolute(folders[i]), entries.back());
+    } else {
+      entries.back() = folders[i];  // The loader expands $LIB and the like.
+    }
+  }
+  return join(entries, ":");
+}
+
+}  // namespace
+
+Environment visible_environment(const Launch& launch, protocol::Mode mode) {
+  Environment environment = launch.variables;
+  environment.emplace("PATH", "/usr/local/bin:/usr/bin:/bin");
+  for (const char* name :
+       {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"}) {
+    environment.emplace(name, fmt::to_string(launch.threads));
+  }
+  // Spinning is what a real run does, but under Valgrind its length is the scheduler's whim.
+  if (mode == protocol::Mode::count) environment.emplace("OMP_WAIT_POLICY", "passive");
+  return environment;
+}
+
+Environment starting_environment(const Launch& launch, protocol::Mode mode,
+                                 const Scratch& scratch) {
+  Environment environment = visible_environment(launch, mode);
+  environment["LD_LIBRARY_PATH"] = library_path(launch, scratch);
+  if (mode == protocol::Mode::time) return environment;
+
+  std::string& tunables = environment["GLIBC_TUNABLES"];
+  tunables = tunables.empty() ? pinned_tunables : fmt::format("{}:{}", pinned_tunables, tunables);
+  environment.emplace("TMPDIR", scratch.padded_path());
+  if (const char* const relocated = std::getenv("VALGRIND_LIB");
+      relocated != nullptr && fs::exists(fs::path(relocated) / "default.supp")) {
+    environment.emplace("VALGRIND_LIB", relocated);
+  }
+  return environment;
+}
+
+}  // namespace tallygrind::detail

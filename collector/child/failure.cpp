@@ -1,0 +1,153 @@
+#include "collector/child/failure.hpp"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "stats/text/numbers.hpp"
+#include "stats/text/strings.hpp"
+#include "stats/text/table.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+
+std::string_view subject_of(const ChildStatus& status) {
+  const std::string stage = status.last(protocol::stage_key);
+  if (stage == protocol::stage_statement) return "the statement";
+  if (stage == protocol::stage_setup) return "the setup";
+  return "the program's start-up (libraries and global setup)";
+}
+
+std::string_view rest_of_line(std::string_view text, std::string_view marker) {
+  const std::size_t at = text.rfind(marker);
+  if (at == npos) return {};
+  text.remove_prefix(at + marker.size());
+  return trim(text.substr(0, text.find('\n')));
+}
+
+std::string last_lines(std::string_view heading, std::string_view text) {
+  constexpr std::size_t most = 12;
+  const std::vector<std::string_view> lines = split_lines(trim(text));
+  std::string shown;
+  for (std::size_t i = lines.size() - std::min(most, lines.size()); i < lines.size(); ++i) {
+    shown += "\n  " + abbreviate(printable(without_padding(std::string(lines[i]))), 200);
+  }
+  return shown.empty() ? "" : fmt::format("\n{}{}", heading, shown);
+}
+
+/// The frames that Valgrind prints for a fatal signal, down to the measuring loop.
+std::string crash_stack(std::string_view log) {
+  const std::size_t report = log.find("Process terminating");
+  if (report == npos) return {};
+  std::string frames;
+  for (const std::string_view line : split_lines(log.substr(report))) {
+    if (!contains(line, " at 0x") && !contains(line, " by 0x")) continue;
+    const std::string_view frame = line.substr(line.find(": ") + 2);
+    if (frame.starts_with("tallygrind::runtime::")) break;
+    frames += replace_all(frame, "tallygrind_statement ", "") + "\n";
+  }
+  return last_lines("It was in:", frames);
+}
+
+std::string unknown_instruction(std::string_view subject, std::string_view bytes) {
+  // 0x62 is the EVEX prefix. The mask-register instructions of AVX-512 have a plain VEX prefix.
+  const bool is_evex = bytes.starts_with("0x62 ");
+  return fmt::format(
+      "{} uses {}, which Valgrind cannot run. Build without it (-march=x86-64-v3 in place of "
+      "-march=native, or -mno-avx512f), or measure wall time with `tallygrind time`.",
+      subject,
+      is_evex ? "an AVX-512 instruction"
+              : fmt::format("an instruction (bytes {}; AVX-512 is the usual cause)", bytes));
+}
+
+std::string uncaught_exception(std::string_view subject, std::string_view log) {
+  std::string what(rest_of_line(log, "terminate called after throwing an instance of"));
+  if (!what.empty() && contains(log, "what():"))
+    what += fmt::format(": {}", rest_of_line(log, "what():"));
+  if (what.empty()) what = rest_of_line(log, "uncaught exception of type");  // libc++
+  if (what.empty()) return {};
+  return fmt::format(
+      "{} threw an exception of type {}\nFix its cause, or catch it within the code being "
+      "measured.",
+      subject, printable(what));
+}
+
+std::string signal_name(int signal) {
+  static const std::map<int, std::string_view> names{
+      {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGILL, "SIGILL"},  {SIGFPE, "SIGFPE"},
+      {SIGBUS, "SIGBUS"},   {SIGKILL, "SIGKILL"}, {SIGTRAP, "SIGTRAP"}};
+  return fmt::format(
+      "{} ({})",
+      names.contains(signal) ? std::string(names.at(signal)) : fmt::format("signal {}", signal),
+      ::strsignal(signal));
+}
+
+std::string crash(std::string_view subject, int signal) {
+  std::string_view remedy =
+      "Fix the fault; note that the statement runs many times after one setup.";
+  if (signal == SIGKILL) remedy = "The machine may have run out of memory; try fewer iterations.";
+  if (signal == SIGILL)
+    remedy =
+        "It reached a trap, or an instruction that this CPU lacks, such as AVX-512; check -march.";
+  return fmt::format("{} crashed with {}. {}", subject, signal_name(signal), remedy);
+}
+
+std::string cause(const Launch& launch, const Outcome& outcome, const ChildStatus& status,
+                  std::string_view valgrind_log) {
+  const std::string_view subject = subject_of(status);
+  if (outcome.timed_out) {
+    return fmt::format(
+        "timed out: {} was still running after {} s. Look for an endless loop, lower -n, or raise "
+        "--timeout.",
+        subject, amount(launch.timeout_s));
+  }
+  if (const auto bytes = rest_of_line(valgrind_log, "unhandled instruction bytes:");
+      !bytes.empty() && !bytes.starts_with("0xF 0xB ")) {
+    return unknown_instruction(subject, bytes);
+  }
+  if (contains(valgrind_log, "corrupted debuginfo file") ||
+      (contains(valgrind_log, "unhandled dwarf2") && outcome.signal == 0 &&
+       status.last(protocol::stage_key).empty())) {
+    return "this Valgrind cannot read the debug information of the program or a library. Rebuild "
+           "it with -gdwarf-4, or use Valgrind 3.20 or later.";
+  }
+  if (const auto missing = rest_of_line(outcome.log, "error while loading shared libraries:");
+      !missing.empty()) {
+    return fmt::format("a shared library did not load: {}. Add its folder to LD_LIBRARY_PATH.",
+                       without_padding(std::string(missing)));
+  }
+  if (contains(outcome.log, "ASan") || contains(outcome.log, "ThreadSanitizer")) {
+    if (!valgrind_log.empty())
+      return "code built with a sanitizer cannot run under Valgrind. Build it without -fsanitize.";
+  }
+  if (outcome.signal != 0) return crash(subject, outcome.signal);
+  return fmt::format(
+      "{} ended the process with exit status {} before the measurement was complete. Measured code "
+      "must return, not call exit() or exec().",
+      subject, outcome.exit_status);
+}
+
+}  // namespace
+
+std::string explain_failure(const Launch& launch, const Outcome& outcome, const ChildStatus& status,
+                            std::string_view valgrind_log) {
+  if (const std::string error = status.last(protocol::error_key); !error.empty())
+    return without_padding(error) + ".";
+  if (outcome.signal == SIGABRT) {
+    if (std::string thrown = uncaught_exception(subject_of(status), outcome.log); !thrown.empty())
+      return thrown;
+  }
+  const bool valgrind_failed = contains(valgrind_log, "the 'impossible' happened") ||
+                               contains(valgrind_log, "Assertion '") ||
+                               contains(valgrind_log, "out of memory");
+  if (valgrind_failed)
+    return "Valgrind itself failed; a newer one may help." +
+           last_lines("Its log starts:", valgrind_log.substr(0, 2000));
+  return cause(launch, outcome, status, valgrind_log) + crash_stack(valgrind_log) +
+         last_lines("Its last output:", outcome.log);
+}
+
+}  // namespace tallygrind::detail

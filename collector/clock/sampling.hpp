@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <tallygrind/measurement.hpp>
+#include <tallygrind/options.hpp>
+
+namespace tallygrind::detail {
+
+/// Runs the statement so many times and gives the nanoseconds that took.
+using RunBlock = std::function<double(std::int64_t)>;
+
+/// When to stop taking samples.
+struct Sampling {
+  std::optional<std::int64_t> number{};
+  double min_run_time = 0;
+  double max_run_time = 0;
+  /// Between the two times, stops once IQR / median is below this.
+  double threshold = 0;
+  bool single_block = false;
+  int repeats = 1;
+
+  /// Each throws `UsageError` if an option is out of range.
+  static Sampling once(std::int64_t number);
+  static Sampling blocked(const BlockedOptions& options);
+  static Sampling adaptive(const AdaptiveOptions& options);
+};
+
+/// Warms up, finds a block size at which `clock_cost_ns` is negligible, and samples.
+Measurement::Process take_samples(const RunBlock& run_block, double clock_cost_ns,
+                                  const Sampling& sampling);
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "collector/child/launch.hpp"
+#include "collector/clock/sampling.hpp"
+
+namespace tallygrind::detail {
+
+/// Times a program that has our runtime in it, in a new process for each repeat.
+Measurement measure_time(const Launch& launch, const Sampling& sampling);
+
+}  // namespace tallygrind::detail

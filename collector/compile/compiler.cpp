@@ -1,0 +1,183 @@
+#include "collector/compile/compiler.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "collector/compile/cache.hpp"
+#include "collector/compile/discovery.hpp"
+#include "collector/compile/flags.hpp"
+#include "collector/system/machine.hpp"
+#include "collector/system/process.hpp"
+#include "collector/system/words.hpp"
+#include "stats/io/files.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+class Builder {
+ public:
+  Builder(const BuildRequest& request, const fs::path& program)
+      : request_(request),
+        program_(program),
+        folder_(program.parent_path().string()),
+        compile_flags_(request.compile_flags),
+        link_flags_(request.link_flags) {
+    if (request.use_cache) cache_ = BuildCache::from_environment();
+    sources_ = take_sources(compile_flags_);
+    append(sources_, take_sources(link_flags_));
+    environment_["TMPDIR"] = folder_;
+    environment_["LC_ALL"] = "C";  // We read the compiler's output.
+  }
+
+  Build build() && {
+    const std::string own_source = folder_ + "/snippet.src";
+    write_file(own_source, request_.source);
+    Words objects{compile(own_source, request_.language, request_.source)};
+    for (const std::string& source : sources_) {
+      objects.push_back(compile(source, source.ends_with(".c") ? "c" : "c++", source));
+    }
+    Words flags = compile_flags_;
+    append(flags, link_flags_);
+    link(objects, flags);
+    fs::permissions(program_, fs::perms::owner_all);
+    return {library_folders(flags), std::move(warnings_)};
+  }
+
+ private:
+  std::string compile(const std::string& source, const std::string& language,
+                      const std::string& identity) {
+    const std::string object = fmt::format("{}/{}.o", folder_, object_count_++);
+    Words flags = flags_for_language(compile_flags_, language);
+    append(flags, {"-x", language});
+    run_cached(key_of(flags, identity), object, [&] {
+      if (request_.on_progress) request_.on_progress("compiling");
+      const std::string rule = object + ".d";
+      Words words = flags;
+      // Without this GCC leaves out the headers behind a precompiled one.
+      if (!contains(request_.compiler.version, "clang")) words.emplace_back("-fpch-deps");
+      append(words, {"-c", source, "-o", object, "-MD", "-MT", "object", "-MF", rule});
+      run_or_throw(words, BuildError::Step::compile);
+      append(flags, {"-E", "-v", "/dev/null", "-o", "/dev/null"});
+      Inputs inputs = compile_inputs(read_if_present(rule), run_compiler(flags).log, folder_);
+      watch_optional_headers(inputs, identity);
+      return inputs;
+    });
+    return object;
+  }
+
+  void link(const Words& objects, const Words& flags) {
+    std::string identity = short_hash(request_.runtime);
+    for (const std::string& object : objects) identity += short_hash(read_if_present(object));
+    run_cached(key_of(flags, request_.source + identity), program_, [&] {
+      if (request_.on_progress) request_.on_progress("linking");
+      Words words = objects;
+      words.push_back(folder_ + "/runtime.a");
+      write_file(words.back(), request_.runtime);
+      append(words, flags);
+      append(words, {"-o", program_.string(), "-Wl,-t"});
+      const std::string trace = run_or_throw(words, BuildError::Step::link).output;
+      words.emplace_back("-###");
+      return link_inputs(trace, run_compiler(words).log, folder_);
+    });
+  }
+
+  void run_cached(const std::string& key, const fs::path& product,
+                  const std::function<Inputs()>& step) {
+    if (const std::optional<std::string> bytes = cache_.find(key)) {
+      write_file(product, *bytes);
+      return;
+    }
+    const timespec start = file_clock_now();
+    const Inputs inputs = step();
+    // Every real step reads some system file, so no inputs means that we failed to learn them.
+    if (!request_.use_cache || inputs.files.empty() || !inputs.older_than(start)) return;
+    try {
+      cache_.store(key, inputs, read_if_present(product));
+    } catch (const Error& error) {
+      if (!warnings_.empty()) return;
+      warnings_.push_back(fmt::format(
+          "The build was not cached ({}). Set TALLYGRIND_CACHE_DIR to a folder with room.",
+          error.what()));
+    }
+  }
+
+  std::string key_of(const Words& flags, const std::string& identity) const {
+    const Compiler& compiler = request_.compiler;
+    Words parts{identity, fs::current_path().string(), compiler.path.string(), compiler.version,
+                file_signature(compiler.path)};
+    for (const char* name :
+         {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH",
+          "GCC_EXEC_PREFIX", "LD_RUN_PATH", "SOURCE_DATE_EPOCH", "CCC_OVERRIDE_OPTIONS"}) {
+      parts.push_back(environment_.contains(name) ? environment_.at(name) : "");
+    }
+    for (const std::string& flag : flags) {
+      parts.push_back(flag);
+      if (flag.ends_with("=native")) append(parts, {cpu_info("model name"), cpu_info("flags")});
+    }
+    for (const std::string& file : files_named_by(flags)) parts.push_back(file_signature(file));
+    return quote_words(parts);
+  }
+
+  Outcome run_compiler(Words words) const {
+    words.insert(words.begin(), request_.compiler.path.string());
+    return run({.words = std::move(words),
+                .environment = environment_,
+                .timeout_s = request_.timeout_s,
+                .capture_output = true});
+  }
+
+  Outcome run_or_throw(const Words& words, BuildError::Step step) const {
+    Outcome outcome = run_compiler(words);
+    if (outcome.timed_out)
+      throw Error(fmt::format("the compiler was still running after {} s. Raise --timeout.",
+                              request_.timeout_s));
+    if (outcome.signal != 0)
+      throw Error(fmt::format(
+          "the compiler was killed by signal {}; it may have run out of memory.", outcome.signal));
+    if (!outcome.succeeded()) throw BuildError(step, replace_all(outcome.log, folder_ + "/", ""));
+    return outcome;
+  }
+
+  const BuildRequest& request_;
+  fs::path program_;
+  std::string folder_;
+  Words compile_flags_;
+  Words link_flags_;
+  Words sources_;
+  Environment environment_ = caller_environment();
+  BuildCache cache_;
+  Words warnings_;
+  int object_count_ = 0;
+};
+
+}  // namespace
+
+Compiler Compiler::find(const Words& candidates) {
+  for (const std::string& name : candidates) {
+    const fs::path path = find_program(name);
+    if (path.empty()) continue;
+    const Outcome outcome =
+        run({.words = {path.string(), "--version"}, .timeout_s = 60, .capture_output = true});
+    if (!outcome.succeeded() || trim(outcome.output).empty()) {
+      throw Error(fmt::format(
+          "{} does not work as a compiler: --version failed. Name g++ or clang++ with --cxx.",
+          path.string()));
+    }
+    return {path, std::string(split_lines(trim(outcome.output)).front())};
+  }
+  throw Error(
+      fmt::format("the compiler was not found (looked for {}). Install one (apt install g++), or "
+                  "name it with --cxx.",
+                  join(candidates, ", ")));
+}
+
+Build build_program(const BuildRequest& request, const fs::path& program) {
+  return Builder(request, program).build();
+}
+
+}  // namespace tallygrind::detail

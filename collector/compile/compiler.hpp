@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <tallygrind/error.hpp>
+#include <vector>
+
+namespace tallygrind::detail {
+
+struct Compiler {
+  std::filesystem::path path;
+  /// The first line of --version.
+  std::string version;
+
+  /// The first of `candidates` that exists. Throws if none does.
+  static Compiler find(const std::vector<std::string>& candidates);
+};
+
+class BuildError : public Error {
+ public:
+  enum class Step : bool { compile, link };
+  BuildError(Step step, const std::string& log) : Error(log), step_(step) {}
+  Step step() const { return step_; }
+
+ private:
+  Step step_;
+};
+
+struct BuildRequest {
+  Compiler compiler{};
+  std::string source{};
+  /// For -x.
+  std::string language = "c++";
+  /// Source files among either list are compiled too.
+  std::vector<std::string> compile_flags{};
+  std::vector<std::string> link_flags{};
+  /// The bytes of a static library to link.
+  std::string_view runtime{};
+  bool use_cache = true;
+  double timeout_s = 0;
+  std::function<void(std::string_view)> on_progress{};
+};
+
+struct Build {
+  /// Where the flags said that shared libraries are, so that the program finds them too.
+  std::vector<std::string> library_folders{};
+  std::vector<std::string> warnings{};
+};
+
+/// Writes the program to `program`, and its intermediate files beside it. Compiling and linking are
+/// cached apart, so a rebuilt library costs only a link. A `BuildError` holds the tool's output.
+Build build_program(const BuildRequest& request, const std::filesystem::path& program);
+
+}  // namespace tallygrind::detail

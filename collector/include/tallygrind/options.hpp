@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace tallygrind {
+
+enum class Reader : char {
+  native,   ///< Reads callgrind.out itself.
+  annotate  ///< Runs `callgrind_annotate`: far slower, and without line costs.
+};
+
+struct CallgrindOptions {
+  /// How many iterations are counted.
+  std::int64_t number = 100;
+  /// Each repeat is a new process.
+  int repeats = 1;
+  /// Iterations before those counted; by default `number`, but 10 at most.
+  std::optional<std::int64_t> warm_up{};
+  /// Globs for functions or objects to treat as noise, beyond the built-in ones.
+  std::vector<std::string> noise{};
+  bool cache_sim = false;
+  bool branch_sim = false;
+  Reader reader = Reader::native;
+  /// Where to save Callgrind's own file, for KCachegrind and the like.
+  std::filesystem::path keep_profile{};
+};
+
+struct BlockedOptions {
+  /// Seconds of samples to take in each process.
+  double min_run_time = 0.2;
+  /// Each repeat is a new process.
+  int repeats = 1;
+  /// Runs per sample; by default as many as make the clock's cost negligible.
+  std::optional<std::int64_t> number{};
+};
+
+struct AdaptiveOptions {
+  /// Sampling stops once the interquartile range is below this fraction of the median.
+  double threshold = 0.1;
+  double min_run_time = 0.01;
+  double max_run_time = 10;
+  int repeats = 1;
+};
+
+}  // namespace tallygrind

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <tallygrind/callgrind_stats.hpp>
+#include <tallygrind/error.hpp>
+#include <tallygrind/measurement.hpp>
+#include <tallygrind/options.hpp>
+
+namespace tallygrind {
+
+enum class Language : char { cpp, c };
+
+/// What to measure: `stmt`, or a `file`, or a `symbol` to `load`.
+struct TimerOptions {
+  std::string stmt{};
+  /// Runs once before the loop, in the statement's scope, and is not measured.
+  std::string setup{};
+  /// Goes at file scope: includes, types, functions.
+  std::string global_setup{};
+  /// A file that holds all three; see docs/snippets.md.
+  std::filesystem::path file{};
+  /// A shared library, and a `void f()` in it.
+  std::filesystem::path load{};
+  std::string symbol{};
+  std::string name{};
+
+  /// By default C for a `file` that ends in .c, and otherwise C++.
+  std::optional<Language> lang{};
+  /// By default g++ (for C, gcc), or else clang.
+  std::string cxx{};
+  /// Split as a shell would. They follow the default -O2, and so override it.
+  std::string cxxflags{};
+  std::string ldflags{};
+  bool use_cache = true;
+
+  /// For OpenMP and BLAS.
+  int threads = 1;
+  /// The measured code sees none of the caller's variables, only these.
+  std::map<std::string, std::string> env{};
+  /// Seconds that each measured process may take; 0 for no limit.
+  double timeout = 600;
+  std::string valgrind{};
+
+  /// Told of each long step as it begins.
+  std::function<void(std::string_view)> on_progress{};
+  /// Given what the measured code prints. Otherwise that is shown only after a failure.
+  std::function<void(std::string_view)> on_output{};
+};
+
+/// Counts or times a piece of code in a child process. It is built once, on first use, and copies
+/// of a Timer share that build. Every method throws `Error` rather than give a meaningless number.
+class Timer {
+ public:
+  explicit Timer(TimerOptions options);
+
+  CallgrindStats collect_callgrind(const CallgrindOptions& options = {}) const;
+
+  /// One sample of `number` runs.
+  Measurement timeit(std::int64_t number = 1'000'000) const;
+  /// Samples for a fixed time.
+  Measurement blocked_autorange(const BlockedOptions& options = {}) const;
+  /// Samples until the spread is small.
+  Measurement adaptive_autorange(const AdaptiveOptions& options = {}) const;
+
+ private:
+  class State;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace tallygrind

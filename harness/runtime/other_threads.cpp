@@ -1,0 +1,101 @@
+#include "harness/runtime/other_threads.hpp"
+
+#include <dirent.h>
+#include <fcntl.h>
+
+#include <array>
+#include <ctime>
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#endif
+
+#include "harness/runtime/system.hpp"
+
+namespace tallygrind::runtime {
+namespace {
+
+/// A thread that waits for its turn in Valgrind looks asleep too. But it would have had its turn
+/// while we slept, and the kernel's count of context switches would show that.
+struct Activity {
+  long switches = 0;
+  long threads = 0;
+  bool running = false;
+  bool operator==(const Activity&) const = default;
+};
+
+const char* after(const char* text, const char* key) {
+  for (; *text != '\0'; ++text) {
+    std::size_t matched = 0;
+    while (key[matched] != '\0' && text[matched] == key[matched]) ++matched;
+    if (key[matched] == '\0') return text + matched;
+  }
+  return text;
+}
+
+long leading_number(const char* text) {
+  long number = 0;
+  for (; *text >= '0' && *text <= '9'; ++text) number = number * 10 + (*text - '0');
+  return number;
+}
+
+void add_thread(Activity& activity, long tasks, const char* thread) {
+  static std::array<char, 16384> status;
+  const long folder = system_call(SYS_openat, tasks, thread, O_PATH);
+  const long file = system_call(SYS_openat, folder, "status", O_RDONLY);
+  const long size = system_call(SYS_read, file, status.data(), status.size() - 1);
+  system_call(SYS_close, file);
+  system_call(SYS_close, folder);
+  status[size > 0 ? static_cast<std::size_t>(size) : 0] = '\0';
+  ++activity.threads;
+  activity.running = activity.running || *after(status.data(), "\nState:\t") != 'S';
+  activity.switches += leading_number(after(status.data(), "\nvoluntary_ctxt_switches:\t"));
+}
+
+Activity look_at_other_threads() {
+  alignas(dirent64) static std::array<char, 4096> entries;
+  Activity activity;
+  const long self = system_call(SYS_gettid);
+  const long tasks = system_call(SYS_openat, AT_FDCWD, "/proc/self/task", O_RDONLY | O_DIRECTORY);
+  for (long size = 0;
+       (size = system_call(SYS_getdents64, tasks, entries.data(), entries.size())) > 0;) {
+    for (const char* at = entries.data(); at < entries.data() + size;) {
+      const auto* const entry = reinterpret_cast<const dirent64*>(at);
+      const long thread = leading_number(entry->d_name);
+      if (thread != 0 && thread != self) add_thread(activity, tasks, entry->d_name);
+      at += entry->d_reclen;
+    }
+  }
+  system_call(SYS_close, tasks);
+  return activity;
+}
+
+long now_in_milliseconds() {
+  timespec now{};
+  system_call(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
+}
+
+}  // namespace
+
+bool has_had_threads() {
+#if __has_include(<sys/single_threaded.h>)
+  return __libc_single_threaded == 0;
+#else
+  return look_at_other_threads().threads != 0;
+#endif
+}
+
+bool wait_for_other_threads(int milliseconds) {
+  const long deadline = now_in_milliseconds() + milliseconds;
+  for (Activity before = look_at_other_threads(); before.threads != 0;) {
+    const timespec pause{.tv_sec = 0, .tv_nsec = 2'000'000};
+    system_call(SYS_nanosleep, &pause);
+    const Activity now = look_at_other_threads();
+    if (now == before && !now.running) break;
+    if (now_in_milliseconds() > deadline) return false;
+    before = now;
+  }
+  return true;
+}
+
+}  // namespace tallygrind::runtime

@@ -1,0 +1,12 @@
+#include "harness/runtime/blocks.hpp"
+#include "harness/runtime/job.hpp"
+
+// The generated source defines these.
+extern "C" void tallygrind_baseline();
+extern "C" void tallygrind_statement();
+
+int main() {
+  using namespace tallygrind::runtime;
+  if (!has_job()) return 2;
+  measure(tallygrind_baseline, tallygrind_statement, Teardown::skip);
+}

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string_view>
+
+/// Files built into the library, so that it needs none beside it once installed.
+namespace tallygrind::detail::embedded {
+
+std::string_view keep_header();
+std::string_view loop_header();
+/// The runtime and a `main`, as a static library.
+std::string_view snippet_runtime();
+/// The program that measures a symbol of a shared library.
+std::string_view loader_program();
+
+}  // namespace tallygrind::detail::embedded

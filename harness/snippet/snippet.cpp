@@ -1,0 +1,87 @@
+#include "harness/snippet/snippet.hpp"
+
+#include <algorithm>
+
+#include "stats/io/input.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+/// The section that a line such as "// tallygrind: setup" opens, or null for any other line.
+std::vector<Fragment>* marked_section(Snippet& snippet, std::string_view line,
+                                      const std::string& place) {
+  line = trim(line);
+  if (!consume(line, "//")) return nullptr;
+  line = trim(line);
+  if (!consume(line, "tallygrind:")) return nullptr;
+  line = trim(line);
+  if (line == "global-setup" || line == "global_setup") return &snippet.global_setup;
+  if (line == "setup") return &snippet.setup;
+  if (line == "statement" || line == "stmt") return &snippet.statement;
+  throw Error(fmt::format("{}: there is no section \"{}\". Use global-setup, setup or statement.",
+                          place, line));
+}
+
+/// In a file without markers, the includes at the top are global and the rest is the statement.
+void split_unmarked(Snippet& snippet) {
+  Fragment& whole = snippet.global_setup.front();
+  std::size_t header_lines = 0;
+  std::size_t header_bytes = 0;
+  const std::vector<std::string_view> lines = split_lines(whole.text);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::string_view line = trim(lines[i]);
+    if (line.starts_with("#include")) {
+      header_lines = i + 1;
+      header_bytes =
+          static_cast<std::size_t>(lines[i].data() - whole.text.data()) + lines[i].size() + 1;
+    } else if (!line.empty() && !line.starts_with("//") && !line.starts_with("#define")) {
+      break;
+    }
+  }
+  snippet.statement.push_back({whole.text.substr(header_bytes), whole.origin, header_lines + 1});
+  whole.text.resize(header_bytes);
+}
+
+void read_file(Snippet& snippet, const std::filesystem::path& path) {
+  Input input(path);
+  std::vector<Fragment>* section = &snippet.global_setup;
+  section->push_back({"", input.name()});
+  bool has_markers = false;
+  for (std::string_view line; input.next_line(line);) {
+    if (auto* const marked = marked_section(
+            snippet, line, fmt::format("{}:{}", input.name(), input.line_number()))) {
+      section = marked;
+      section->push_back({"", input.name(), input.line_number() + 1});
+      has_markers = true;
+    } else {
+      section->back().text.append(line).append("\n");
+    }
+  }
+  if (!has_markers) split_unmarked(snippet);
+  if (joined_text(snippet.statement).empty()) {
+    throw Error(fmt::format(
+        "{} has no statement. Put one after a line \"// tallygrind: statement\".", input.name()));
+  }
+}
+
+}  // namespace
+
+Snippet Snippet::from(const TimerOptions& options) {
+  Snippet snippet{
+      options.lang.value_or(options.file.extension() == ".c" ? Language::c : Language::cpp)};
+  if (!options.file.empty()) read_file(snippet, options.file);
+  if (!options.global_setup.empty())
+    snippet.global_setup.push_back({options.global_setup, "<global-setup>"});
+  if (!options.setup.empty()) snippet.setup.push_back({options.setup, "<setup>"});
+  if (!options.stmt.empty()) snippet.statement.push_back({options.stmt, "<stmt>"});
+  return snippet;
+}
+
+std::string joined_text(const std::vector<Fragment>& fragments) {
+  std::string text;
+  for (const Fragment& fragment : fragments) text.append(trim(fragment.text)).append("\n");
+  return std::string(trim(text));
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,98 @@
+#include "harness/snippet/source.hpp"
+
+#include "harness/snippet/embedded.hpp"
+#include "stats/text/strings.hpp"
+#include "stats/text/table.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+/// C has no overloads, so this one takes any value but does not hide a constant input.
+constexpr std::string_view keep_for_c =
+    "#define tallygrind_keep(value) __asm__ __volatile__(\"\" : : \"r,m\"(value) : \"memory\")\n";
+
+std::string line_directive(std::size_t line, std::string_view origin) {
+  const std::string escaped =
+      replace_all(replace_all(replace_all(origin, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
+  return fmt::format("\n#line {} \"{}\"\n", line, escaped);
+}
+
+/// What follows stays on the fragment's last line, so that an unclosed brace is blamed on the user.
+std::string placed(const std::vector<Fragment>& fragments, std::string_view closing) {
+  std::string text;
+  for (const Fragment& fragment : fragments) {
+    const std::size_t lines = std::max<std::size_t>(split_lines(fragment.text).size(), 1);
+    text += line_directive(fragment.first_line, fragment.origin) + fragment.text + "\n";
+    text += line_directive(fragment.first_line + lines - 1, fragment.origin);
+    text += closing;
+  }
+  return text;
+}
+
+std::string header_text(std::string_view header) { return replace_all(header, "#pragma once", ""); }
+
+/// GCC quotes the line of an error only if it can open the file, and inline text has none.
+std::string quoted_line(const Snippet& snippet, std::string_view message) {
+  const std::vector<std::string_view> fields = split(message, ":");
+  if (fields.size() < 4 || !fields[0].starts_with('<') || !contains(fields[3], "error")) return {};
+  const auto line = static_cast<std::size_t>(parse_integer(fields[1]).value_or(0));
+  const auto column = static_cast<std::size_t>(parse_integer(fields[2]).value_or(0));
+  for (const auto* section : {&snippet.global_setup, &snippet.setup, &snippet.statement}) {
+    if (section->empty() || section->back().origin != fields[0]) continue;
+    const std::vector<std::string_view> lines = split_lines(section->back().text);
+    if (line == 0 || line > lines.size() || column == 0 || column > lines[line - 1].size() + 1)
+      return {};
+    return fmt::format("    {}\n    {}^\n", lines[line - 1], std::string(column - 1, ' '));
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string generate_source(const Snippet& snippet) {
+  const bool is_c = snippet.language == Language::c;
+  const std::string_view linkage = is_c ? "" : "extern \"C\" ";
+  std::string source = line_directive(1, "<loop>") + header_text(embedded::loop_header());
+  source += is_c ? std::string(keep_for_c) : header_text(embedded::keep_header());
+  source += fmt::format(
+      "{0}void tallygrind_baseline(void);\n{0}void tallygrind_statement(void);\n"
+      "void tallygrind_baseline(void) {{ TALLYGRIND_LOOP_BEGIN TALLYGRIND_LOOP_END }}\n",
+      linkage);
+  source += placed(snippet.global_setup, "");
+  source += "void tallygrind_statement(void) {";
+  source += placed(snippet.setup, ";");
+  source += line_directive(1, "<loop>") + "TALLYGRIND_LOOP_BEGIN";
+  source += placed(snippet.statement, ";");
+  return source + " TALLYGRIND_LOOP_END }\n";
+}
+
+std::string explain_build_error(const Snippet& snippet, const BuildError& error) {
+  constexpr std::size_t most_lines = 40;
+  const std::string_view log = error.what();
+  const std::vector<std::string_view> lines = split_lines(trim(log));
+  std::string shown;
+  for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i) {
+    if (contains(lines[i], "In function 'void tallygrind_statement") ||
+        contains(lines[i], "In function 'tallygrind_statement"))
+      continue;
+    shown.append(lines[i]).append("\n");
+    if (i + 1 == lines.size() ||
+        !(lines[i + 1].starts_with(' ') || (i + 2 < lines.size() && contains(lines[i + 2], "^")))) {
+      shown += quoted_line(snippet, lines[i]);
+    }
+  }
+  if (lines.size() > most_lines) shown += "[...]\n";
+  shown = indented(shown, "  ");
+  if (error.step() == BuildError::Step::link) {
+    return fmt::format("the snippet does not link:\n{}{}", shown,
+                       contains(log, "definition of `main") || contains(log, "symbol: main")
+                           ? "A snippet has no main(); give the code to measure as its statement."
+                           : "Name the libraries and source files it needs with --ldflags.");
+  }
+  return fmt::format(
+      "the snippet does not compile:\n{}Includes and functions belong in --global-setup, variables "
+      "in --setup, and -I or -D in --cxxflags.",
+      shown);
+}
+
+}  // namespace tallygrind::detail

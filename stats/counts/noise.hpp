@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tallygrind::detail {
+
+/// Why a function is noise: a built-in kind such as "the dynamic loader", or the one of `patterns`
+/// that matches it. Empty if it is not noise.
+std::string_view noise_kind(std::string_view name, std::string_view object,
+                            const std::vector<std::string>& patterns);
+
+inline bool is_noise(std::string_view name, std::string_view object,
+                     const std::vector<std::string>& patterns) {
+  return !noise_kind(name, object, patterns).empty();
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,81 @@
+#include "stats/counts/repeats.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "stats/counts/noise.hpp"
+#include "stats/profile/symbols.hpp"
+#include "stats/text/numbers.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+std::vector<CallgrindStats::Variation> find_varying(const std::vector<CallgrindStats>& repeats) {
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<Cost>> costs;
+  for (std::size_t i = 0; i < repeats.size(); ++i) {
+    const Profile& profile = repeats[i].profile;
+    for (const Profile::Function& function : profile.functions) {
+      costs.try_emplace({function.name, profile.objects[function.object]}, repeats.size())
+          .first->second[i] = function.self[0];
+    }
+  }
+  std::vector<CallgrindStats::Variation> varying;
+  for (const auto& [function, seen] : costs) {
+    const auto [lowest, highest] = std::ranges::minmax(seen);
+    if (lowest != highest)
+      varying.push_back(
+          {std::string(function.first), std::string(function.second), lowest, highest});
+  }
+  std::ranges::stable_sort(varying, {},
+                           [](const auto& function) { return function.lowest - function.highest; });
+  return varying;
+}
+
+std::string instability_warning(const CallgrindStats& stats) {
+  constexpr std::size_t most_named = 5;
+  std::vector<std::string> names;
+  for (const CallgrindStats::Variation& function : stats.varying) {
+    if (is_noise(function.name, function.object, stats.noise)) continue;
+    if (names.size() == most_named) {
+      names.emplace_back("more");
+      break;
+    }
+    names.push_back(fmt::format("{} ({} to {})", short_name(function.name, 60),
+                                grouped(function.lowest), grouped(function.highest)));
+  }
+  return fmt::format(
+      "Unstable: the {} repeats disagree in {}. Look for use of the clock, random seeds, process "
+      "ids or racing threads, or pass --noise.",
+      stats.repeats.size(), join(names, ", "));
+}
+
+}  // namespace
+
+std::size_t median_repeat(const std::vector<CallgrindStats>& repeats) {
+  std::vector<std::pair<Cost, std::size_t>> ranked;
+  ranked.reserve(repeats.size());
+  for (const CallgrindStats& repeat : repeats)
+    ranked.emplace_back(repeat.denoised(), ranked.size());
+  std::ranges::sort(ranked);
+  return ranked.at((ranked.size() - 1) / 2).second;
+}
+
+CallgrindStats combine_repeats(std::vector<CallgrindStats> repeats) {
+  std::vector<CallgrindStats::Variation> varying = find_varying(repeats);
+  std::vector<Cost> totals;
+  totals.reserve(repeats.size());
+  for (const CallgrindStats& repeat : repeats) totals.push_back(repeat.total());
+  std::swap(repeats[median_repeat(repeats)], repeats.back());
+  CallgrindStats stats = std::move(repeats.back());
+  repeats.pop_back();
+  stats.repeats = std::move(totals);
+  stats.varying = std::move(varying);
+  for (const CallgrindStats& other : repeats) {
+    for (const std::string& warning : other.info.warnings) add_once(stats.info.warnings, warning);
+  }
+  if (!stats.stable()) stats.info.warnings.push_back(instability_warning(stats));
+  return stats;
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <optional>
+#include <tallygrind/function_counts.hpp>
+#include <tallygrind/info.hpp>
+#include <tallygrind/profile.hpp>
+
+namespace tallygrind {
+
+/// Which counts to take from a `CallgrindStats`.
+struct CountView {
+  bool inclusive = false;
+  /// Leaves out the rows of noisy symbols.
+  bool denoise = false;
+  /// Such as "D1mr". Empty means the first, which for Callgrind is instructions.
+  std::string event{};
+};
+
+struct AllocatorUse {
+  double allocations_per_iteration = 0;
+  /// Of `per_iteration`, the part spent within `malloc`, `free`, `new`, `delete` and their kin.
+  double share = 0;
+};
+
+/// The counted cost of `number` iterations of a statement.
+struct CallgrindStats {
+  /// A function whose self cost was not the same in every repeat.
+  struct Variation {
+    std::string name{};
+    std::string object{};
+    Cost lowest = 0;
+    Cost highest = 0;
+    bool operator==(const Variation&) const = default;
+  };
+
+  Info info{};
+  std::int64_t number = 1;
+  /// Of several repeats, the median one.
+  Profile profile{};
+  /// The same loop around no statement. Empty where there is no loop, as in a raw profile.
+  Profile baseline_profile{};
+  /// Globs for noisy symbols, beyond the built-in ones.
+  std::vector<std::string> noise{};
+  /// The total of each repeat.
+  std::vector<Cost> repeats{};
+  std::vector<Variation> varying{};
+
+  /// Each of these throws `Error` for an event that was not recorded.
+  Cost total(std::string_view event = {}) const;
+  Cost denoised(std::string_view event = {}) const;
+  Cost baseline(std::string_view event = {}) const;
+  Cost denoised_baseline(std::string_view event = {}) const;
+  /// (denoised - denoised baseline) / number.
+  double per_iteration(std::string_view event = {}) const;
+
+  /// Whether all repeats agreed, function by function, outside the noisy symbols.
+  bool stable() const;
+  /// Nothing if the profile has no calls.
+  std::optional<AllocatorUse> allocator() const;
+
+  /// Counts over all iterations, the loop included.
+  FunctionCounts stats(const CountView& view = {}) const;
+  /// What denoising removes.
+  FunctionCounts noisy_symbols() const;
+  /// This less `other`, both standardised. They must have the same `number`.
+  FunctionCounts delta(const CallgrindStats& other, const CountView& view = {}) const;
+  /// With the names that the same code has in any build: no clone, recursion or version suffixes,
+  /// and one row per object for code without symbols.
+  CallgrindStats as_standardized() const;
+
+  bool operator==(const CallgrindStats&) const = default;
+};
+
+std::string to_string(const CallgrindStats& stats);
+template <>
+inline constexpr bool detail::is_printable<CallgrindStats> = true;
+
+}  // namespace tallygrind

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <vector>
+
+namespace tallygrind {
+
+using Cost = std::int64_t;
+
+/// One cost per event, in the order of `Profile::events`. Events never set read as zero.
+///
+/// Profiles hold millions of these and most have one event, so only further events allocate.
+class Costs {
+ public:
+  Costs() = default;
+  Costs(std::initializer_list<Cost> values);
+  Costs(const Costs& other) : first_(other.first_), rest_(other.copy_rest()) {}
+  Costs(Costs&&) noexcept = default;
+  Costs& operator=(const Costs& other) { return *this = Costs(other); }
+  Costs& operator=(Costs&&) noexcept = default;
+  ~Costs() = default;
+
+  Cost operator[](std::size_t event) const {
+    if (event == 0) return first_;
+    return event < size() ? (*rest_)[event - 1] : 0;
+  }
+  /// Every event from this index on is zero.
+  std::size_t size() const { return rest_ ? rest_->size() + 1 : 1; }
+  bool is_zero() const { return *this == Costs(); }
+
+  void set(std::size_t event, Cost value) {
+    if (event == 0) {
+      first_ = value;
+    } else {
+      set_rest(event, value);
+    }
+  }
+  /// Throws `Error` rather than wrap around.
+  Costs& operator+=(const Costs& other);
+  bool operator==(const Costs& other) const;
+
+ private:
+  using Rest = std::unique_ptr<std::vector<Cost>>;
+  Rest copy_rest() const { return rest_ ? std::make_unique<std::vector<Cost>>(*rest_) : nullptr; }
+  void set_rest(std::size_t event, Cost value);
+
+  Cost first_ = 0;
+  Rest rest_;
+};
+
+}  // namespace tallygrind

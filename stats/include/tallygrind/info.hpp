@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace tallygrind {
+
+/// The conditions of a measurement, such as "compiler", "flags", "libc", "valgrind" and "cpu".
+using Context = std::map<std::string, std::string>;
+
+/// What was measured, under which conditions, and what to be wary of.
+struct Info {
+  std::string name{};
+  /// False when the name was made up from the statement or the command.
+  bool named = true;
+  std::string stmt{};
+  std::string setup{};
+  int threads = 1;
+  Context context{};
+  std::vector<std::string> warnings{};
+  bool operator==(const Info&) const = default;
+};
+
+}  // namespace tallygrind

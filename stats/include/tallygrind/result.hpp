@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <tallygrind/callgrind_stats.hpp>
+#include <tallygrind/measurement.hpp>
+
+namespace tallygrind {
+
+enum class Status : char { ok, failed, skipped };
+
+/// One measured workload of any kind: its counts, its time or both, or why it has neither.
+struct Benchmark {
+  Info info{};
+  Status status = Status::ok;
+  std::string reason{};
+  std::optional<CallgrindStats> counts{};
+  std::optional<Measurement> time{};
+
+  /// Takes the figures, and moves their `info` into ours.
+  Benchmark& add(CallgrindStats stats);
+  /// Timing already here is kept; the new processes go beside it.
+  Benchmark& add(Measurement measurement);
+  bool operator==(const Benchmark&) const = default;
+};
+
+struct Result {
+  std::vector<Benchmark> benchmarks{};
+  bool operator==(const Result&) const = default;
+};
+
+/// Reads a saved result, a callgrind.out or cachegrind.out file, or `callgrind_annotate` text.
+Result load(const std::filesystem::path& path);
+
+/// Writes JSON. A file already there survives any failure.
+void save(const Result& result, const std::filesystem::path& path);
+
+}  // namespace tallygrind

@@ -1,0 +1,96 @@
+#include "stats/io/input.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <tallygrind/error.hpp>
+
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+constexpr std::size_t block_size = std::size_t{64} << 10;
+constexpr std::size_t longest_line = std::size_t{16} << 20;
+
+}  // namespace
+
+Input::Input(const std::filesystem::path& path)
+    : name_(path.string()), file_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+  if (!file_) throw Error(fmt::format("cannot read {}: {}", name_, errno_text()));
+  while (buffer_.size() < block_size && refill()) {
+  }
+  check_encoding();
+}
+
+Input::Input(std::string name, std::string text)
+    : name_(std::move(name)), buffer_(std::move(text)) {
+  check_encoding();
+}
+
+void Input::check_encoding() {
+  if (buffer_.starts_with("\xEF\xBB\xBF")) start_ = 3;
+  if (buffer_.starts_with("\xFF\xFE") || buffer_.starts_with("\xFE\xFF")) {
+    throw Error(
+        fmt::format("{} is UTF-16 text. Save it as UTF-8 (iconv -f utf-16 -t utf-8).", name_));
+  }
+  if (buffer_.starts_with("\x1F\x8B")) {
+    throw Error(fmt::format("{} is compressed. Unpack it with gunzip first.", name_));
+  }
+  if (contains(head().substr(0, 512), std::string_view("\0", 1))) {
+    throw Error(fmt::format("{} is a binary file, where text was expected.", name_));
+  }
+}
+
+bool Input::refill() {
+  if (!file_) return false;
+  buffer_.erase(0, std::exchange(start_, 0));
+  const std::size_t kept = buffer_.size();
+  buffer_.resize(kept + block_size);
+  const ssize_t got = ::read(file_.get(), &buffer_[kept], block_size);
+  if (got < 0) throw Error(fmt::format("cannot read {}: {}", name_, errno_text()));
+  buffer_.resize(kept + static_cast<std::size_t>(got));
+  if (got == 0) file_ = Descriptor();
+  return got > 0;
+}
+
+bool Input::next_line(std::string_view& line) {
+  std::size_t length = head().find('\n');
+  while (length == std::string_view::npos) {
+    const std::size_t searched = head().size();
+    if (searched > longest_line) {
+      throw Error(
+          fmt::format("{}:{}: the line is over the limit of 16 MiB.", name_, line_number_ + 1));
+    }
+    if (refill()) {
+      length = head().find('\n', searched);
+      continue;
+    }
+    if (searched == 0) return false;
+    buffer_ += '\n';
+    length = searched;
+    line_was_cut_ = true;
+  }
+  line = std::string_view(&buffer_[start_], length);
+  start_ += length + 1;
+  ++line_number_;
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  return true;
+}
+
+std::string Input::rest(std::size_t limit) {
+  struct stat status{};
+  const auto announced =
+      static_cast<std::size_t>(file_ && ::fstat(file_.get(), &status) == 0 ? status.st_size : 0);
+  if (announced <= limit) buffer_.reserve(announced + block_size);
+  while (announced <= limit && buffer_.size() <= limit && refill()) {
+  }
+  if (std::max(announced, buffer_.size()) > limit) {
+    throw Error(fmt::format("{} is over the size limit of {} MiB.", name_, limit >> 20U));
+  }
+  buffer_.erase(0, std::exchange(start_, 0));
+  return std::exchange(buffer_, {});
+}
+
+}  // namespace tallygrind::detail

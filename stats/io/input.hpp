@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "stats/io/descriptor.hpp"
+
+namespace tallygrind::detail {
+
+/// A text file read once from start to end, so pipes work too. A UTF-8 byte order mark is skipped;
+/// UTF-16 and compressed files are refused by name.
+class Input {
+ public:
+  explicit Input(const std::filesystem::path& path);
+  Input(std::string name, std::string text);
+
+  const std::string& name() const { return name_; }
+  /// The first 64 KiB or more, unconsumed, for telling formats apart.
+  std::string_view head() const { return std::string_view(buffer_).substr(start_); }
+
+  /// The next line without LF or CRLF, valid until the next call. False at the end.
+  bool next_line(std::string_view& line);
+  std::size_t line_number() const { return line_number_; }
+  /// Whether the last line read had no line end, as in a file cut short.
+  bool line_was_cut() const { return line_was_cut_; }
+
+  /// All that is left. Throws if that is over `limit` bytes.
+  std::string rest(std::size_t limit);
+
+ private:
+  void check_encoding();
+  bool refill();
+
+  std::string name_;
+  Descriptor file_;
+  std::string buffer_;
+  std::size_t start_ = 0;
+  std::size_t line_number_ = 0;
+  bool line_was_cut_ = false;
+};
+
+}  // namespace tallygrind::detail

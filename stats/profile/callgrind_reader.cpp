@@ -1,0 +1,317 @@
+#include "stats/profile/callgrind_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "stats/profile/builder.hpp"
+#include "stats/profile/compressed_names.hpp"
+#include "stats/profile/cost_line.hpp"
+#include "stats/text/numbers.hpp"
+#include "stats/text/table.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+constexpr std::size_t max_positions = 3;  // instr, bb, line
+
+class Reader {
+ public:
+  explicit Reader(Input& input) : input_(input) {}
+
+  ProfileFile read() && {
+    for (std::string_view line; input_.next_line(line);) {
+      try {
+        read_line(line);
+      } catch (const Error& error) {
+        if (input_.line_was_cut()) fail_truncated("its last line is cut short");
+        throw Error(fmt::format(
+            "{}:{}: the profile is damaged: {}. The line reads \"{}\". Make the profile again.",
+            input_.name(), input_.line_number(), error.what(),
+            abbreviate(printable(line.substr(0, 200)), 60)));
+      }
+    }
+    check_complete();
+    file_.profile = std::move(builder_).finish();
+    return std::move(file_);
+  }
+
+ private:
+  enum class Next : char { self_cost, call_cost, jump_source };
+
+  void read_line(std::string_view line) {
+    if (line.empty()) return;
+    const char first = line.front();
+    if (is_digit(first) || first == '+' || first == '-' || first == '*') {
+      read_costs(line);
+      return;
+    }
+    std::size_t end = 0;
+    while (end < line.size() && line[end] != '=' && line[end] != ':' && line[end] != ' ') ++end;
+    if (first == '#' || (is_blank(first) && trim(line).empty())) return;
+    if (end < line.size() && line[end] == '=' && !in_trigger_) {
+      read_specification(line.substr(0, end), line.substr(end + 1));
+    } else if (end < line.size() && line[end] == ':') {
+      read_header(line.substr(0, end), trim(line.substr(end + 1)));
+    } else if (!in_trigger_) {
+      throw Error("this is no line of the Callgrind format");
+    }
+  }
+
+  void read_costs(std::string_view text) {
+    if (in_trigger_) return;
+    CostLine line(text);
+    std::array<std::uint64_t, max_positions> position{};
+    for (std::size_t i = 0; i < position_count_; ++i) position[i] = line.position(base_[i]);
+    Costs costs = read_event_columns(line);
+    const Next kind = std::exchange(next_, Next::self_cost);
+    if (kind == Next::call_cost) {
+      builder_.add_call(current_function(), {callee_, call_count_, std::move(costs)});
+      return;
+    }
+    base_ = position;
+    part_is_closed_ = false;
+    if (kind == Next::jump_source && costs.is_zero()) return;
+    part_sum_ += costs;
+    const auto number = line_column_ < position_count_ ? position[line_column_] : 0;
+    builder_.add_line(current_function(),
+                      {source_, static_cast<std::uint32_t>(number), std::move(costs)});
+  }
+
+  Costs read_event_columns(CostLine& line) const {
+    if (columns_.empty()) throw Error("costs come before the \"events:\" line");
+    Costs costs;
+    for (std::size_t column = 0; !line.at_end(); ++column) {
+      if (column == columns_.size()) throw Error("there are more costs than events");
+      costs.set(columns_[column], line.cost());
+    }
+    return costs;
+  }
+
+  /// Made on first use, since `fn=` also serves just to define an id.
+  std::uint32_t current_function() {
+    if (function_ == no_index) {
+      if (name_ == no_index) throw Error("costs come before any \"fn=\" line");
+      function_ = builder_.function(name_, object_);
+      builder_.define_in(function_, source_at_function_);
+    }
+    return function_;
+  }
+
+  void read_specification(std::string_view key, std::string_view value) {
+    if (next_ == Next::call_cost) throw Error("the call before this line has no cost line");
+    if (key == "cfn") {
+      callee_name_ = function_name(value);
+    } else if (key == "calls") {
+      read_call(value);
+    } else if (key == "fi" || key == "fe") {
+      source_ = file(value);
+    } else if (key == "cfi" || key == "cfl" || key == "jfi") {
+      file(value);
+    } else if (key == "fn") {
+      name_ = function_name(value);
+      function_ = no_index;
+      if (function_source_ != no_index) source_ = function_source_;
+      source_at_function_ = source_;
+    } else if (key == "fl") {
+      source_ = function_source_ = file(value);
+    } else if (key == "cob") {
+      callee_object_ = object(value);
+    } else if (key == "ob") {
+      object_ = object(value);
+    } else if (key == "jump" || key == "jcnd") {
+      next_ = Next::jump_source;
+    } else if (key == "jfn" || key == "frfn") {
+      function_name(value);
+    } else if (key != "bb" && key != "ln" && key != "rec") {
+      throw Error("the Callgrind format has no such key");
+    }
+  }
+
+  void read_call(std::string_view value) {
+    if (callee_name_ == no_index) throw Error("a call comes before any \"cfn=\" line");
+    // A count of 0 is a real call that was already running when collection began.
+    call_count_ = CostLine(value).cost();
+    const std::uint32_t object = std::exchange(callee_object_, no_index);
+    callee_ = builder_.function(callee_name_, object == no_index ? object_ : object);
+    next_ = Next::call_cost;
+  }
+
+  std::uint32_t object(std::string_view text) {
+    return objects_.resolve(text, [&](std::string_view path) { return builder_.object(path); });
+  }
+
+  std::uint32_t file(std::string_view text) {
+    return files_.resolve(text, [&](std::string_view path) { return builder_.file(path); });
+  }
+
+  std::uint32_t function_name(std::string_view text) {
+    return names_.resolve(text, [&](std::string_view name) {
+      std::string_view probe = name;
+      return CompressedNames::take_id(probe) ? builder_.name(expand_nested(name))
+                                             : builder_.name(name);
+    });
+  }
+
+  /// --compress-mangled writes "f'2'main" as "(4)'2'(1)".
+  std::string expand_nested(std::string_view name) const {
+    std::string expanded;
+    for (std::string_view part : split(name, "'")) {
+      if (!expanded.empty()) expanded += '\'';
+      if (const auto id = CompressedNames::take_id(part))
+        expanded += builder_.name_text(names_.find(*id));
+      expanded += part;
+      if (expanded.size() > (std::size_t{1} << 20U)) throw Error("a name expands to over 1 MiB");
+    }
+    return expanded;
+  }
+
+  void read_header(std::string_view key, std::string_view value) {
+    if (key == "events") {
+      read_events(value);
+    } else if (key == "positions") {
+      read_positions(value);
+    } else if (in_trigger_) {
+      return;
+    } else if (key == "totals" || (key == "summary" && is_cachegrind())) {
+      // Callgrind's own "summary:" can be 0, wrapped around or doubled, so it is never read.
+      check_part_total(value);
+    } else if (key == "cmd") {
+      file_.command = value;
+    } else if (key == "creator") {
+      file_.creator = value;
+    } else if (key == "version") {
+      has_version_ = true;
+      if (parse_integer(value.substr(0, value.find('.'))).value_or(2) > 1) {
+        throw Error("only version 1 of the format is known");
+      }
+    } else if (key == "part") {
+      if (promises_total() && !part_is_closed_)
+        throw Error("the part before this line has no \"totals:\"");
+    } else if (key == "desc" && consume(value, "Trigger: ")) {
+      file_.trigger = value;
+      // A dump's label is written raw, line breaks and all.
+      in_trigger_ = true;
+    }
+  }
+
+  void read_events(std::string_view value) {
+    columns_.clear();
+    for (const std::string_view name : split(value)) {
+      const std::size_t event = builder_.event(name);
+      if (std::ranges::count(columns_, event) != 0) throw Error("an event is named twice");
+      columns_.push_back(event);
+    }
+    if (columns_.empty()) throw Error("no event is named");
+    in_trigger_ = false;
+    part_is_closed_ = false;
+  }
+
+  void read_positions(std::string_view value) {
+    const std::vector<std::string_view> names = split(value);
+    if (names.empty() || names.size() > max_positions)
+      throw Error("expected one to three positions");
+    position_count_ = names.size();
+    line_column_ = static_cast<std::size_t>(std::ranges::find(names, "line") - names.begin());
+    in_trigger_ = false;
+  }
+
+  void check_part_total(std::string_view value) {
+    CostLine line(value);
+    const Costs stated = read_event_columns(line);
+    for (const std::size_t event : columns_) {
+      if (stated[event] == part_sum_[event]) continue;
+      throw Error(fmt::format("the costs add up to {}, not to the stated {}",
+                              grouped(part_sum_[event]), grouped(stated[event])));
+    }
+    part_sum_ = {};
+    part_is_closed_ = true;
+  }
+
+  /// Cachegrind names no creator. It is the one that writes a command but no version or calls.
+  bool is_cachegrind() const {
+    return !file_.command.empty() && file_.creator.empty() && !has_version_ &&
+           callee_name_ == no_index && name_ != no_index;
+  }
+
+  bool promises_total() const { return file_.creator.starts_with("callgrind") || is_cachegrind(); }
+
+  void check_complete() const {
+    if (columns_.empty()) fail_truncated("it has no \"events:\" line");
+    if (next_ == Next::call_cost) fail_truncated("its last call has no cost line");
+    if (in_trigger_) fail_truncated("it ends within a header");
+    if (part_is_closed_) return;
+    if (input_.line_was_cut()) fail_truncated("its last line is cut short");
+    if (promises_total()) fail_truncated("the closing line with its totals is missing");
+    if (name_ == no_index) fail_truncated("it has no costs");
+  }
+
+  [[noreturn]] void fail_truncated(std::string_view sign) const {
+    throw Error(
+        fmt::format("{} is truncated: {}. Its program may have been killed or its disk full; make "
+                    "or copy the profile again.",
+                    input_.name(), sign));
+  }
+
+  Input& input_;
+  ProfileFile file_;
+  ProfileBuilder builder_;
+  CompressedNames objects_;
+  CompressedNames files_;
+  CompressedNames names_;
+
+  std::vector<std::size_t> columns_;
+  std::size_t position_count_ = 1;
+  std::size_t line_column_ = 0;
+  std::array<std::uint64_t, max_positions> base_{};
+  Costs part_sum_;
+  bool part_is_closed_ = true;
+  bool has_version_ = false;
+  bool in_trigger_ = false;
+
+  std::uint32_t object_ = 0;
+  std::uint32_t name_ = no_index;
+  std::uint32_t function_ = no_index;
+  std::uint32_t source_ = 0;
+  std::uint32_t function_source_ = no_index;
+  std::uint32_t source_at_function_ = 0;
+
+  Next next_ = Next::self_cost;
+  std::uint32_t callee_object_ = no_index;
+  std::uint32_t callee_name_ = no_index;
+  std::uint32_t callee_ = 0;
+  std::int64_t call_count_ = 0;
+};
+
+}  // namespace
+
+bool looks_like_callgrind(std::string_view head) {
+  static constexpr std::array starts{
+      "events:",    "version:", "creator:", "cmd:",   "desc:",
+      "positions:", "pid:",     "part:",    "event:", "# callgrind format"};
+  for (const std::string_view line : split_lines(head.substr(0, 4096))) {
+    if (std::ranges::any_of(starts, [&](const char* start) { return line.starts_with(start); }))
+      return true;
+    if (!trim(line).empty() && !line.starts_with('#')) break;
+  }
+  return false;
+}
+
+ProfileFile read_callgrind(Input& input) {
+  if (!looks_like_callgrind(input.head())) {
+    throw Error(fmt::format("{} is not a Callgrind or Cachegrind profile.", input.name()));
+  }
+  return Reader(input).read();
+}
+
+}  // namespace tallygrind::detail
+
+namespace tallygrind {
+
+Profile read_profile(const std::filesystem::path& path) {
+  detail::Input input(path);
+  return detail::read_callgrind(input).profile;
+}
+
+}  // namespace tallygrind

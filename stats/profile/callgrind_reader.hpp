@@ -1,0 +1,24 @@
+#pragma once
+
+#include <tallygrind/profile.hpp>
+
+#include "stats/io/input.hpp"
+
+namespace tallygrind::detail {
+
+/// A profile and what its file said around it.
+struct ProfileFile {
+  Profile profile{};
+  std::string command{};
+  std::string creator{};  ///< Such as "callgrind-3.19.0".
+  std::string trigger{};  ///< Why the last part was dumped.
+  std::vector<std::string> warnings{};
+};
+
+/// Whether a file that starts so is in the Callgrind format, or its subset that Cachegrind writes.
+bool looks_like_callgrind(std::string_view head);
+
+/// Streams the format described at https://valgrind.org/docs/manual/cl-format.html.
+ProfileFile read_callgrind(Input& input);
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <string_view>
+#include <tallygrind/costs.hpp>
+#include <tallygrind/error.hpp>
+
+#include "stats/profile/checked_sum.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+
+/// Walks the blank-separated positions and costs of one profile line. The reader's hot path.
+class CostLine {
+ public:
+  explicit CostLine(std::string_view text) : at_(text.data()), end_(text.data() + text.size()) {}
+
+  bool at_end() {
+    while (at_ != end_ && is_blank(*at_)) ++at_;
+    return at_ == end_;
+  }
+
+  /// A decimal or hexadecimal position, or `+n`, `-n` or `*` relative to `base`.
+  std::uint64_t position(std::uint64_t base) {
+    if (at_end()) throw Error("a position is missing");
+    if (take('*')) return base;
+    if (take('+')) return base + number();
+    if (take('-')) return base - number();
+    return number();
+  }
+
+  /// Cachegrind writes `.` for zero, and its differences are negative.
+  Cost cost() {
+    if (at_end()) throw Error("a count is missing");
+    if (take('.')) {
+      if (!at_field_end()) not_a_number();
+      return 0;
+    }
+    const bool negative = take('-');
+    const std::uint64_t value = number();
+    if (value > static_cast<std::uint64_t>(max_cost)) throw Error("a cost is over 2^60");
+    return negative ? -static_cast<Cost>(value) : static_cast<Cost>(value);
+  }
+
+ private:
+  bool take(char c) {
+    if (at_ == end_ || *at_ != c) return false;
+    ++at_;
+    return true;
+  }
+
+  bool at_field_end() const { return at_ == end_ || is_blank(*at_); }
+
+  std::uint64_t number() {
+    const char* const start = at_;
+    std::uint64_t value = 0;
+    for (; at_ != end_ && is_digit(*at_); ++at_)
+      value = value * 10 + static_cast<unsigned>(*at_ - '0');
+    if (at_ - start == 1 && value == 0 && take('x')) return hexadecimal();
+    if (at_ == start || at_ - start > 19 || !at_field_end()) not_a_number();
+    return value;
+  }
+
+  std::uint64_t hexadecimal() {
+    const char* const start = at_;
+    std::uint64_t value = 0;
+    for (; !at_field_end(); ++at_) {
+      const unsigned letter = (static_cast<unsigned char>(*at_) | 0x20U) - 'a';
+      if (!is_digit(*at_) && letter > 5) not_a_number();
+      value = value * 16 + (is_digit(*at_) ? static_cast<unsigned>(*at_ - '0') : letter + 10);
+    }
+    if (at_ == start || at_ - start > 16) not_a_number();
+    return value;
+  }
+
+  [[noreturn]] static void not_a_number() { throw Error("expected a whole number of 64 bits"); }
+
+  const char* at_;
+  const char* end_;
+};
+
+}  // namespace tallygrind::detail

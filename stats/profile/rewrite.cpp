@@ -1,0 +1,143 @@
+#include "stats/profile/rewrite.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "stats/profile/builder.hpp"
+#include "stats/profile/checked_sum.hpp"
+#include "stats/profile/inclusive.hpp"
+#include "stats/profile/symbols.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+void for_all_costs(Profile& profile, const std::function<void(Costs&)>& edit) {
+  for (Profile::Function& function : profile.functions) {
+    edit(function.self);
+    edit(function.inclusive);
+    for (Profile::Line& line : function.lines) edit(line.self);
+    for (Profile::Call& call : function.callees) edit(call.inclusive);
+  }
+}
+
+/// What the functions that become one say about it.
+struct Merged {
+  Costs outer_inclusive;  ///< "f'2" runs within "f", so only "f" adds to this.
+  std::int64_t calls = 0;
+  bool has_outer = false;
+};
+
+}  // namespace
+
+Profile renamed(const Profile& profile,
+                const std::function<void(std::string&, std::string&)>& rename) {
+  ProfileBuilder builder;
+  for (const std::string& event : profile.events) builder.event(event);
+  const std::vector<std::uint32_t> files = builder.files_of(profile);
+  std::vector<std::uint32_t> targets;
+  for (const Profile::Function& function : profile.functions) {
+    std::string name = function.name;
+    std::string object = profile.objects[function.object];
+    rename(name, object);
+    targets.push_back(builder.function(builder.name(name), builder.object(object)));
+  }
+
+  std::vector<Merged> merged(targets.size());
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    const Profile::Function& function = profile.functions[i];
+    Merged& into = merged[targets[i]];
+    builder.add_self(targets[i], function, files);
+    into.calls += function.calls;
+    const bool is_outer = !is_recursion(function.name);
+    if (is_outer) into.outer_inclusive += function.inclusive;
+    into.has_outer = into.has_outer || is_outer;
+    for (const Profile::Call& call : function.callees) {
+      const bool recursive = call.callee == i || is_recursion(profile.functions[call.callee].name);
+      if (targets[call.callee] != targets[i] || recursive) {
+        builder.add_call(targets[i], {targets[call.callee], call.count, call.inclusive});
+      } else {
+        into.calls -= call.count;
+      }
+    }
+  }
+
+  std::vector<std::uint32_t> positions;
+  Profile result = std::move(builder).finish(&positions);
+  // A baseline file keeps inclusive costs and call counts, but not the calls they came from.
+  const bool lists_calls = std::ranges::any_of(
+      profile.functions, [](const auto& function) { return !function.callees.empty(); });
+  const Costs total = result.total();
+  result.has_calls = profile.has_calls;
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    Profile::Function& function = result.functions[positions[i]];
+    function.calls = merged[i].calls;
+    if (!merged[i].has_outer) continue;
+    if (!lists_calls) function.inclusive = total;
+    clamp_costs(function.inclusive, function.self, merged[i].outer_inclusive);
+  }
+  return result;
+}
+
+Profile standardized(const Profile& profile) {
+  return renamed(profile, [](std::string& name, std::string& object) {
+    name = standard_name(name);
+    object = standard_object(object);
+  });
+}
+
+void select_events(Profile& profile, const std::vector<std::string>& events) {
+  std::vector<std::size_t> sources;
+  sources.reserve(events.size());
+  for (const std::string& event : events)
+    sources.push_back(profile.find_event(event).value_or(ProfileBuilder::max_events));
+  for_all_costs(profile, [&](Costs& costs) {
+    Costs selected;
+    for (std::size_t i = 0; i < sources.size(); ++i) selected.set(i, costs[sources[i]]);
+    costs = std::move(selected);
+  });
+  profile.events = events;
+}
+
+void add_estimated_cycles(Profile& profile) {
+  // Before Valgrind 3.6 the last level was called 2.
+  static const std::map<std::string_view, Cost> weights{
+      {instructions_event, 1}, {"I1mr", 10},  {"D1mr", 10},  {"D1mw", 10},  {"ILmr", 100},
+      {"DLmr", 100},           {"DLmw", 100}, {"I2mr", 100}, {"D2mr", 100}, {"D2mw", 100}};
+  std::vector<std::pair<std::size_t, Cost>> terms;
+  for (const auto& [event, weight] : weights) {
+    if (const auto index = profile.find_event(event)) terms.emplace_back(*index, weight);
+  }
+  if (terms.size() != 7 || profile.find_event(cycles_event) ||
+      profile.events.size() == ProfileBuilder::max_events)
+    return;
+  for_all_costs(profile, [&](Costs& costs) {
+    Cost cycles = 0;
+    for (const auto& [event, weight] : terms)
+      cycles = checked_sum(cycles, checked_product(costs[event], weight));
+    costs.set(profile.events.size(), cycles);
+  });
+  profile.events.emplace_back(cycles_event);
+}
+
+std::string event_label(std::string_view event) {
+  static const std::map<std::string_view, std::string_view> labels{
+      {instructions_event, "Instructions"},
+      {system_calls_event, "System calls"},
+      {cycles_event, "Estimated cycles"},
+      {"Dr", "Data reads"},
+      {"Dw", "Data writes"},
+      {"I1mr", "L1 instruction misses"},
+      {"D1mr", "L1 read misses"},
+      {"D1mw", "L1 write misses"},
+      {"ILmr", "LL instruction misses"},
+      {"DLmr", "LL read misses"},
+      {"DLmw", "LL write misses"},
+      {"Bc", "Conditional branches"},
+      {"Bcm", "Mispredicted conditional"},
+      {"Bi", "Indirect branches"},
+      {"Bim", "Mispredicted indirect"}};
+  const auto found = labels.find(event);
+  return std::string(found == labels.end() ? event : found->second);
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,136 @@
+#include "stats/report/counts_text.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "stats/counts/events.hpp"
+#include "stats/counts/noise.hpp"
+#include "stats/profile/rewrite.hpp"
+#include "stats/profile/symbols.hpp"
+#include "stats/text/numbers.hpp"
+#include "stats/text/table.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+constexpr auto left = Table::Align::left;
+
+std::string totals_table(const CallgrindStats& stats) {
+  Table table{{{"", left}, {"All"}, {"Noisy symbols removed"}}};
+  table.rows.push_back(
+      {event_label(stats.profile.events.at(0)), grouped(stats.total()), grouped(stats.denoised())});
+  table.rows.push_back({"Baseline", grouped(stats.baseline()), grouped(stats.denoised_baseline())});
+  return table.to_text();
+}
+
+std::string per_iteration_table(const CallgrindStats& stats) {
+  const std::vector<std::string>& events = stats.profile.events;
+  Table table{{{"Per iteration", left}, {""}, {"", left}}};
+  for (const std::string& event : events) {
+    const double value = stats.per_iteration(event);
+    if (event == system_calls_event && value == 0) continue;
+    const std::string label = event_label(event);
+    table.rows.push_back(
+        {label, amount(value), label == event || event == instructions_event ? "" : event});
+  }
+  if (const auto allocator = stats.allocator(); allocator && events[0] == instructions_event) {
+    table.rows.push_back({"Allocations", amount(allocator->allocations_per_iteration),
+                          allocator->share == 0 ? ""
+                                                : fmt::format("the allocator's share is {}",
+                                                              share(allocator->share))});
+  }
+  return table.to_text();
+}
+
+std::string runs_line(const CallgrindStats& stats, int threads) {
+  std::string line = fmt::format("  {} per measurement, {}", count_of(stats.number, "run"),
+                                 count_of(threads, "thread"));
+  if (stats.repeats.size() > 1) {
+    const auto [lowest, highest] = std::ranges::minmax(stats.repeats);
+    line += fmt::format(", {} repeats ", stats.repeats.size());
+    if (stats.stable()) {
+      line += stats.varying.empty() ? "that agree" : "that agree but for noise";
+    } else {
+      line += fmt::format("that disagree (unstable: {} to {})", grouped(lowest), grouped(highest));
+    }
+  }
+  return line + "\n";
+}
+
+std::string noise_lines(const CallgrindStats& stats, std::size_t width) {
+  struct Removed {
+    Cost cost = 0;
+    std::int64_t functions = 0;
+    std::string_view costliest;
+  };
+  std::map<std::string_view, Removed> kinds;
+  for (const Profile::Function& function : stats.profile.functions) {
+    const std::string_view kind =
+        noise_kind(function.name, stats.profile.objects[function.object], stats.noise);
+    if (kind.empty() || function.self[0] == 0) continue;
+    Removed& removed = kinds[kind];
+    removed.cost += function.self[0];
+    if (removed.functions++ == 0) removed.costliest = function.name;
+  }
+  if (kinds.empty()) return "";
+  Table table{{{"Removed"}, {"As noise", left}, {"Functions", left}}};
+  for (const auto& [kind, removed] : kinds) {
+    std::string functions = short_name(removed.costliest, 50);
+    if (removed.functions > 1) functions += fmt::format(" and {} more", removed.functions - 1);
+    table.rows.push_back({grouped(removed.cost), std::string(kind), functions});
+  }
+  return "\n" + table.to_text(width);
+}
+
+std::string functions_table(const CallgrindStats& stats, const ReportOptions& options) {
+  const Profile& profile = stats.profile;
+  const std::size_t event = require_event(profile, options.event);
+  if (options.inclusive) require_calls(profile);
+  const auto rank = [&](const Profile::Function* function) {
+    return (options.inclusive ? function->inclusive : function->self)[event];
+  };
+  std::vector<const Profile::Function*> functions;
+  for (const Profile::Function& function : profile.functions) {
+    if (rank(&function) != 0) functions.push_back(&function);
+  }
+  if (functions.empty() || options.top == 0) return "";
+  if (event != 0 || options.inclusive) std::ranges::stable_sort(functions, std::greater(), rank);
+
+  const Cost total = stats.total(options.event);
+  const auto share_of = [&](Cost cost) {
+    return total == 0 ? "" : share(static_cast<double>(cost) / static_cast<double>(total));
+  };
+  Table table{{{event == 0 ? "Self" : "Self " + options.event},
+               {"Share"},
+               {"Inclusive"},
+               {"Calls"},
+               {"Function", left},
+               {"Object", left}}};
+  const std::size_t listed = std::min(options.top, functions.size());
+  Cost rest = total;
+  for (std::size_t i = 0; i < listed; ++i) {
+    const Profile::Function& function = *functions[i];
+    rest -= function.self[event];
+    table.rows.push_back({grouped(function.self[event]), share_of(rank(&function)),
+                          profile.has_calls ? grouped(function.inclusive[event]) : "-",
+                          profile.has_calls ? grouped(function.calls) : "-",
+                          short_name(function.name, name_width(options, 56)),
+                          profile.objects[function.object]});
+  }
+  if (listed < functions.size()) {
+    table.rows.push_back(
+        {grouped(rest), options.inclusive ? "" : share_of(rest), "", "",
+         fmt::format("({} more)", grouped(static_cast<std::int64_t>(functions.size() - listed)))});
+  }
+  return "\n" + table.to_text(options.width);
+}
+
+}  // namespace
+
+std::string counts_text(const CallgrindStats& stats, int threads, const ReportOptions& options) {
+  if (stats.profile.events.empty()) return "  no counts\n";
+  return totals_table(stats) + runs_line(stats, threads) + "\n" + per_iteration_table(stats) +
+         noise_lines(stats, options.width) + functions_table(stats, options);
+}
+
+}  // namespace tallygrind::detail

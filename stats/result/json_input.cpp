@@ -1,0 +1,185 @@
+#include <algorithm>
+#include <set>
+
+#include "stats/profile/checked_sum.hpp"
+#include "stats/profile/symbols.hpp"
+#include "stats/result/json.hpp"
+#include "stats/result/json_profile.hpp"
+#include "stats/text/table.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+constexpr std::size_t max_bytes = std::size_t{1} << 30U;
+
+/// Not damage, so it is reported in its own words.
+struct WrongKind : Error {
+  using Error::Error;
+};
+
+void check_kind(const JsonValue& top, bool complete) {
+  const JsonValue* const format = top.is_object() ? top.find("format") : nullptr;
+  if (format == nullptr ? complete : format->text() != "tallygrind") {
+    throw WrongKind(
+        "is JSON but not a tallygrind result: it lacks \"format\": \"tallygrind\". Save one with "
+        "-o.");
+  }
+  if (format == nullptr || (!complete && top.find("version") == nullptr)) return;
+  if (const auto version = top.at("version").integer(1, max_cost); version > result_version) {
+    throw WrongKind(
+        fmt::format("has format version {}, from a newer tallygrind; this one reads up to version "
+                    "{}. Upgrade tallygrind.",
+                    version, result_version));
+  }
+}
+
+Context read_context(const JsonValue& owner) {
+  Context context;
+  if (const JsonValue* json = owner.find("context")) {
+    for (const JsonValue& entry : json->members()) {
+      if (!entry.text().empty()) context[entry.key()] = entry.text();
+    }
+  }
+  return context;
+}
+
+/// A file may give only the sum of its baseline, which is then all the loop's.
+Profile baseline_of(Cost cost, const Profile& profile) {
+  const auto loop = std::ranges::find(profile.functions, loop_function, &Profile::Function::name);
+  Profile baseline{.events = profile.events, .objects = {""}, .files = {""}};
+  if (loop != profile.functions.end() && loop->object != 0)
+    baseline.objects.push_back(profile.objects[loop->object]);
+  baseline.functions.push_back({.name = std::string(loop_function),
+                                .object = static_cast<std::uint32_t>(baseline.objects.size() - 1),
+                                .self = {cost},
+                                .inclusive = {cost}});
+  return baseline;
+}
+
+void require_equal(const JsonValue& json, std::string_view key, Cost actual) {
+  const JsonValue* const stated = json.find(key);
+  if (stated == nullptr || read_cost(*stated) == actual) return;
+  throw Error(
+      fmt::format("\"{}\" is {}, but the functions add up to {}", key, read_cost(*stated), actual));
+}
+
+CallgrindStats read_counts(const JsonValue& json, std::int64_t number) {
+  CallgrindStats stats{.number = number, .profile = read_json_profile(json)};
+  if (const JsonValue* baseline = json.find("baseline_profile")) {
+    stats.baseline_profile = read_json_profile(*baseline);
+    if (stats.baseline_profile.events != stats.profile.events)
+      throw Error("the baseline has other \"events\"");
+  } else if (const JsonValue* sum = json.find("baseline"); sum != nullptr && read_cost(*sum) != 0) {
+    stats.baseline_profile = baseline_of(read_cost(*sum), stats.profile);
+  }
+  require_equal(json, "total", stats.profile.total()[0]);
+  require_equal(json, "baseline", stats.baseline_profile.total()[0]);
+  if (const JsonValue* noise = json.find("noise")) stats.noise = noise->texts();
+  if (const JsonValue* repeats = json.find("repeats")) stats.repeats = repeats->integers();
+  if (const JsonValue* varying = json.find("varying")) {
+    for (const JsonValue& function : varying->items()) {
+      stats.varying.push_back({function.at("name").text(), function.at("object").text(),
+                               read_cost(function.at("lowest")),
+                               read_cost(function.at("highest"))});
+    }
+  }
+  if (const JsonValue* stable = json.find("stable");
+      stable != nullptr && !stable->boolean() && stats.stable()) {
+    stats.varying.push_back({.name = "(not recorded)"});
+  }
+  return stats;
+}
+
+Measurement read_time(const JsonValue& json, std::int64_t number) {
+  std::vector<double> samples = json.at("samples_ns").numbers();
+  if (samples.empty()) samples = {json.at("median_ns").number()};
+  if (std::ranges::min(samples) < 0 || std::ranges::max(samples) > 1e18)
+    throw Error("\"samples_ns\" must be from 0 to 1e18");
+  const JsonValue* const processes = json.find("processes");
+  if (processes == nullptr) return {.processes = {{number, samples}}};
+  Measurement time;
+  auto next = samples.begin();
+  for (const JsonValue& process : processes->items()) {
+    const auto size = process.at("samples").integer(1, samples.end() - next);
+    time.processes.push_back(
+        {process.at("number_per_run").integer(1, max_cost), {next, next + size}});
+    next += size;
+  }
+  if (next != samples.end()) throw Error("\"processes\" must account for all of \"samples_ns\"");
+  return time;
+}
+
+Status read_status(const JsonValue& json) {
+  for (const Status status : {Status::ok, Status::failed, Status::skipped}) {
+    if (json.text() == status_name(status)) return status;
+  }
+  throw Error("\"status\" must be ok, failed or skipped");
+}
+
+void read_benchmark(const JsonValue& json, Benchmark& benchmark) {
+  Info& info = benchmark.info;
+  info.name = json.at("name").text();
+  info.context = read_context(json);
+  if (const JsonValue* named = json.find("named")) info.named = named->boolean();
+  if (const JsonValue* stmt = json.find("stmt")) info.stmt = stmt->text();
+  if (const JsonValue* setup = json.find("setup")) info.setup = setup->text();
+  if (const JsonValue* threads = json.find("threads"))
+    info.threads = static_cast<int>(threads->integer(1, INT32_MAX));
+  if (const JsonValue* warnings = json.find("warnings")) info.warnings = warnings->texts();
+  benchmark.status = read_status(json.at("status"));
+  if (benchmark.status != Status::ok) {
+    if (const JsonValue* reason = json.find("reason")) benchmark.reason = reason->text();
+    return;
+  }
+  const std::int64_t number = json.at("number").integer(1, max_cost);
+  if (const JsonValue* counts = json.find("counts"))
+    benchmark.counts = read_counts(*counts, number);
+  if (const JsonValue* time = json.find("time")) benchmark.time = read_time(*time, number);
+  if (!benchmark.counts && !benchmark.time)
+    throw Error("its status is ok, but it has neither \"counts\" nor \"time\"");
+}
+
+Result parse_result(std::string_view text) {
+  Result result;
+  // Sorted keys put "version" last, and a newer version explains any other fault.
+  std::string first_fault;
+  const JsonValue top =
+      parse_json(text, "benchmarks", [&](const JsonValue& item, const JsonValue& so_far) {
+        check_kind(so_far, false);
+        if (!first_fault.empty()) return;
+        Benchmark& benchmark = result.benchmarks.emplace_back();
+        try {
+          read_benchmark(item, benchmark);
+        } catch (const Error& error) {
+          first_fault = fmt::format("in benchmark {} (\"{}\"), {}", result.benchmarks.size(),
+                                    abbreviate(printable(benchmark.info.name), 60), error.what());
+        }
+      });
+  check_kind(top, true);
+  if (!first_fault.empty()) throw Error(first_fault);
+  if (!top.at("benchmarks").items().empty()) throw Error("\"benchmarks\" must hold only objects");
+  const Context shared = read_context(top);
+  std::set<std::string_view> names;
+  for (Benchmark& benchmark : result.benchmarks) {
+    benchmark.info.context.insert(shared.begin(), shared.end());
+    if (!names.insert(benchmark.info.name).second)
+      throw Error(fmt::format("two benchmarks are named \"{}\"", benchmark.info.name));
+  }
+  return result;
+}
+
+}  // namespace
+
+Result read_json(Input& input) {
+  const std::string text = input.rest(max_bytes);
+  try {
+    return parse_result(text);
+  } catch (const WrongKind& error) {
+    throw Error(fmt::format("{} {}", input.name(), error.what()));
+  } catch (const Error& error) {
+    throw Error(fmt::format("{} is damaged or truncated: {}. Restore it, or measure again.",
+                            input.name(), error.what()));
+  }
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,198 @@
+#include <algorithm>
+
+#include "stats/counts/noise.hpp"
+#include "stats/io/files.hpp"
+#include "stats/result/json.hpp"
+#include "stats/text/json_writer.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+constexpr auto one_line = JsonWriter::Layout::one_line;
+
+void write_costs(JsonWriter& json, const Costs& costs, std::size_t from, std::size_t to) {
+  for (std::size_t event = from; event < to; ++event) json.value(costs[event]);
+}
+
+void write_further_events(JsonWriter& json, std::string_view key, const Costs& costs,
+                          std::size_t events) {
+  bool any = false;
+  for (std::size_t event = 1; event < events; ++event) any = any || costs[event] != 0;
+  if (!any) return;
+  json.key(key).begin_array(one_line);
+  write_costs(json, costs, 1, events);
+  json.end();
+}
+
+void write_function(JsonWriter& json, const Profile& profile, const Profile::Function& function) {
+  const std::size_t events = profile.events.size();
+  json.begin_object(one_line)
+      .field("name", function.name)
+      .field("object", profile.objects[function.object]);
+  json.field("self", function.self[0])
+      .field("inclusive", function.inclusive[0])
+      .field("calls", function.calls);
+  write_further_events(json, "self_more", function.self, events);
+  write_further_events(json, "inclusive_more", function.inclusive, events);
+  if (function.file != 0) json.field("file", function.file);
+  if (!function.callees.empty()) {
+    json.key("callees").begin_array(one_line);
+    for (const Profile::Call& call : function.callees) {
+      write_costs(json.value(call.callee).value(call.count), call.inclusive, 0, events);
+    }
+    json.end();
+  }
+  if (!function.lines.empty()) {
+    json.key("lines").begin_array(one_line);
+    for (const Profile::Line& line : function.lines) {
+      write_costs(json.value(line.file).value(line.number), line.self, 0, events);
+    }
+    json.end();
+  }
+  json.end();
+}
+
+void write_profile(JsonWriter& json, const Profile& profile) {
+  json.field("events", profile.events).field("has_calls", profile.has_calls);
+  if (profile.files.size() > 1) json.field("files", profile.files);
+  json.key("functions").begin_array();
+  for (const Profile::Function& function : profile.functions)
+    write_function(json, profile, function);
+  json.end();
+}
+
+void write_derived_figures(JsonWriter& json, const CallgrindStats& stats) {
+  json.key("by_event").begin_object();
+  for (const std::string& event : stats.profile.events) {
+    json.key(event)
+        .begin_object(one_line)
+        .field("total", stats.total(event))
+        .field("baseline", stats.baseline(event));
+    json.field("denoised", stats.denoised(event))
+        .field("per_iteration", stats.per_iteration(event))
+        .end();
+  }
+  json.end();
+  if (const auto allocator = stats.allocator()) {
+    json.field("allocations_per_iteration", allocator->allocations_per_iteration)
+        .field("allocator_share", allocator->share);
+  }
+  json.key("noisy_symbols").begin_array();
+  for (const Profile::Function& function : stats.profile.functions) {
+    const std::string& object = stats.profile.objects[function.object];
+    if (!is_noise(function.name, object, stats.noise)) continue;
+    json.begin_object(one_line)
+        .field("name", function.name)
+        .field("object", object)
+        .field("self", function.self[0])
+        .end();
+  }
+  json.end();
+}
+
+void write_counts(JsonWriter& json, const CallgrindStats& stats) {
+  json.key("counts").begin_object();
+  json.field("total", stats.total())
+      .field("baseline", stats.baseline())
+      .field("denoised", stats.denoised());
+  json.field("per_iteration", stats.per_iteration()).field("stable", stats.stable());
+  write_derived_figures(json, stats);
+  json.field("noise", stats.noise).field("repeats", stats.repeats).key("varying").begin_array();
+  for (const CallgrindStats::Variation& function : stats.varying) {
+    json.begin_object(one_line).field("name", function.name).field("object", function.object);
+    json.field("lowest", function.lowest).field("highest", function.highest).end();
+  }
+  json.end();
+  write_profile(json, stats.profile);
+  if (!stats.baseline_profile.functions.empty()) {
+    write_profile(json.key("baseline_profile").begin_object(), stats.baseline_profile);
+    json.end();
+  }
+  json.end();
+}
+
+void write_time(JsonWriter& json, const Measurement& time) {
+  json.key("time")
+      .begin_object()
+      .field("median_ns", time.median_ns())
+      .field("iqr_ns", time.iqr_ns());
+  json.field("q1_ns", time.q1_ns()).field("q3_ns", time.q3_ns()).field("min_ns", time.min_ns());
+  json.field("significant_figures", time.significant_figures()).key("processes").begin_array();
+  const std::vector<double> medians = time.process_medians_ns();
+  for (std::size_t i = 0; i < medians.size(); ++i) {
+    json.begin_object(one_line).field("samples", time.processes[i].samples_ns.size());
+    json.field("number_per_run", time.processes[i].number_per_run)
+        .field("median_ns", medians[i])
+        .end();
+  }
+  json.end().field("samples_ns", time.samples_ns()).end();
+}
+
+void write_context(JsonWriter& json, const Context& context) {
+  json.key("context").begin_object();
+  for (const auto& [key, value] : context) json.field(key, value);
+  json.end();
+}
+
+/// What all benchmarks have in common is written once, at the top.
+Context shared_context(const Result& result) {
+  Context shared = result.benchmarks.empty() ? Context() : result.benchmarks.front().info.context;
+  for (const Benchmark& benchmark : result.benchmarks) {
+    std::erase_if(shared, [&](const auto& entry) {
+      return std::ranges::count(benchmark.info.context, entry) == 0;
+    });
+  }
+  return shared;
+}
+
+void write_benchmark(JsonWriter& json, const Benchmark& benchmark, const Context& shared) {
+  const Info& info = benchmark.info;
+  const bool has_figures = benchmark.status == Status::ok;
+  json.begin_object().field("name", info.name).field("status", status_name(benchmark.status));
+  if (!has_figures) {
+    json.field("reason", benchmark.reason);
+  } else if (benchmark.counts) {
+    json.field("number", benchmark.counts->number);
+  } else if (benchmark.time) {
+    json.field("number", benchmark.time->number_per_run());
+  }
+  if (!info.named) json.field("named", false);
+  if (!info.stmt.empty()) json.field("stmt", info.stmt);
+  if (!info.setup.empty()) json.field("setup", info.setup);
+  json.field("threads", info.threads).field("warnings", info.warnings);
+  Context own = info.context;
+  for (const auto& entry : shared) own.erase(entry.first);
+  if (!own.empty()) write_context(json, own);
+  if (has_figures && benchmark.counts) write_counts(json, *benchmark.counts);
+  if (has_figures && benchmark.time) write_time(json, *benchmark.time);
+  json.end();
+}
+
+}  // namespace
+
+std::string_view status_name(Status status) {
+  if (status == Status::ok) return "ok";
+  return status == Status::failed ? "failed" : "skipped";
+}
+
+std::string to_json(const Result& result) {
+  Context shared = shared_context(result);
+  JsonWriter json;
+  json.begin_object().field("format", "tallygrind").field("version", result_version);
+  Context top = shared;
+  for (const char* key : {"valgrind", "compiler", "libc", "cpu"}) top.try_emplace(key);
+  write_context(json, top);
+  json.key("benchmarks").begin_array();
+  for (const Benchmark& benchmark : result.benchmarks) write_benchmark(json, benchmark, shared);
+  return std::move(json.end().end()).finish();
+}
+
+}  // namespace tallygrind::detail
+
+namespace tallygrind {
+
+void save(const Result& result, const std::filesystem::path& path) {
+  detail::replace_file(path, detail::to_json(result));
+}
+
+}  // namespace tallygrind

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <tallygrind/error.hpp>
+#include <vector>
+
+namespace tallygrind::detail {
+
+/// Interpolates linearly between order statistics, as NumPy and PyTorch do.
+inline double quantile(std::vector<double> values, double fraction) {
+  if (values.empty()) throw Error("the measurement has no samples");
+  std::ranges::sort(values);
+  const double rank = fraction * static_cast<double>(values.size() - 1);
+  const auto below = static_cast<std::size_t>(rank);
+  return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)],
+                   rank - std::floor(rank));
+}
+
+inline double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,13 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(tallygrind_cli ${sources})
+add_executable(tallygrind::cli ALIAS tallygrind_cli)
+tallygrind_configure(tallygrind_cli)
+target_link_libraries(tallygrind_cli PRIVATE tallygrind CLI11::CLI11 Threads::Threads)
+set_source_files_properties(cli/main.cpp PROPERTIES
+  COMPILE_DEFINITIONS "TALLYGRIND_VERSION=\"${PROJECT_VERSION}\"")
+# Parsing a few arguments is not worth the time that optimising CLI11 takes.
+set_source_files_properties(cli/parser.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_target_properties(tallygrind_cli PROPERTIES
+  OUTPUT_NAME tallygrind EXPORT_NAME cli RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+  INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS tallygrind_cli EXPORT tallygrind)

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tallygrind::cli {
+
+enum class Exit : std::uint8_t { fine = 0, failed = 1, usage = 2, regression = 3 };
+
+struct Option {
+  /// Such as "-n,--number".
+  std::string names;
+  /// What the help calls the value; empty for a flag, which takes none.
+  std::string placeholder;
+  std::string help;
+  /// May throw `UsageError`; the option's name is put before the message.
+  std::function<void(const std::string&)> take;
+  bool repeatable = false;
+};
+
+struct OptionGroup {
+  std::string title;
+  std::vector<Option> options;
+};
+
+struct Help {
+  std::string name;
+  std::string operands;
+  std::string summary;
+  std::string example;
+};
+
+/// One subcommand. Its options write into its members before it runs.
+class Subcommand {
+ public:
+  Subcommand() = default;
+  Subcommand(const Subcommand&) = delete;
+  Subcommand& operator=(const Subcommand&) = delete;
+  virtual ~Subcommand() = default;
+
+  virtual Help help() const = 0;
+  virtual std::vector<OptionGroup> options() = 0;
+  virtual Exit run(const std::vector<std::string>& operands) = 0;
+};
+
+std::unique_ptr<Subcommand> count_command();
+std::unique_ptr<Subcommand> time_command();
+std::unique_ptr<Subcommand> show_command();
+std::unique_ptr<Subcommand> doctor_command();
+
+}  // namespace tallygrind::cli

@@ -1,0 +1,44 @@
+#include "collector/clock/sampling.hpp"
+#include "tools/cli/measuring.hpp"
+#include "tools/cli/values.hpp"
+
+namespace tallygrind::cli {
+namespace {
+
+class Count : public SnippetCommand {
+ public:
+  Help help() const override {
+    return {"count", "STMT", "Count the instructions of a snippet.",
+            "tallygrind count 'v.push_back(1);' --setup 'std::vector<int> v;' \\\n    "
+            "--global-setup '#include <vector>' -n 1000 -o new.json"};
+  }
+
+ private:
+  OptionGroup own_options() override {
+    OptionGroup group = counting_options(counting_);
+    group.options.push_back(
+        {"--time", "", "Add wall time, from the same build", setting(with_time_)});
+    group.options.push_back({"--min-run-time", "SECONDS", "Of samples, with --time (default 0.2)",
+                             into(timing_.min_run_time)});
+    return group;
+  }
+
+  Benchmark measure(const Timer& timer) override {
+    timing_.repeats = counting_.repeats;
+    detail::Sampling::blocked(timing_);  // Refuses bad values before the long part.
+    Benchmark benchmark;
+    benchmark.add(timer.collect_callgrind(counting_));
+    if (with_time_) benchmark.add(timer.blocked_autorange(timing_));
+    return benchmark;
+  }
+
+  CallgrindOptions counting_;
+  BlockedOptions timing_;
+  bool with_time_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> count_command() { return std::make_unique<Count>(); }
+
+}  // namespace tallygrind::cli

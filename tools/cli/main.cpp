@@ -1,0 +1,95 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <tallygrind/error.hpp>
+
+#include "stats/text/spelling.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/parser.hpp"
+
+namespace tallygrind::cli {
+namespace {
+
+using Subcommands = std::vector<std::unique_ptr<Subcommand>>;
+
+Subcommands all_subcommands() {
+  Subcommands commands;
+  for (const auto make : {count_command, time_command, show_command, doctor_command})
+    commands.push_back(make());
+  return commands;
+}
+
+std::string overview(const Subcommands& commands) {
+  std::string text =
+      "Count the instructions of a piece of code, exactly and repeatably.\n\nUsage: tallygrind "
+      "COMMAND [OPTIONS]\n\nCommands:\n";
+  for (const auto& command : commands) {
+    const Help help = command->help();
+    text += fmt::format("  {:8}{}\n", help.name, help.summary.substr(0, help.summary.find('\n')));
+  }
+  return text +
+         "\nExit status: 0 fine, 1 a measurement or input failed, 2 wrong usage.\n`tallygrind "
+         "COMMAND --help` lists its options. For example:\n  tallygrind count 'delete new volatile "
+         "int;' --cxxflags -O0\n";
+}
+
+/// `topic` becomes the command whose help would serve after a usage error.
+Exit dispatch(std::vector<std::string> words, std::string& topic) {
+  const Subcommands commands = all_subcommands();
+  if (words.empty()) {
+    print_aside(overview(commands));
+    return Exit::usage;
+  }
+  if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
+  const std::string name = words[0];
+  if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
+    print(name == "--version" ? "tallygrind " TALLYGRIND_VERSION "\n" : overview(commands));
+    return Exit::fine;
+  }
+  std::vector<std::string> names;
+  for (const auto& command : commands) {
+    names.push_back(command->help().name);
+    if (names.back() != name) continue;
+    topic += " " + name;
+    const auto operands = parse(*command, {words.begin() + 1, words.end()});
+    return operands ? command->run(*operands) : Exit::fine;
+  }
+  throw UsageError(
+      fmt::format("there is no command \"{}\".{}", name, detail::did_you_mean(name, names)));
+}
+
+/// Undoes what a caller may have left odd: children's statuses must reach us, a full file must be
+/// an error and not a signal, and no file of ours may land on a closed standard descriptor.
+void normalise_process() {
+  static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  for (int descriptor = 0; descriptor <= STDERR_FILENO; ++descriptor) {
+    if (::fcntl(descriptor, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
+}
+
+/// The one place where errors become messages and exit statuses.
+Exit run(std::vector<std::string> words) {
+  std::string topic = "tallygrind";
+  try {
+    normalise_process();
+    return dispatch(std::move(words), topic);
+  } catch (const UsageError& error) {
+    print_message("error", fmt::format("{}\nSee `{} --help`.", error.what(), topic));
+    return Exit::usage;
+  } catch (const std::bad_alloc&) {
+    print_message("error", "out of memory.");
+  } catch (const std::exception& error) {
+    print_message("error", error.what());
+  }
+  return Exit::failed;
+}
+
+}  // namespace
+}  // namespace tallygrind::cli
+
+int main(int argc, char** argv) {
+  return static_cast<int>(tallygrind::cli::run({argv + std::min(argc, 1), argv + argc}));
+}

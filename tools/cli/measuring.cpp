@@ -1,0 +1,89 @@
+#include "tools/cli/measuring.hpp"
+
+#include "collector/system/interrupt.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/values.hpp"
+
+namespace tallygrind::cli {
+namespace {
+
+Take into_variables(std::map<std::string, std::string>& variables) {
+  return [&variables](const std::string& text) {
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      throw UsageError(fmt::format("expected NAME=VALUE, not \"{}\".", text));
+    variables[text.substr(0, equals)] = text.substr(equals + 1);
+  };
+}
+
+}  // namespace
+
+OptionGroup counting_options(CallgrindOptions& options) {
+  return {"Counting",
+          {{"-n,--number", "N", "Iterations to count (default 100)", into(options.number)},
+           {"--repeats", "N", "Count in N new processes, and compare them", into(options.repeats)},
+           {"--warm-up", "N", "Iterations first (default: -n, at most 10)", into(options.warm_up)},
+           {"--noise", "GLOB", "Also treat these functions as noise", into(options.noise), true},
+           {"--cache-sim", "", "Add cache misses and estimated cycles", setting(options.cache_sim)},
+           {"--branch-sim", "", "Add branches and mispredictions", setting(options.branch_sim)},
+           {"--reader", "READER", "native (default) or annotate",
+            one_of<Reader>(options.reader,
+                           {{"native", Reader::native}, {"annotate", Reader::annotate}})},
+           {"--keep-profile", "PATH", "Save Callgrind's own file", into(options.keep_profile)}}};
+}
+
+OptionGroup SnippetCommand::snippet_options() {
+  return {"Snippet",
+          {{"--setup", "CODE", "Runs once before the loop; not measured",
+            appending(timer_.setup, "\n"), true},
+           {"--global-setup", "CODE", "Includes, types and functions",
+            appending(timer_.global_setup, "\n"), true},
+           {"--file", "FILE", "Read the snippet from a file", into(timer_.file)},
+           {"--lang", "LANG", "c++ (default) or c",
+            one_of<Language>(timer_.lang, {{"c++", Language::cpp}, {"c", Language::c}})},
+           {"--cxx", "COMPILER", "Default: g++ (for C, gcc), or else clang", into(timer_.cxx)},
+           {"--cxxflags", "FLAGS", "Follow the default -O2 -std=gnu++20",
+            appending(timer_.cxxflags, " "), true},
+           {"--ldflags", "FLAGS", "Libraries, objects and source files to link",
+            appending(timer_.ldflags, " "), true},
+           {"--no-cache", "", "Build afresh, and cache nothing", setting(timer_.use_cache, false)},
+           {"--load", "LIB", "Measure a function of this shared library", into(timer_.load)},
+           {"--symbol", "NAME", "That function, a void f()", into(timer_.symbol)},
+           {"--name", "NAME", "The benchmark's name in the result", into(timer_.name)}}};
+}
+
+OptionGroup SnippetCommand::condition_options() {
+  return {
+      "Conditions",
+      {{"--threads", "N", "OpenMP and BLAS threads (default 1)", into(timer_.threads)},
+       {"--env", "K=V", "Pass a variable; the code sees none of yours", into_variables(timer_.env),
+        true},
+       {"--timeout", "SECONDS", "For each process (default 600; 0 for none)", into(timer_.timeout)},
+       {"--show-output", "", "Send what the code prints to standard error",
+        [this](const std::string&) { timer_.on_output = print_aside; }},
+       {"--valgrind", "PATH", "Default: valgrind on PATH", into(timer_.valgrind)}}};
+}
+
+std::vector<OptionGroup> SnippetCommand::options() {
+  return {snippet_options(), own_options(), condition_options(), output_.options()};
+}
+
+Exit SnippetCommand::run(const std::vector<std::string>& operands) {
+  const bool has_other_source =
+      !timer_.file.empty() || !timer_.load.empty() || !timer_.symbol.empty();
+  require_operands(*this, operands, has_other_source ? 0 : 1, 1);
+  if (!operands.empty()) timer_.stmt = operands[0];
+  output_.check_destination();
+  detail::catch_interrupts();
+  Result result;
+  {
+    Progress progress(!timer_.on_output);
+    timer_.on_progress = progress.callback();
+    result.benchmarks.push_back(measure(Timer(timer_)));
+  }
+  detail::throw_if_interrupted();
+  output_.deliver(result);
+  return Exit::fine;
+}
+
+}  // namespace tallygrind::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <tallygrind/result.hpp>
+#include <tallygrind/timer.hpp>
+
+#include "tools/cli/command.hpp"
+#include "tools/cli/output.hpp"
+
+/// Options that several measuring commands share.
+namespace tallygrind::cli {
+
+OptionGroup counting_options(CallgrindOptions& options);
+
+/// What `count` and `time` have in common: a snippet in, one benchmark out.
+class SnippetCommand : public Subcommand {
+ public:
+  std::vector<OptionGroup> options() final;
+  Exit run(const std::vector<std::string>& operands) final;
+
+ private:
+  virtual OptionGroup own_options() = 0;
+  virtual Benchmark measure(const Timer& timer) = 0;
+
+  OptionGroup snippet_options();
+  OptionGroup condition_options();
+
+  TimerOptions timer_;
+  Output output_;
+};
+
+}  // namespace tallygrind::cli

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <concepts>
+#include <filesystem>
+#include <optional>
+#include <tallygrind/error.hpp>
+
+#include "stats/text/strings.hpp"
+#include "tools/cli/command.hpp"
+
+/// Ways for an `Option` to take its value.
+namespace tallygrind::cli {
+
+using Take = std::function<void(const std::string&)>;
+
+std::int64_t parse_count(const std::string& text, std::int64_t highest);
+
+Take into(std::string& target);
+Take into(std::filesystem::path& target);
+Take into(double& target);
+Take into(std::optional<double>& target);
+Take into(std::optional<std::int64_t>& target);
+Take into(std::vector<std::string>& target);
+/// Joins the values of a repeated option.
+Take appending(std::string& target, std::string separator);
+Take setting(bool& target, bool value = true);
+
+template <std::integral Integer>
+Take into(Integer& target) {
+  constexpr std::int64_t highest = sizeof(Integer) < 8 ? INT32_MAX : INT64_MAX;
+  return [&target](const std::string& text) {
+    target = static_cast<Integer>(parse_count(text, highest));
+  };
+}
+
+template <typename Value>
+using Choices = std::vector<std::pair<std::string, Value>>;
+
+template <typename Value>
+std::vector<std::string> names_of(const Choices<Value>& choices) {
+  std::vector<std::string> names;
+  names.reserve(choices.size());
+  for (const auto& choice : choices) names.push_back(choice.first);
+  return names;
+}
+
+template <typename Value, typename Target>
+Take one_of(Target& target, Choices<Value> choices) {
+  return [&target, choices = std::move(choices)](const std::string& text) {
+    for (const auto& [name, value] : choices) {
+      if (name != text) continue;
+      target = value;
+      return;
+    }
+    throw UsageError(
+        fmt::format("\"{}\" is not one of {}.", text, detail::join(names_of(choices), ", ")));
+  };
+}
+
+/// Throws `UsageError` unless there are `fewest` to `most` operands.
+void require_operands(const Subcommand& command, const std::vector<std::string>& operands,
+                      std::size_t fewest, std::size_t most = SIZE_MAX);
+
+}  // namespace tallygrind::cli
