@@ -39,6 +39,17 @@ TEST_CASE("neither setup nor flags leak into the count") {
   CHECK(timer.collect_callgrind({.number = 7}).per_iteration() == 5);
 }
 
+TEST_CASE("a call costs the call and nothing around it") {
+  const std::string compiler = GENERATE("g++", "clang++");
+  const Timer timer(
+      {.stmt = "f();",
+       .global_setup =
+           R"(extern "C" void f(); asm(".text; .type f, @function; f: nop; ret; .size f, .-f");)",
+       .cxx = compiler,
+       .cxxflags = GENERATE("-O0", "-O2")});
+  CHECK(timer.collect_callgrind({.number = 1}).per_iteration() == 3);
+}
+
 TEST_CASE("C snippets are counted") {
   const std::string compiler = GENERATE("", "clang", "g++");
   const Timer timer({.stmt = nops(4) + "tallygrind_keep(new);",

@@ -1,0 +1,36 @@
+"""`tools/dev bench [NAME...]`: prints the table for docs/performance.md.
+
+Exits with 1 if a target is missed.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+from typing import Callable
+
+import reading
+import snippets
+from measuring import Bench
+
+BENCHES: dict[str, Callable[[Bench], None]] = {
+    "torch": snippets.torch_snippet,
+    "small": snippets.small_snippet,
+    "reading": reading.large_profile,
+}
+
+
+def main() -> int:
+    names = sys.argv[2:] or list(BENCHES)
+    if unknown := set(names) - set(BENCHES):
+        sys.exit(f"no bench named {', '.join(unknown)}; there are {', '.join(BENCHES)}")
+    with tempfile.TemporaryDirectory(prefix="bench-") as folder:
+        bench = Bench(Path(sys.argv[1]).resolve(), Path(folder))
+        for name in names:
+            print(f"==> {name}", file=sys.stderr)
+            BENCHES[name](bench)
+    print(bench.table())
+    return 0 if all(met for *_, met in bench.rows) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
