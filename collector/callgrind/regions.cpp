@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tallygrind/error.hpp>
 
-#include "collector/system/words.hpp"
 #include "stats/counts/advice.hpp"
 #include "stats/counts/repeats.hpp"
 #include "stats/io/files.hpp"
@@ -12,6 +11,7 @@
 #include "stats/result/load.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -46,8 +46,9 @@ Profile with_loop_folded(Profile profile) {
   }
   // The compiler takes "<stmt>" for a file in the current folder.
   for (std::string& file : profile.files) {
-    if (file.ends_with('>') && file_name(file).starts_with('<'))
+    if (file.ends_with('>') && file_name(file).starts_with('<')) {
       file = std::string(file_name(file));
+    }
   }
   return renamed(profile, [&](std::string& name, std::string& object) {
     if (!is_loop(name)) return;
@@ -102,8 +103,9 @@ void warn_of_children(CallgrindStats& stats, std::size_t children) {
     const auto is_starter = [&](const Profile::Function& function) {
       return standard_name(function.name) == starter;
     };
-    if (std::ranges::any_of(stats.profile.functions, is_starter))
+    if (std::ranges::any_of(stats.profile.functions, is_starter)) {
       through = fmt::format(" through {}()", starter);
+    }
   }
   stats.info.warnings.push_back(fmt::format(
       "Left out of the count: {} started{}, setup and warm-up included. Only this process and its "
@@ -115,8 +117,9 @@ CallgrindStats conclude(std::vector<Repeat> repeats, const CallgrindOptions& opt
   std::vector<CallgrindStats> counts;
   counts.reserve(repeats.size());
   for (Repeat& repeat : repeats) counts.push_back(std::move(repeat.stats));
-  if (!options.keep_profile.empty())
+  if (!options.keep_profile.empty()) {
     replace_file(options.keep_profile, repeats[median_repeat(counts)].raw_profile);
+  }
   CallgrindStats stats = combine_repeats(std::move(counts));
   add_advice(stats);
   return stats;

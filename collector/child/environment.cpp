@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "collector/system/words.hpp"
 #include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
 
 namespace tallygrind::detail {
 namespace {

@@ -65,8 +65,9 @@ std::string unknown_instruction(std::string_view subject, std::string_view bytes
 
 std::string uncaught_exception(std::string_view subject, std::string_view log) {
   std::string what(rest_of_line(log, "terminate called after throwing an instance of"));
-  if (!what.empty() && contains(log, "what():"))
+  if (!what.empty() && contains(log, "what():")) {
     what += fmt::format(": {}", rest_of_line(log, "what():"));
+  }
   if (what.empty()) what = rest_of_line(log, "uncaught exception of type");  // libc++
   if (what.empty()) return {};
   return fmt::format(
@@ -89,9 +90,10 @@ std::string crash(std::string_view subject, int signal) {
   std::string_view remedy =
       "Fix the fault; note that the statement runs many times after one setup.";
   if (signal == SIGKILL) remedy = "The machine may have run out of memory; try fewer iterations.";
-  if (signal == SIGILL)
+  if (signal == SIGILL) {
     remedy =
         "It reached a trap, or an instruction that this CPU lacks, such as AVX-512; check -march.";
+  }
   return fmt::format("{} crashed with {}. {}", subject, signal_name(signal), remedy);
 }
 
@@ -120,8 +122,9 @@ std::string cause(const Launch& launch, const Outcome& outcome, const ChildStatu
                        without_padding(std::string(missing)));
   }
   if (contains(outcome.log, "ASan") || contains(outcome.log, "ThreadSanitizer")) {
-    if (!valgrind_log.empty())
+    if (!valgrind_log.empty()) {
       return "code built with a sanitizer cannot run under Valgrind. Build it without -fsanitize.";
+    }
   }
   if (outcome.signal != 0) return crash(subject, outcome.signal);
   return fmt::format(
@@ -134,18 +137,21 @@ std::string cause(const Launch& launch, const Outcome& outcome, const ChildStatu
 
 std::string explain_failure(const Launch& launch, const Outcome& outcome, const ChildStatus& status,
                             std::string_view valgrind_log) {
-  if (const std::string error = status.last(protocol::error_key); !error.empty())
+  if (const std::string error = status.last(protocol::error_key); !error.empty()) {
     return without_padding(error) + ".";
+  }
   if (outcome.signal == SIGABRT) {
-    if (std::string thrown = uncaught_exception(subject_of(status), outcome.log); !thrown.empty())
+    if (std::string thrown = uncaught_exception(subject_of(status), outcome.log); !thrown.empty()) {
       return thrown;
+    }
   }
   const bool valgrind_failed = contains(valgrind_log, "the 'impossible' happened") ||
                                contains(valgrind_log, "Assertion '") ||
                                contains(valgrind_log, "out of memory");
-  if (valgrind_failed)
+  if (valgrind_failed) {
     return "Valgrind itself failed; a newer one may help." +
            last_lines("Its log starts:", valgrind_log.substr(0, 2000));
+  }
   return cause(launch, outcome, status, valgrind_log) + crash_stack(valgrind_log) +
          last_lines("Its last output:", outcome.log);
 }

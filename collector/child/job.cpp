@@ -4,9 +4,9 @@
 
 #include "collector/child/environment.hpp"
 #include "collector/system/machine.hpp"
-#include "collector/system/words.hpp"
 #include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
 
 namespace tallygrind::detail {
 
@@ -38,8 +38,9 @@ Job::Job(const Launch& launch, const protocol::Plan& plan) : launch_(launch), pl
   write_file(scratch_.path() / protocol::plan_file,
              {reinterpret_cast<const char*>(&plan), sizeof plan});
   std::string variables;
-  for (const auto& [name, value] : visible_environment(launch, plan.mode))
+  for (const auto& [name, value] : visible_environment(launch, plan.mode)) {
     variables += fmt::format("{}={}{}", name, value, '\0');
+  }
   write_file(scratch_.path() / protocol::environment_file, variables);
 }
 

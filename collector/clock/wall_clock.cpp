@@ -15,8 +15,9 @@ namespace {
 
 std::array<Descriptor, 2> make_channel() {
   std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0)
+  if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw Error("cannot make a socket: " + errno_text());
+  }
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 

@@ -64,12 +64,15 @@ BuildCache BuildCache::from_environment() {
         fmt::format("TALLYGRIND_CACHE_MB must be a whole number of MiB, not \"{}\".", limit));
   }
   const auto bytes = static_cast<std::uintmax_t>(megabytes) << 20U;
-  if (const fs::path root = environment["TALLYGRIND_CACHE_DIR"]; !root.empty())
+  if (const fs::path root = environment["TALLYGRIND_CACHE_DIR"]; !root.empty()) {
     return {root, bytes};
-  if (const fs::path root = environment["XDG_CACHE_HOME"]; root.is_absolute())
+  }
+  if (const fs::path root = environment["XDG_CACHE_HOME"]; root.is_absolute()) {
     return {root / "tallygrind", bytes};
-  if (const fs::path root = environment["HOME"]; root.is_absolute())
+  }
+  if (const fs::path root = environment["HOME"]; root.is_absolute()) {
     return {root / ".cache/tallygrind", bytes};
+  }
   return {};
 }
 

@@ -9,9 +9,9 @@
 #include "collector/compile/flags.hpp"
 #include "collector/system/machine.hpp"
 #include "collector/system/process.hpp"
-#include "collector/system/words.hpp"
 #include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -133,12 +133,14 @@ class Builder {
 
   Outcome run_or_throw(const Words& words, BuildError::Step step) const {
     Outcome outcome = run_compiler(words);
-    if (outcome.timed_out)
+    if (outcome.timed_out) {
       throw Error(fmt::format("the compiler was still running after {} s. Raise --timeout.",
                               request_.timeout_s));
-    if (outcome.signal != 0)
+    }
+    if (outcome.signal != 0) {
       throw Error(fmt::format(
           "the compiler was killed by signal {}; it may have run out of memory.", outcome.signal));
+    }
     if (!outcome.succeeded()) throw BuildError(step, replace_all(outcome.log, folder_ + "/", ""));
     return outcome;
   }

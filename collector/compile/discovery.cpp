@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <tallygrind/error.hpp>
 
-#include "collector/system/words.hpp"
 #include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -104,8 +104,9 @@ Inputs link_inputs(std::string_view trace, std::string_view driver_log,
     if (!line.starts_with(' ') || line.starts_with(" (")) continue;
     const std::vector<std::string> words = split_words(line);
     for (std::size_t i = 0; i + 1 < words.size(); ++i) {
-      if (words[i].starts_with("-L"))
+      if (words[i].starts_with("-L")) {
         inputs.folders.insert(words[i] == "-L" ? words[i + 1] : words[i].substr(2));
+      }
     }
   }
   return inputs;

@@ -67,8 +67,9 @@ std::vector<std::string> library_folders(const std::vector<std::string>& flags) 
       folder = fs::absolute(flag).parent_path();
     }
     // CUDA's stubs are for linking only.
-    if (!folder.empty() && folder.filename() != "stubs")
+    if (!folder.empty() && folder.filename() != "stubs") {
       add_once(folders, fs::absolute(folder).string());
+    }
   }
   return folders;
 }

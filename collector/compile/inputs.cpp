@@ -19,8 +19,9 @@ std::set<std::string> entries_named(const std::string& path, const std::set<std:
   std::set<std::string> found;
   const std::unique_ptr<DIR, CloseFolder> folder(::opendir(path.c_str()));
   for (const dirent* entry = nullptr; folder && (entry = ::readdir(folder.get())) != nullptr;) {
-    if (names.contains(entry->d_name))
+    if (names.contains(entry->d_name)) {
       found.insert(fmt::format("{}/{}", path, std::string_view(entry->d_name)));
+    }
   }
   return found;
 }

@@ -64,8 +64,9 @@ struct Process::State {
     const std::string bytes = read_some(log);
     if (command.on_log && !bytes.empty()) command.on_log(bytes);
     outcome.log += bytes;
-    if (outcome.log.size() > 4 * log_edge)
+    if (outcome.log.size() > 4 * log_edge) {
       outcome.log.replace(log_edge, outcome.log.size() - 2 * log_edge, "\n[...]\n");
+    }
     return !bytes.empty();
   }
 
@@ -148,8 +149,9 @@ Environment caller_environment() {
   for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const std::size_t equals = text.find('=');
-    if (equals != std::string_view::npos)
+    if (equals != std::string_view::npos) {
       environment.emplace(text.substr(0, equals), text.substr(equals + 1));
+    }
   }
   return environment;
 }

@@ -49,8 +49,9 @@ void remove_abandoned(const fs::path& root) {
     const std::string name = entry->path().filename().string();
     struct stat status{};
     if (name.size() != name_pattern.size() || !name.starts_with("tallygrind-")) continue;
-    if (::lstat((entry->path() / marker).c_str(), &status) != 0 || status.st_uid != ::geteuid())
+    if (::lstat((entry->path() / marker).c_str(), &status) != 0 || status.st_uid != ::geteuid()) {
       continue;
+    }
     if (const Descriptor lock = try_lock(entry->path())) fs::remove_all(entry->path(), error);
   }
 }

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <mutex>
 #include <tallygrind/error.hpp>
 
 #if __has_include(<boost/process/v1/child.hpp>)
@@ -30,8 +29,9 @@ void close_other_descriptors_on_exec() {
   constexpr unsigned close_on_exec = 4;  // CLOSE_RANGE_CLOEXEC, since Linux 5.11.
   if (::syscall(SYS_close_range, 3U, ~0U, close_on_exec) == 0) return;
 #endif
-  for (int descriptor = 3; descriptor < 4096; ++descriptor)
+  for (int descriptor = 3; descriptor < 4096; ++descriptor) {
     ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  }
 }
 
 void reset_signals() {
@@ -61,8 +61,9 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 int spawn(const Command& command, int input, int output, int errors) {
   std::vector<std::string> words = command.words;
   std::vector<std::string> variables;
-  for (const auto& [name, value] : command.environment)
+  for (const auto& [name, value] : command.environment) {
     variables.emplace_back(name).append("=").append(value);
+  }
   std::vector<char*> argv = null_terminated(words);
   std::vector<char*> envp = null_terminated(variables);
   const pid_t parent = ::getpid();
@@ -85,9 +86,6 @@ int spawn(const Command& command, int input, int output, int errors) {
     if (!command.folder.empty() && ::chdir(command.folder.c_str()) != 0) ::_exit(127);
   };
 
-  // Boost reports a failed exec through a pipe that a child forked meanwhile could hold open.
-  static std::mutex forking;
-  const std::scoped_lock lock(forking);
   try {
     bp::child child(bp::exe = words.at(0), bp::extend::on_exec_setup = prepare_child);
     child.detach();

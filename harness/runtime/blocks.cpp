@@ -77,10 +77,11 @@ void run_loop(void (*function)(), bool is_baseline) {
   call_on_pinned_stack(function);
   end_forked_child();
   if (loop.step == Step::not_started) fail("setup returned before the statement could run");
-  if (loop.step != Step::finished)
+  if (loop.step != Step::finished) {
     fail(
         "the statement left the measuring loop with `return` or `goto`; use `continue` to end an "
         "iteration early");
+  }
 }
 
 }  // namespace
@@ -100,7 +101,7 @@ void measure(void (*baseline)(), void (*benchmark)(), Teardown teardown) {
 // The client requests stand in these two functions themselves, so that no other code of ours runs
 // within a region. The collector folds both into the loop's own cost.
 
-unsigned long tallygrind_begin() {
+__attribute__((nothrow)) unsigned long tallygrind_begin() {
   using namespace tallygrind;
   using namespace tallygrind::runtime;
   if (loop.step == Step::finished) fail("a benchmark may measure only once");
@@ -125,7 +126,7 @@ unsigned long tallygrind_begin() {
   return number;
 }
 
-void tallygrind_end() {
+__attribute__((nothrow)) void tallygrind_end() {
   using namespace tallygrind;
   using namespace tallygrind::runtime;
   CALLGRIND_TOGGLE_COLLECT;

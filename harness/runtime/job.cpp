@@ -23,6 +23,7 @@ protocol::Plan job_plan;
 
 int open_in_job(const char* name, int flags) {
   const int folder = ::open(job_folder.data(), O_PATH | O_CLOEXEC);
+  if (folder < 0) return -1;
   const int file = ::openat(folder, name, flags | O_CLOEXEC, 0600);
   ::close(folder);
   return file;
@@ -30,7 +31,7 @@ int open_in_job(const char* name, int flags) {
 
 void read_plan() {
   const int file = open_in_job(protocol::plan_file, O_RDONLY);
-  const bool whole = ::read(file, &job_plan, sizeof job_plan) == sizeof job_plan;
+  const bool whole = file >= 0 && ::read(file, &job_plan, sizeof job_plan) == sizeof job_plan;
   ::close(file);
   if (!whole || job_plan.protocol_version != protocol::version) {
     fail("the program was built with another version of tallygrind; rebuild it");
@@ -43,7 +44,7 @@ void read_plan() {
 void replace_environment() {
   const int file = open_in_job(protocol::environment_file, O_RDONLY);
   struct stat status{};
-  if (::fstat(file, &status) != 0) fail("cannot read the job's environment");
+  if (file < 0 || ::fstat(file, &status) != 0) fail("cannot read the job's environment");
   const auto size = static_cast<std::size_t>(status.st_size);
   char* const text = static_cast<char*>(std::calloc(size + 1, 1));
   char** entry = static_cast<char**>(std::calloc(size / 2 + 1, sizeof(char*)));
@@ -97,7 +98,7 @@ void note(const char* key, const char* value) {
   const int saved_errno = errno;
   const int file = open_in_job(protocol::status_file, O_WRONLY | O_APPEND | O_CREAT);
   const std::array line{piece(key), piece(" "), piece(value), piece("\n")};
-  if (::writev(file, line.data(), line.size()) < 0) {
+  if (file < 0 || ::writev(file, line.data(), line.size()) < 0) {
     std::perror("tallygrind: cannot write to its temporary folder");
     leave(1);
   }

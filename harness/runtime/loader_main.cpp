@@ -45,9 +45,10 @@ int main(int argc, char** argv) {
   using namespace tallygrind::runtime;
   if (!has_job() || argc < 3) return 2;
   void* const library = dlopen(argv[1], RTLD_LAZY | RTLD_GLOBAL);
-  if (library == nullptr)
+  if (library == nullptr) {
     fail_with("cannot load the library: ", dlerror(),
               ". Check its path, and LD_LIBRARY_PATH for what it needs");
+  }
   void* address = nullptr;
   for (int i = 2; i < argc && address == nullptr; ++i) address = dlsym(library, argv[i]);
   if (address == nullptr || is_data(address)) {

@@ -84,8 +84,9 @@ bool use_up_addresses(std::uintptr_t limit) {
 void pin_memory(Region region) {
   if (RUNNING_ON_VALGRIND == 0) return;
   if (!use_up_heap()) note(protocol::unpinned_key, "heap layout");
-  if (!use_up_addresses(static_cast<std::uintptr_t>(region)))
+  if (!use_up_addresses(static_cast<std::uintptr_t>(region))) {
     note(protocol::unpinned_key, "addresses");
+  }
 }
 
 void call_on_pinned_stack(void (*function)()) {

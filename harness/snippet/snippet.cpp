@@ -71,8 +71,9 @@ Snippet Snippet::from(const TimerOptions& options) {
   Snippet snippet{
       options.lang.value_or(options.file.extension() == ".c" ? Language::c : Language::cpp)};
   if (!options.file.empty()) read_file(snippet, options.file);
-  if (!options.global_setup.empty())
+  if (!options.global_setup.empty()) {
     snippet.global_setup.push_back({options.global_setup, "<global-setup>"});
+  }
   if (!options.setup.empty()) snippet.setup.push_back({options.setup, "<setup>"});
   if (!options.stmt.empty()) snippet.statement.push_back({options.stmt, "<stmt>"});
   return snippet;

@@ -17,7 +17,7 @@ std::string line_directive(std::size_t line, std::string_view origin) {
   return fmt::format("\n#line {} \"{}\"\n", line, escaped);
 }
 
-/// What follows stays on the fragment's last line, so that an unclosed brace is blamed on the user.
+/// `closing` stays on the fragment's last line, where an unfinished expression is then reported.
 std::string placed(const std::vector<Fragment>& fragments, std::string_view closing) {
   std::string text;
   for (const Fragment& fragment : fragments) {
@@ -40,8 +40,9 @@ std::string quoted_line(const Snippet& snippet, std::string_view message) {
   for (const auto* section : {&snippet.global_setup, &snippet.setup, &snippet.statement}) {
     if (section->empty() || section->back().origin != fields[0]) continue;
     const std::vector<std::string_view> lines = split_lines(section->back().text);
-    if (line == 0 || line > lines.size() || column == 0 || column > lines[line - 1].size() + 1)
+    if (line == 0 || line > lines.size() || column == 0 || column > lines[line - 1].size() + 1) {
       return {};
+    }
     return fmt::format("    {}\n    {}^\n", lines[line - 1], std::string(column - 1, ' '));
   }
   return {};
@@ -54,16 +55,16 @@ std::string generate_source(const Snippet& snippet) {
   const std::string_view linkage = is_c ? "" : "extern \"C\" ";
   std::string source = line_directive(1, "<loop>") + header_text(embedded::loop_header());
   source += is_c ? std::string(keep_for_c) : header_text(embedded::keep_header());
-  source += fmt::format(
-      "{0}void tallygrind_baseline(void);\n{0}void tallygrind_statement(void);\n"
-      "void tallygrind_baseline(void) {{ TALLYGRIND_LOOP_BEGIN TALLYGRIND_LOOP_END }}\n",
-      linkage);
+  source += fmt::format("{0}void tallygrind_baseline(void);\n{0}void tallygrind_statement(void);",
+                        linkage);
+  source += line_directive(1, "<loop>");
+  source += "void tallygrind_baseline(void) { TALLYGRIND_LOOP_BEGIN TALLYGRIND_LOOP_END }\n";
   source += placed(snippet.global_setup, "");
   source += "void tallygrind_statement(void) {";
   source += placed(snippet.setup, ";");
   source += line_directive(1, "<loop>") + "TALLYGRIND_LOOP_BEGIN";
   source += placed(snippet.statement, ";");
-  return source + " TALLYGRIND_LOOP_END }\n";
+  return source + line_directive(1, "<loop>") + "TALLYGRIND_LOOP_END }\n";
 }
 
 std::string explain_build_error(const Snippet& snippet, const BuildError& error) {
@@ -73,13 +74,13 @@ std::string explain_build_error(const Snippet& snippet, const BuildError& error)
   std::string shown;
   for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i) {
     if (contains(lines[i], "In function 'void tallygrind_statement") ||
-        contains(lines[i], "In function 'tallygrind_statement"))
+        contains(lines[i], "In function 'tallygrind_statement")) {
       continue;
-    shown.append(lines[i]).append("\n");
-    if (i + 1 == lines.size() ||
-        !(lines[i + 1].starts_with(' ') || (i + 2 < lines.size() && contains(lines[i + 2], "^")))) {
-      shown += quoted_line(snippet, lines[i]);
     }
+    shown.append(lines[i]).append("\n");
+    const bool is_quoted = (i + 1 < lines.size() && lines[i + 1].starts_with(' ')) ||
+                           (i + 2 < lines.size() && contains(lines[i + 2], "^"));
+    if (!is_quoted) shown += quoted_line(snippet, lines[i]);
   }
   if (lines.size() > most_lines) shown += "[...]\n";
   shown = indented(shown, "  ");
@@ -88,6 +89,10 @@ std::string explain_build_error(const Snippet& snippet, const BuildError& error)
                        contains(log, "definition of `main") || contains(log, "symbol: main")
                            ? "A snippet has no main(); give the code to measure as its statement."
                            : "Name the libraries and source files it needs with --ldflags.");
+  }
+  if (contains(log, "<loop>:1:")) {
+    return fmt::format(
+        "the snippet does not compile:\n{}Check its braces: <loop> is the code around it.", shown);
   }
   return fmt::format(
       "the snippet does not compile:\n{}Includes and functions belong in --global-setup, variables "

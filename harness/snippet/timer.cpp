@@ -3,8 +3,8 @@
 
 #include "collector/callgrind/count.hpp"
 #include "collector/clock/wall_clock.hpp"
-#include "collector/system/words.hpp"
 #include "harness/snippet/workload.hpp"
+#include "stats/text/words.hpp"
 
 namespace tallygrind {
 

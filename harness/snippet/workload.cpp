@@ -1,10 +1,10 @@
 #include "harness/snippet/workload.hpp"
 
-#include "collector/system/words.hpp"
 #include "harness/snippet/embedded.hpp"
 #include "harness/snippet/source.hpp"
 #include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -25,8 +25,9 @@ void build_snippet(const TimerOptions& options, Workload& workload) {
   append(chosen, split_words(options.cxxflags));
   // Line tables alone build fastest, and Valgrind 3.19 cannot read clang's DWARF 5.
   Words flags{"-gdwarf-4", "-g1", "-pthread", "-iquote", "."};
-  if (options.file.has_parent_path())
+  if (options.file.has_parent_path()) {
     flags.insert(flags.begin(), {"-iquote", options.file.parent_path().string()});
+  }
   append(flags, chosen);
   const BuildRequest request{
       .compiler = find_compiler(options, snippet.language),
@@ -85,10 +86,12 @@ std::string made_up_name(const TimerOptions& options) {
 }  // namespace
 
 Launch conditions_of(const TimerOptions& options) {
-  if (options.load.empty() != options.symbol.empty())
+  if (options.load.empty() != options.symbol.empty()) {
     throw UsageError("--load and --symbol go together.");
-  if (!options.file.empty() && !options.stmt.empty())
+  }
+  if (!options.file.empty() && !options.stmt.empty()) {
     throw UsageError("give a statement or --file, not both.");
+  }
   const bool has_source =
       !options.file.empty() || !(options.stmt + options.setup + options.global_setup + options.cxx +
                                  options.cxxflags + options.ldflags)

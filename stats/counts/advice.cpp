@@ -20,8 +20,9 @@ void warn_of_missing_symbols(CallgrindStats& stats) {
   std::vector<double> lineless(profile.objects.size());
   for (const Profile::Function& function : profile.functions) {
     const bool has_no_file = profile.files[function.file].empty() && function.name != loop_function;
-    if (!has_no_file || is_noise(function.name, profile.objects[function.object], stats.noise))
+    if (!has_no_file || is_noise(function.name, profile.objects[function.object], stats.noise)) {
       continue;
+    }
     (is_unnamed(function.name) ? unnamed : lineless)[function.object] +=
         static_cast<double>(function.self[0]);
   }
@@ -54,8 +55,9 @@ void add_advice(CallgrindStats& stats) {
   }
   warn_of_missing_symbols(stats);
   for (const std::string& pattern : stats.noise) {
-    if (!matches_any(pattern, stats.profile))
+    if (!matches_any(pattern, stats.profile)) {
       add_once(stats.info.warnings, unused_noise_warning(pattern));
+    }
   }
 }
 

@@ -19,8 +19,9 @@ Role entry_role(std::string_view name) {
     if (detail::contains(name, ", void*)")) return Role::none;
     return name.starts_with("operator new") ? Role::allocates : Role::frees;
   }
-  for (const char* prefix : {"__libc_", "__GI___libc_", "je_", "tc_", "mi_"})
+  for (const char* prefix : {"__libc_", "__GI___libc_", "je_", "tc_", "mi_"}) {
     detail::consume(name, prefix);
+  }
   name = name.substr(0, name.find_first_of("@'"));
   if (std::ranges::find(allocating, name) != allocating.end()) return Role::allocates;
   return name == "free" || name == "cfree" ? Role::frees : Role::none;

@@ -17,8 +17,9 @@ Cost self_sum(const Profile& profile, std::string_view event,
   for (const Profile::Function& function : profile.functions) {
     const Cost self = function.self[index];
     if (self == 0 || (noise != nullptr &&
-                      detail::is_noise(function.name, profile.objects[function.object], *noise)))
+                      detail::is_noise(function.name, profile.objects[function.object], *noise))) {
       continue;
+    }
     sum = detail::checked_sum(sum, self);
   }
   return sum;

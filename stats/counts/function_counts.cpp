@@ -15,8 +15,9 @@ FunctionCounts::FunctionCounts(std::vector<FunctionCount> rows, bool inclusive)
   const auto identity = [](const FunctionCount& row) { return std::tie(row.name, row.object); };
   std::ranges::stable_sort(rows, {}, identity);
   for (FunctionCount& row : rows) {
-    if (!std::isfinite(row.count) || !std::isfinite(row.calls))
+    if (!std::isfinite(row.count) || !std::isfinite(row.calls)) {
       throw UsageError("counts must be finite numbers");
+    }
     if (!rows_.empty() && identity(rows_.back()) == identity(row)) {
       rows_.back().count += row.count;
       rows_.back().calls += row.calls;

@@ -23,9 +23,10 @@ std::vector<CallgrindStats::Variation> find_varying(const std::vector<CallgrindS
   std::vector<CallgrindStats::Variation> varying;
   for (const auto& [function, seen] : costs) {
     const auto [lowest, highest] = std::ranges::minmax(seen);
-    if (lowest != highest)
+    if (lowest != highest) {
       varying.push_back(
           {std::string(function.first), std::string(function.second), lowest, highest});
+    }
   }
   std::ranges::stable_sort(varying, {},
                            [](const auto& function) { return function.lowest - function.highest; });
@@ -55,8 +56,9 @@ std::string instability_warning(const CallgrindStats& stats) {
 std::size_t median_repeat(const std::vector<CallgrindStats>& repeats) {
   std::vector<std::pair<Cost, std::size_t>> ranked;
   ranked.reserve(repeats.size());
-  for (const CallgrindStats& repeat : repeats)
+  for (const CallgrindStats& repeat : repeats) {
     ranked.emplace_back(repeat.denoised(), ranked.size());
+  }
   std::ranges::sort(ranked);
   return ranked.at((ranked.size() - 1) / 2).second;
 }

@@ -36,8 +36,9 @@ class JsonBuilder {
   }
   bool number_float(double value, const std::string& /*spelling*/) {
     // Some writers spell 100 as 100.0 or 1e2.
-    if (std::abs(value) < 0x1p53 && value == std::floor(value))
+    if (std::abs(value) < 0x1p53 && value == std::floor(value)) {
       return number_integer(static_cast<std::int64_t>(value));
+    }
     add(Kind::real)->real_ = value;
     return true;
   }
@@ -76,8 +77,9 @@ class JsonBuilder {
   static constexpr std::size_t max_held_values = 16'000'000;
 
   JsonValue* add(Kind kind) {
-    if (++held_ > max_held_values)
+    if (++held_ > max_held_values) {
       throw Error("one entry has over 16,000,000 values, which is the limit");
+    }
     JsonValue* const value = open_.empty() ? &top_ : &open_.back()->children_.emplace_back();
     value->kind_ = kind;
     if (!open_.empty() && open_.back()->is_object()) value->key_ = key_;

@@ -47,8 +47,9 @@ std::optional<Costs> take_costs(std::string_view& text, std::size_t columns) {
     costs.set(column, *cost);
     text = trim(text.substr(word.size()));
     const std::size_t close = text.find(')');
-    if (text.starts_with('(') && close != npos && text[close - 1] == '%')
+    if (text.starts_with('(') && close != npos && text[close - 1] == '%') {
       text.remove_prefix(close + 1);
+    }
   }
   text = trim(text);
   return costs;
@@ -180,13 +181,15 @@ class Reader {
       if (row.mark == '<') {
         if (!lists_callees) callers.push_back(&row);
       } else if (row.mark == '>') {
-        if (current != no_index)
+        if (current != no_index) {
           builder_.add_call(current, {function_of(row.symbol), row.calls, row.costs});
+        }
       } else {
         current = function_of(row.symbol);
         const std::uint32_t file = builder_.file(row.symbol.file);
-        if (!row.symbol.object.empty() || object_of_name_[row.symbol.name].empty())
+        if (!row.symbol.object.empty() || object_of_name_[row.symbol.name].empty()) {
           builder_.define_in(current, file);
+        }
         builder_.add_line(current, {file, 0, row.costs});
         sum_ += row.costs;
         for (const Row* caller : std::exchange(callers, {})) {
@@ -208,8 +211,9 @@ class Reader {
                       grouped(sum_[0]), grouped(sum_[0] + missing)));
     }
     if (stated_total_ && missing <= 2) return;
-    if (!is_closed_)
+    if (!is_closed_) {
       fail("is truncated: its table of functions stops early. Save the whole output again.");
+    }
     if (!stated_total_ && !is_complete_) {
       fail("has no usable total and lists only some functions. Save it with --threshold=100.");
     }
@@ -225,8 +229,9 @@ class Reader {
 
   void add_unlisted(const Costs& total) {
     Costs rest;
-    for (std::size_t event = 0; event < columns_; ++event)
+    for (std::size_t event = 0; event < columns_; ++event) {
       rest.set(event, total[event] - sum_[event]);
+    }
     file_.warnings.push_back(fmt::format(
         "This text leaves out functions worth {}; they are shown as \"(not listed)\". Save it with "
         "callgrind_annotate --threshold=100 to have them all.",

@@ -81,8 +81,9 @@ std::uint32_t ProfileBuilder::file(std::string_view path) { return files_.intern
 std::uint32_t ProfileBuilder::function(std::uint32_t name, std::uint32_t object) {
   if (name >= first_of_name_.size()) first_of_name_.resize(names_.size(), no_index);
   std::uint32_t* link = &first_of_name_[name];
-  while (*link != no_index && entries_[*link].object != object)
+  while (*link != no_index && entries_[*link].object != object) {
     link = &entries_[*link].next_of_name;
+  }
   if (*link == no_index) {
     *link = static_cast<std::uint32_t>(entries_.size());
     entries_.push_back({.name = name, .object = object});
@@ -133,8 +134,9 @@ void ProfileBuilder::add_self(std::uint32_t function, const Profile::Function& f
                               const std::vector<std::uint32_t>& files) {
   define_in(function, files[from.file]);
   if (from.lines.empty()) add_line(function, {files[from.file], 0, from.self});
-  for (const Profile::Line& line : from.lines)
+  for (const Profile::Line& line : from.lines) {
     add_line(function, {files[line.file], line.number, line.self});
+  }
 }
 
 std::vector<std::uint32_t> ProfileBuilder::files_of(const Profile& profile) {

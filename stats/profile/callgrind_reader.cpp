@@ -159,8 +159,9 @@ class Reader {
     std::string expanded;
     for (std::string_view part : split(name, "'")) {
       if (!expanded.empty()) expanded += '\'';
-      if (const auto id = CompressedNames::take_id(part))
+      if (const auto id = CompressedNames::take_id(part)) {
         expanded += builder_.name_text(names_.find(*id));
+      }
       expanded += part;
       if (expanded.size() > (std::size_t{1} << 20U)) throw Error("a name expands to over 1 MiB");
     }
@@ -187,8 +188,9 @@ class Reader {
         throw Error("only version 1 of the format is known");
       }
     } else if (key == "part") {
-      if (promises_total() && !part_is_closed_)
+      if (promises_total() && !part_is_closed_) {
         throw Error("the part before this line has no \"totals:\"");
+      }
     } else if (key == "desc" && consume(value, "Trigger: ")) {
       file_.trigger = value;
       // A dump's label is written raw, line breaks and all.
@@ -210,8 +212,9 @@ class Reader {
 
   void read_positions(std::string_view value) {
     const std::vector<std::string_view> names = split(value);
-    if (names.empty() || names.size() > max_positions)
+    if (names.empty() || names.size() > max_positions) {
       throw Error("expected one to three positions");
+    }
     position_count_ = names.size();
     line_column_ = static_cast<std::size_t>(std::ranges::find(names, "line") - names.begin());
     in_trigger_ = false;
@@ -291,8 +294,9 @@ bool looks_like_callgrind(std::string_view head) {
       "events:",    "version:", "creator:", "cmd:",   "desc:",
       "positions:", "pid:",     "part:",    "event:", "# callgrind format"};
   for (const std::string_view line : split_lines(head.substr(0, 4096))) {
-    if (std::ranges::any_of(starts, [&](const char* start) { return line.starts_with(start); }))
+    if (std::ranges::any_of(starts, [&](const char* start) { return line.starts_with(start); })) {
       return true;
+    }
     if (!trim(line).empty() && !line.starts_with('#')) break;
   }
   return false;

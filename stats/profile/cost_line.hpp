@@ -53,8 +53,9 @@ class CostLine {
   std::uint64_t number() {
     const char* const start = at_;
     std::uint64_t value = 0;
-    for (; at_ != end_ && is_digit(*at_); ++at_)
+    for (; at_ != end_ && is_digit(*at_); ++at_) {
       value = value * 10 + static_cast<unsigned>(*at_ - '0');
+    }
     if (at_ - start == 1 && value == 0 && take('x')) return hexadecimal();
     if (at_ == start || at_ - start > 19 || !at_field_end()) not_a_number();
     return value;

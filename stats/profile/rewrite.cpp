@@ -88,8 +88,9 @@ Profile standardized(const Profile& profile) {
 void select_events(Profile& profile, const std::vector<std::string>& events) {
   std::vector<std::size_t> sources;
   sources.reserve(events.size());
-  for (const std::string& event : events)
+  for (const std::string& event : events) {
     sources.push_back(profile.find_event(event).value_or(ProfileBuilder::max_events));
+  }
   for_all_costs(profile, [&](Costs& costs) {
     Costs selected;
     for (std::size_t i = 0; i < sources.size(); ++i) selected.set(i, costs[sources[i]]);
@@ -108,12 +109,14 @@ void add_estimated_cycles(Profile& profile) {
     if (const auto index = profile.find_event(event)) terms.emplace_back(*index, weight);
   }
   if (terms.size() != 7 || profile.find_event(cycles_event) ||
-      profile.events.size() == ProfileBuilder::max_events)
+      profile.events.size() == ProfileBuilder::max_events) {
     return;
+  }
   for_all_costs(profile, [&](Costs& costs) {
     Cost cycles = 0;
-    for (const auto& [event, weight] : terms)
+    for (const auto& [event, weight] : terms) {
       cycles = checked_sum(cycles, checked_product(costs[event], weight));
+    }
     costs.set(profile.events.size(), cycles);
   });
   profile.events.emplace_back(cycles_event);

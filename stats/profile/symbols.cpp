@@ -142,7 +142,8 @@ std::string standard_object(std::string_view object) {
     const bool is_version = !tail.empty() && is_digit(tail[0]) &&
                             tail.find_first_not_of("0123456789.") == npos &&
                             (contains(tail, ".") || extension != npos);
-    if (!is_version && !(tail.size() >= 8 && all_hex(tail))) break;
+    const bool is_hash = tail.size() >= 8 && all_hex(tail);
+    if (!is_version && !is_hash) break;
     stem = stem.substr(0, dash);
   }
   return std::string(stem) + (extension == npos ? "" : ".so");
@@ -180,8 +181,9 @@ std::string short_name(std::string_view name, std::size_t width) {
   simple = replace_all(simple, "[abi:cxx11]", "");
   const std::vector<int> depths = nesting(simple);
   std::string shown = simple;
-  for (int deepest = 6; deepest >= 0 && shown.size() > width; --deepest)
+  for (int deepest = 6; deepest >= 0 && shown.size() > width; --deepest) {
     shown = folded(simple, depths, deepest);
+  }
   return shown;
 }
 

@@ -45,16 +45,18 @@ std::string benchmark_text(const Benchmark& benchmark, const ReportOptions& opti
         labelled_code(benchmark.status == Status::failed ? "failed" : "skipped",
                       benchmark.reason.empty() ? "no reason given" : benchmark.reason));
   }
-  if (benchmark.counts)
+  if (benchmark.counts) {
     sections.push_back(counts_text(*benchmark.counts, benchmark.info.threads, options));
+  }
   if (benchmark.time) sections.push_back(time_text(*benchmark.time, benchmark.info.threads));
   return heading(benchmark.info) + join(sections, "\n");
 }
 
 std::string with_warnings(const Info& info, const std::string& figures) {
   std::string text = heading(info) + figures;
-  for (const std::string& warning : info.warnings)
+  for (const std::string& warning : info.warnings) {
     text += fmt::format("  Warning: {}\n", printable(warning));
+  }
   text.pop_back();
   return text;
 }
@@ -64,8 +66,9 @@ std::string with_warnings(const Info& info, const std::string& figures) {
 std::string result_text(const Result& result, const ReportOptions& options) {
   std::vector<std::string> sections;
   sections.reserve(result.benchmarks.size());
-  for (const Benchmark& benchmark : result.benchmarks)
+  for (const Benchmark& benchmark : result.benchmarks) {
     sections.push_back(benchmark_text(benchmark, options));
+  }
   return sections.empty() ? "No benchmarks.\n" : join(sections, "\n");
 }
 

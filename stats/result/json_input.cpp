@@ -47,8 +47,9 @@ Context read_context(const JsonValue& owner) {
 Profile baseline_of(Cost cost, const Profile& profile) {
   const auto loop = std::ranges::find(profile.functions, loop_function, &Profile::Function::name);
   Profile baseline{.events = profile.events, .objects = {""}, .files = {""}};
-  if (loop != profile.functions.end() && loop->object != 0)
+  if (loop != profile.functions.end() && loop->object != 0) {
     baseline.objects.push_back(profile.objects[loop->object]);
+  }
   baseline.functions.push_back({.name = std::string(loop_function),
                                 .object = static_cast<std::uint32_t>(baseline.objects.size() - 1),
                                 .self = {cost},
@@ -67,8 +68,9 @@ CallgrindStats read_counts(const JsonValue& json, std::int64_t number) {
   CallgrindStats stats{.number = number, .profile = read_json_profile(json)};
   if (const JsonValue* baseline = json.find("baseline_profile")) {
     stats.baseline_profile = read_json_profile(*baseline);
-    if (stats.baseline_profile.events != stats.profile.events)
+    if (stats.baseline_profile.events != stats.profile.events) {
       throw Error("the baseline has other \"events\"");
+    }
   } else if (const JsonValue* sum = json.find("baseline"); sum != nullptr && read_cost(*sum) != 0) {
     stats.baseline_profile = baseline_of(read_cost(*sum), stats.profile);
   }
@@ -93,8 +95,9 @@ CallgrindStats read_counts(const JsonValue& json, std::int64_t number) {
 Measurement read_time(const JsonValue& json, std::int64_t number) {
   std::vector<double> samples = json.at("samples_ns").numbers();
   if (samples.empty()) samples = {json.at("median_ns").number()};
-  if (std::ranges::min(samples) < 0 || std::ranges::max(samples) > 1e18)
+  if (std::ranges::min(samples) < 0 || std::ranges::max(samples) > 1e18) {
     throw Error("\"samples_ns\" must be from 0 to 1e18");
+  }
   const JsonValue* const processes = json.find("processes");
   if (processes == nullptr) return {.processes = {{number, samples}}};
   Measurement time;
@@ -123,8 +126,9 @@ void read_benchmark(const JsonValue& json, Benchmark& benchmark) {
   if (const JsonValue* named = json.find("named")) info.named = named->boolean();
   if (const JsonValue* stmt = json.find("stmt")) info.stmt = stmt->text();
   if (const JsonValue* setup = json.find("setup")) info.setup = setup->text();
-  if (const JsonValue* threads = json.find("threads"))
+  if (const JsonValue* threads = json.find("threads")) {
     info.threads = static_cast<int>(threads->integer(1, INT32_MAX));
+  }
   if (const JsonValue* warnings = json.find("warnings")) info.warnings = warnings->texts();
   benchmark.status = read_status(json.at("status"));
   if (benchmark.status != Status::ok) {
@@ -132,11 +136,13 @@ void read_benchmark(const JsonValue& json, Benchmark& benchmark) {
     return;
   }
   const std::int64_t number = json.at("number").integer(1, max_cost);
-  if (const JsonValue* counts = json.find("counts"))
+  if (const JsonValue* counts = json.find("counts")) {
     benchmark.counts = read_counts(*counts, number);
+  }
   if (const JsonValue* time = json.find("time")) benchmark.time = read_time(*time, number);
-  if (!benchmark.counts && !benchmark.time)
+  if (!benchmark.counts && !benchmark.time) {
     throw Error("its status is ok, but it has neither \"counts\" nor \"time\"");
+  }
 }
 
 Result parse_result(std::string_view text) {
@@ -162,8 +168,9 @@ Result parse_result(std::string_view text) {
   std::set<std::string_view> names;
   for (Benchmark& benchmark : result.benchmarks) {
     benchmark.info.context.insert(shared.begin(), shared.end());
-    if (!names.insert(benchmark.info.name).second)
+    if (!names.insert(benchmark.info.name).second) {
       throw Error(fmt::format("two benchmarks are named \"{}\"", benchmark.info.name));
+    }
   }
   return result;
 }

@@ -56,8 +56,9 @@ void write_profile(JsonWriter& json, const Profile& profile) {
   json.field("events", profile.events).field("has_calls", profile.has_calls);
   if (profile.files.size() > 1) json.field("files", profile.files);
   json.key("functions").begin_array();
-  for (const Profile::Function& function : profile.functions)
+  for (const Profile::Function& function : profile.functions) {
     write_function(json, profile, function);
+  }
   json.end();
 }
 

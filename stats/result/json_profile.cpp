@@ -23,17 +23,19 @@ std::uint32_t checked_index(std::int64_t index, std::size_t size, std::string_vi
 }
 
 void set_costs(Costs& costs, std::size_t first_event, Numbers numbers) {
-  for (std::size_t i = 0; i < numbers.size(); ++i)
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
     costs.set(first_event + i, in_range(false, numbers[i]));
+  }
 }
 
 Costs read_costs(const JsonValue& json, std::string_view key, std::string_view more_key,
                  std::size_t events) {
   Costs costs{read_cost(json.at(key))};
   if (const JsonValue* more = json.find(more_key)) {
-    if (more->integers().size() != events - 1)
+    if (more->integers().size() != events - 1) {
       throw Error(
           fmt::format("\"{}\" must have a number for each event after the first", more_key));
+    }
     set_costs(costs, 1, more->integers());
   }
   return costs;
@@ -45,8 +47,9 @@ std::vector<Record> read_records(const JsonValue* json, std::size_t events, Make
   std::vector<Record> records;
   if (json == nullptr) return records;
   Numbers numbers = json->integers();
-  if (numbers.size() % (2 + events) != 0)
+  if (numbers.size() % (2 + events) != 0) {
     throw Error(fmt::format("\"{}\" must hold groups of {} numbers", json->key(), 2 + events));
+  }
   records.reserve(numbers.size() / (2 + events));
   for (; !numbers.empty(); numbers = numbers.subspan(2 + events)) {
     Costs costs;
@@ -65,8 +68,9 @@ Profile::Function read_function(const JsonValue& json, const Profile& profile,
                            ? read_costs(json, "inclusive", "inclusive_more", events)
                            : function.self;
   if (const JsonValue* calls = json.find("calls")) function.calls = read_cost(*calls);
-  if (const JsonValue* file = json.find("file"))
+  if (const JsonValue* file = json.find("file")) {
     function.file = checked_index(read_cost(*file), profile.files.size(), "file");
+  }
   function.callees = read_records<Profile::Call>(
       json.find("callees"), events, [&](Cost callee, Cost count, Costs costs) {
         return Profile::Call{checked_index(callee, function_count, "callees"),
@@ -104,8 +108,9 @@ Profile read_json_profile(const JsonValue& json) {
     throw Error("\"events\" must name 1 to 64 different events");
   }
   if (const JsonValue* files = json.find("files")) profile.files = files->texts();
-  if (profile.files.empty() || !profile.files[0].empty())
+  if (profile.files.empty() || !profile.files[0].empty()) {
     throw Error("\"files\" must start with \"\"");
+  }
   if (const JsonValue* has_calls = json.find("has_calls")) profile.has_calls = has_calls->boolean();
 
   const std::vector<JsonValue>& functions = json.at("functions").items();

@@ -41,8 +41,9 @@ Result as_result(ProfileFile file, const std::filesystem::path& path) {
                                 .stmt = names_program ? file.command : "",
                                 .warnings = std::move(file.warnings)},
                        .profile = std::move(file.profile)};
-  if (const std::string version = valgrind_version(file.creator); !version.empty())
+  if (const std::string version = valgrind_version(file.creator); !version.empty()) {
     stats.info.context["valgrind"] = version;
+  }
   add_estimated_cycles(stats.profile);
   stats.repeats = {stats.total()};
   add_advice(stats);

@@ -16,8 +16,9 @@ double median_uncertainty(const std::vector<double>& values) {
 
 std::vector<double> Measurement::samples_ns() const {
   std::vector<double> samples;
-  for (const Process& process : processes)
+  for (const Process& process : processes) {
     samples.insert(samples.end(), process.samples_ns.begin(), process.samples_ns.end());
+  }
   return samples;
 }
 
@@ -52,8 +53,9 @@ int Measurement::significant_figures() const {
   int most = processes.size() > 1 ? 4 : 3;
   if (samples.size() < 4) most = 2;
   double uncertainty = median_uncertainty(samples);
-  if (processes.size() > 1)
+  if (processes.size() > 1) {
     uncertainty = std::max(uncertainty, median_uncertainty(process_medians_ns()));
+  }
   if (uncertainty <= 0 || median <= 0) return most;
   // The last digit shown is the first uncertain one.
   const double digits = std::floor(std::log10(median)) - std::floor(std::log10(uncertainty)) + 1;

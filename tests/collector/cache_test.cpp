@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "collector/system/words.hpp"
 #include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -98,8 +98,9 @@ TEST_CASE("the cache keeps to its bound and drops the least recently used") {
   }
   CHECK_FALSE(cache.find("b"));
   CHECK(cache.find("c"));
-  for (const auto& entry : fs::directory_iterator(cache.folder()))
+  for (const auto& entry : fs::directory_iterator(cache.folder())) {
     fs::resize_file(entry.path(), 5000);
+  }
   CHECK_FALSE(cache.find("a"));
 }
 
@@ -107,9 +108,10 @@ TEST_CASE("concurrent runs share a cache that keeps evicting") {
   Sandbox sandbox;
   sandbox.environment["TALLYGRIND_CACHE_MB"] = GENERATE("0", "100");
   std::deque<detail::Process> runs;
-  for (int i = 0; i < 8; ++i)
+  for (int i = 0; i < 8; ++i) {
     runs.emplace_back(
         sandbox.command({"tallygrind", "count", nops(1 + i % 2), "--format", "json"}));
+  }
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const detail::Outcome outcome = runs[i].wait();
     CHECK(outcome.log.empty());

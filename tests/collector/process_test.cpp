@@ -1,7 +1,7 @@
 #include <tallygrind/error.hpp>
 
 #include "collector/clock/sampling.hpp"
-#include "collector/system/words.hpp"
+#include "stats/text/words.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/sandbox.hpp"
 

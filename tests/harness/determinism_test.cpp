@@ -1,7 +1,7 @@
 #include <set>
 #include <tallygrind/timer.hpp>
 
-#include "collector/system/words.hpp"
+#include "stats/text/words.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -20,10 +20,12 @@ Words move_to_surroundings(Sandbox& sandbox, std::size_t variant) {
   sandbox.environment["V" + padding] = std::string(variant * 997, 'v');
   sandbox.environment["LD_LIBRARY_PATH"] +=
       (variant == 0 ? "" : ":") + sandbox.path(sandbox.folder).string();
-  if (variant % 2 == 1)
+  if (variant % 2 == 1) {
     sandbox.environment["VALGRIND_OPTS"] = "--fn-skip=getenv --collect-atstart=no";
-  if (variant % 3 == 1)
+  }
+  if (variant % 3 == 1) {
     sandbox.environment["GLIBC_TUNABLES"] = "glibc.cpu.hwcaps=-AVX2:glibc.malloc.tcache_count=0";
+  }
   if (variant % 5 == 4) sandbox.environment["MALLOC_PERTURB_"] = "85";
   return {"--name", padding};
 }
@@ -43,10 +45,11 @@ void check_one_count_everywhere(const Words& snippet) {
 }
 
 TEST_CASE("strcmp on stack buffers has one count everywhere") {
+  const std::string setup =
+      "char a[3000], b[3000]; memset(a, 'x', 3000); memset(b, 'x', 3000); a[2999] = b[2999] = 0; "
+      "tallygrind::keep(a); tallygrind::keep(b);";
   check_one_count_everywhere({"count", "tallygrind::keep(strcmp(a + 1, b) + strlen(a));",
-                              "--global-setup", "#include <string.h>", "--setup",
-                              "char a[3000], b[3000]; memset(a, 'x', 3000); memset(b, 'x', 3000); "
-                              "a[2999] = b[2999] = 0; tallygrind::keep(a); tallygrind::keep(b);"});
+                              "--global-setup", "#include <string.h>", "--setup", setup});
 }
 
 TEST_CASE("a getenv miss has one count everywhere") {
@@ -55,13 +58,14 @@ TEST_CASE("a getenv miss has one count everywhere") {
 }
 
 TEST_CASE("a map keyed by pointers has one count everywhere") {
+  const std::string setup = R"(
+    void* keys[200] = {&global, early, keys};
+    for (int i = 3; i < 200; ++i) keys[i] = new char[i * i * 7];)";
   check_one_count_everywhere(
       {"count",
        "std::unordered_map<void*, int> m; for (void* key : keys) ++m[key]; tallygrind::keep(m);",
        "-n", "10", "--global-setup",
-       "#include <unordered_map>\nint global; char* early = new char[50];", "--setup",
-       "void* keys[200] = {&global, early, keys}; for (int i = 3; i < 200; ++i) keys[i] = new "
-       "char[i * i * 7];"});
+       "#include <unordered_map>\nint global; char* early = new char[50];", "--setup", setup});
 }
 
 TEST_CASE("a loaded library sees the same addresses from any folder") {

@@ -139,8 +139,9 @@ TEST_CASE("each way of timing gives the shape it promises") {
   const Measurement blocked = timer.blocked_autorange({.min_run_time = 0.05, .repeats = 2});
   CHECK(blocked.processes.size() == 2);
   CHECK(blocked.samples_ns().size() >= 8);
-  for (const Measurement& time : {once, blocked, timer.adaptive_autorange({.max_run_time = 0.2})})
+  for (const Measurement& time : {once, blocked, timer.adaptive_autorange({.max_run_time = 0.2})}) {
     CHECK(time.min_ns() >= 1e6);
+  }
 }
 
 TEST_CASE("options that cannot work are refused before building") {

@@ -62,8 +62,9 @@ TEST_CASE("standard names drop only what differs between builds") {
     CHECK(standard_name(name) == name);
   }
   CHECK(standard_name("0x00000000000010c0'2") == detail::unnamed_code);
-  for (const char* object : {"libx.so", "libx.so.1.2", "libx-2.31.so", "libx-3f9a01bc.so.1"})
+  for (const char* object : {"libx.so", "libx.so.1.2", "libx-2.31.so", "libx-3f9a01bc.so.1"}) {
     CHECK(detail::standard_object(object) == "libx.so");
+  }
   CHECK(detail::standard_object("app-2") == "app-2");
 }
 

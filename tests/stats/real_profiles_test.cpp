@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "collector/system/words.hpp"
 #include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -37,8 +37,9 @@ Words profile_with(const Sandbox& sandbox, const std::string& options) {
   sandbox.must_run(detail::split_words("valgrind --tool=callgrind --callgrind-out-file=out/p " +
                                        options + " ./app"));
   Words files;
-  for (const auto& entry : std::filesystem::directory_iterator(sandbox.path("out")))
+  for (const auto& entry : std::filesystem::directory_iterator(sandbox.path("out"))) {
     files.push_back(entry.path());
+  }
   return files;
 }
 
@@ -58,7 +59,7 @@ TEST_CASE("profiles made with any of Callgrind's options read the same") {
     arguments.insert(arguments.begin(), "show");
     const CallgrindStats raw = *sandbox.measure(arguments).counts;
     const Profile standard = raw.as_standardized().profile;
-    CHECK(function_named(standard, "leaf").self[0] == 8 * 101);
+    CHECK(function_named(standard, "leaf").self[0] == 808);
     CHECK(function_named(standard, "leaf").calls == 8);
     const Profile::Function& fib = function_named(standard, "fib");
     CHECK(fib.inclusive[0] == fib.self[0]);
@@ -85,13 +86,14 @@ TEST_CASE("a real Cachegrind profile is read") {
   const Sandbox sandbox;
   build_program(sandbox);
   sandbox.must_run({"valgrind", "--tool=cachegrind", "--cachegrind-out-file=p", "./app"});
-  CHECK(function_named(read_profile(sandbox.path("p")), "leaf").self[0] == 8 * 101);
+  CHECK(function_named(read_profile(sandbox.path("p")), "leaf").self[0] == 808);
 }
 
 FunctionCounts by_name(const CallgrindStats& stats) {
   std::vector<FunctionCount> rows;
-  for (const FunctionCount& row : stats.stats())
+  for (const FunctionCount& row : stats.stats()) {
     rows.push_back({.name = row.name, .count = row.count});
+  }
   return FunctionCounts(rows);
 }
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <tallygrind/error.hpp>
 
-#include "collector/system/words.hpp"
 #include "stats/io/files.hpp"
 #include "stats/profile/callgrind_reader.hpp"
 #include "stats/result/json.hpp"
 #include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
 #include "tests/support/locations.hpp"
 
 namespace tallygrind::test {
@@ -37,8 +37,9 @@ std::string Sandbox::read(const std::string& name) const {
 
 Words Sandbox::leftovers() const {
   Words names;
-  for (const auto& entry : fs::directory_iterator(scratch_.path() / "tmp"))
+  for (const auto& entry : fs::directory_iterator(scratch_.path() / "tmp")) {
     names.push_back(entry.path().filename());
+  }
   return names;
 }
 
@@ -62,8 +63,9 @@ detail::Outcome Sandbox::tallygrind(Words arguments) const {
 std::string Sandbox::must_run(Words words) const {
   const std::string shown = detail::quote_words(words);
   const detail::Outcome outcome = detail::run(command(std::move(words)));
-  if (!outcome.succeeded())
+  if (!outcome.succeeded()) {
     throw Error(fmt::format("{} failed:\n{}{}", shown, outcome.output, outcome.log));
+  }
   return outcome.output;
 }
 
@@ -88,8 +90,9 @@ std::string nops(int count) {
 
 const Profile::Function& function_named(const Profile& profile, std::string_view name) {
   const auto found = std::ranges::find(profile.functions, name, &Profile::Function::name);
-  if (found == profile.functions.end())
+  if (found == profile.functions.end()) {
     throw Error(fmt::format("the profile has no function {}", name));
+  }
   return *found;
 }
 

@@ -20,8 +20,9 @@ TEST_CASE("count prints the table and saves the fixed keys") {
 
   const detail::JsonValue json = parse_json(sandbox.read("r.json"));
   CHECK(json.at("format").text() == "tallygrind");
-  for (const char* key : {"valgrind", "compiler", "libc", "cpu"})
+  for (const char* key : {"valgrind", "compiler", "libc", "cpu"}) {
     CHECK_FALSE(json.at("context").at(key).text().empty());
+  }
   const detail::JsonValue& benchmark = json.at("benchmarks").items().at(0);
   CHECK(benchmark.at("name").text() == "twelve");
   CHECK(benchmark.at("number").number() == 1000);

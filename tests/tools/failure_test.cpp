@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "collector/system/words.hpp"
+#include "stats/text/words.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -37,7 +37,7 @@ class DoomedRun {
   void check_nothing_is_left() const {
     CHECK(eventually([&] { return !is_running(mark()); }));
     CHECK(sandbox_.read("kept.json") == "earlier result");
-    CHECK(sandbox_.leftovers() == Words{});
+    CHECK(sandbox_.leftovers().empty());
     std::filesystem::remove(sandbox_.path("started"));
     CHECK(std::distance(std::filesystem::directory_iterator(sandbox_.path()), {}) == 1);
   }

@@ -16,8 +16,9 @@ using Subcommands = std::vector<std::unique_ptr<Subcommand>>;
 
 Subcommands all_subcommands() {
   Subcommands commands;
-  for (const auto make : {count_command, time_command, show_command, doctor_command})
+  for (const auto make : {count_command, time_command, show_command, doctor_command}) {
     commands.push_back(make());
+  }
   return commands;
 }
 

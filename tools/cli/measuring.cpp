@@ -10,8 +10,9 @@ namespace {
 Take into_variables(std::map<std::string, std::string>& variables) {
   return [&variables](const std::string& text) {
     const std::size_t equals = text.find('=');
-    if (equals == 0 || equals == std::string::npos)
+    if (equals == 0 || equals == std::string::npos) {
       throw UsageError(fmt::format("expected NAME=VALUE, not \"{}\".", text));
+    }
     variables[text.substr(0, equals)] = text.substr(equals + 1);
   };
 }

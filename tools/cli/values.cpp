@@ -16,8 +16,9 @@ std::int64_t parse_count(const std::string& text, std::int64_t highest) {
   // Through a double, so that 1e6 works.
   const double value = detail::parse_number(text).value_or(-1);
   const double limit = std::min(static_cast<double>(highest), 1e15);
-  if (value < 0 || value != std::floor(value))
+  if (value < 0 || value != std::floor(value)) {
     throw UsageError(fmt::format("\"{}\" is not a whole number of 0 or more.", text));
+  }
   if (value > limit) throw UsageError(fmt::format("{} is too large.", text));
   return static_cast<std::int64_t>(value);
 }
@@ -62,8 +63,9 @@ Take setting(bool& target, bool value) {
 void require_operands(const Subcommand& command, const std::vector<std::string>& operands,
                       std::size_t fewest, std::size_t most) {
   const Help help = command.help();
-  if (operands.size() < fewest)
+  if (operands.size() < fewest) {
     throw UsageError(fmt::format("{} needs {}.", help.name, help.operands));
+  }
   if (operands.size() > most) {
     throw UsageError(fmt::format(
         "unexpected argument \"{}\". Put quotes around a value that has spaces.", operands[most]));

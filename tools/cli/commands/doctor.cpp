@@ -61,8 +61,9 @@ class Doctor : public Subcommand {
     std::string working;
     for (const std::string& compiler : compilers_) {
       if (check("count with " + compiler, [&] { return count_nops(compiler, Reader::native); }) &&
-          working.empty())
+          working.empty()) {
         working = compiler;
+      }
     }
     check("time", [&] { return timer_for(working, "").timeit(1000).info.context.at("libc"); });
     if (!working.empty()) {
@@ -90,8 +91,9 @@ class Doctor : public Subcommand {
   std::string count_nops(const std::string& compiler, Reader reader) const {
     const CallgrindStats stats = timer_for(compiler, R"(asm volatile("nop\nnop\nnop");)")
                                      .collect_callgrind({.reader = reader});
-    if (stats.per_iteration() != 3)
+    if (stats.per_iteration() != 3) {
       throw Error(fmt::format("three instructions were counted as {}.", stats.per_iteration()));
+    }
     return fmt::format("exact; {}; {}", stats.info.context.at("valgrind"),
                        stats.info.context.at("compiler"));
   }
@@ -100,8 +102,9 @@ class Doctor : public Subcommand {
     const Profile profile =
         timer_for(compiler, "tallygrind::keep(getenv(\"X\"));").collect_callgrind().profile;
     for (const Profile::Function& function : profile.functions) {
-      if (profile.objects[function.object].starts_with("libc") && function.file != 0)
+      if (profile.objects[function.object].starts_with("libc") && function.file != 0) {
         return "installed";
+      }
     }
     throw Error("counts are right, but functions inside libc have no names. Install libc6-dbg.");
   }

@@ -37,8 +37,9 @@ class Show : public Subcommand {
       const auto matches = [&](const Benchmark& benchmark) {
         return benchmark.counts && detail::matches_any(pattern, benchmark.counts->profile);
       };
-      if (std::ranges::none_of(result.benchmarks, matches))
+      if (std::ranges::none_of(result.benchmarks, matches)) {
         print_message("warning", detail::unused_noise_warning(pattern));
+      }
     }
     return Exit::fine;
   }

@@ -1,4 +1,4 @@
-#include "collector/system/words.hpp"
+#include "stats/text/words.hpp"
 
 #include <fmt/format.h>
 
