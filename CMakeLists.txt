@@ -22,6 +22,7 @@ find_package(Threads REQUIRED)
 find_package(fmt 8 REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS filesystem)
 find_package(nlohmann_json 3.10 REQUIRED)
+find_package(tomlplusplus REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_path(VALGRIND_INCLUDE_DIR valgrind/callgrind.h REQUIRED)
 

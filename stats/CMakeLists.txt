@@ -1,4 +1,7 @@
-tallygrind_add_layer(tallygrind_stats counts io profile report result text time)
+tallygrind_add_layer(tallygrind_stats compare counts gate io profile report result text time)
 target_link_libraries(tallygrind_stats
   PUBLIC fmt::fmt
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# As headers alone, so that programs need no toml++ library at run time.
+target_include_directories(tallygrind_stats SYSTEM PRIVATE
+  $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)

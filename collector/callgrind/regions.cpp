@@ -50,11 +50,12 @@ Profile with_loop_folded(Profile profile) {
       file = std::string(file_name(file));
     }
   }
-  return renamed(profile, [&](std::string& name, std::string& object) {
-    if (!is_loop(name)) return;
-    name = loop_function;
-    object = program;
-  });
+  return renamed(
+      profile, [&](const Profile::Function& /*function*/, std::string& name, std::string& object) {
+        if (!is_loop(name)) return;
+        name = loop_function;
+        object = program;
+      });
 }
 
 Info describe(const ChildStatus& status, const ProfileFile& file) {

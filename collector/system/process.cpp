@@ -79,6 +79,10 @@ struct Process::State {
 
   void kill_and_reap() {
     if (std::exchange(reaped, true)) return;
+    if (command.stop_gently) ::kill(-id, SIGTERM);
+    for (int waits = 0; command.stop_gently && waits < 300 && !has_ended(); ++waits) {
+      ::usleep(10'000);
+    }
     ::kill(-id, SIGKILL);
     int status = 0;
     pid_t waited = 0;

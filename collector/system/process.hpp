@@ -24,6 +24,8 @@ struct Command {
   double timeout_s = 0;
   /// Keeps standard output whole and apart, instead of in `Outcome::log`.
   bool capture_output = false;
+  /// If it must be stopped, it first gets SIGTERM and a few seconds to clean up.
+  bool stop_gently = false;
   std::function<void(std::string_view)> on_log{};
 };
 

@@ -3,6 +3,7 @@
 #include <tallygrind/callgrind_stats.hpp>
 
 #include "stats/counts/noise.hpp"
+#include "stats/profile/rewrite.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind {
@@ -18,6 +19,10 @@ Role entry_role(std::string_view name) {
     // The placement forms only hand back their argument.
     if (detail::contains(name, ", void*)")) return Role::none;
     return name.starts_with("operator new") ? Role::allocates : Role::frees;
+  }
+  if (!detail::contains(name, "alloc") && !detail::contains(name, "free") &&
+      !detail::contains(name, "memalign")) {
+    return Role::none;
   }
   for (const char* prefix : {"__libc_", "__GI___libc_", "je_", "tc_", "mi_"}) {
     detail::consume(name, prefix);
@@ -53,7 +58,7 @@ std::vector<Role> find_roles(const Profile& profile) {
 }  // namespace
 
 std::optional<AllocatorUse> CallgrindStats::allocator() const {
-  if (!profile.has_calls) return std::nullopt;
+  if (!detail::has_call_costs(profile)) return std::nullopt;
   const std::vector<Role> roles = find_roles(profile);
   double allocations = 0;
   double cost = 0;

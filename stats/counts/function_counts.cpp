@@ -81,8 +81,8 @@ std::string to_string(const FunctionCounts& counts) {
   constexpr std::size_t at_each_end = 9;
   Table table{{{counts.inclusive() ? "Inclusive" : "Self"},
                {"Calls"},
-               {"Function", Table::Align::left},
-               {"Object", Table::Align::left}}};
+               {"Function", Table::Align::name},
+               {"Object", Table::Align::name}}};
   for (std::size_t i = 0; i < counts.size(); ++i) {
     const FunctionCount& row = counts[i];
     if (i < at_each_end || i + at_each_end >= counts.size()) {

@@ -1,7 +1,6 @@
 #include "stats/counts/noise.hpp"
 
-#include <algorithm>
-#include <initializer_list>
+#include <cstring>
 
 #include "stats/profile/symbols.hpp"
 #include "stats/text/strings.hpp"
@@ -9,31 +8,35 @@
 namespace tallygrind::detail {
 namespace {
 
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
-  return std::ranges::any_of(starts,
-                             [&](std::string_view start) { return text.starts_with(start); });
+/// Runs for every function of a profile, so the literals keep their lengths known.
+template <typename... Literals>
+__attribute__((always_inline)) inline bool starts_with_any(std::string_view text,
+                                                           const Literals&... starts) {
+  return ((text.size() >= sizeof starts - 1 &&
+           std::memcmp(text.data(), starts, sizeof starts - 1) == 0) ||
+          ...);
 }
 
 bool is_loader(std::string_view name, std::string_view object) {
   // These live in the loader too, but are the steady price of each use of a thread-local.
-  if (starts_with_any(name, {"__tls_get_addr", "___tls_get_addr", "_dl_tlsdesc_"})) return false;
-  if (object.empty()) return starts_with_any(name, {"_dl_", "do_lookup_x"});
-  return starts_with_any(object, {"ld-linux", "ld-2.", "ld64.so", "ld.so", "ld-musl"});
+  if (starts_with_any(name, "__tls_get_addr", "___tls_get_addr", "_dl_tlsdesc_")) return false;
+  if (object.empty()) return starts_with_any(name, "_dl_", "do_lookup_x");
+  return starts_with_any(object, "ld-linux", "ld-2.", "ld64.so", "ld.so", "ld-musl");
 }
 
 bool is_openmp_wait(std::string_view name, std::string_view object) {
-  if (starts_with_any(name, {"gomp_barrier_wait", "gomp_team_barrier_wait", "__kmp_wait",
-                             "__kmp_hardware_timestamp", "__kmp_yield"})) {
+  if (starts_with_any(name, "gomp_barrier_wait", "gomp_team_barrier_wait", "__kmp_wait",
+                      "__kmp_hardware_timestamp", "__kmp_yield")) {
     return true;
   }
-  if (!starts_with_any(object, {"libgomp", "libomp", "libiomp"})) return false;
+  if (!starts_with_any(object, "libgomp", "libomp", "libiomp")) return false;
   // Distributions strip these libraries, which leaves the waits without names.
   return is_unnamed(name) || contains(name, "wait") || contains(name, "spin") ||
          contains(name, "_barrier_");
 }
 
 bool is_python_lookup(std::string_view name) {
-  return starts_with_any(name, {"lookdict", "_Py_dict_lookup", "unicodekeys_lookup_unicode"});
+  return starts_with_any(name, "lookdict", "_Py_dict_lookup", "unicodekeys_lookup_unicode");
 }
 
 }  // namespace

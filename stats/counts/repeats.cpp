@@ -20,6 +20,13 @@ std::vector<CallgrindStats::Variation> find_varying(const std::vector<CallgrindS
           .first->second[i] = function.self[0];
     }
   }
+  // A repeat may itself stand for several, when results are merged.
+  for (const CallgrindStats& repeat : repeats) {
+    for (const CallgrindStats::Variation& function : repeat.varying) {
+      std::vector<Cost>& seen = costs[{function.name, function.object}];
+      seen.insert(seen.end(), {function.lowest, function.highest});
+    }
+  }
   std::vector<CallgrindStats::Variation> varying;
   for (const auto& [function, seen] : costs) {
     const auto [lowest, highest] = std::ranges::minmax(seen);
@@ -66,8 +73,10 @@ std::size_t median_repeat(const std::vector<CallgrindStats>& repeats) {
 CallgrindStats combine_repeats(std::vector<CallgrindStats> repeats) {
   std::vector<CallgrindStats::Variation> varying = find_varying(repeats);
   std::vector<Cost> totals;
-  totals.reserve(repeats.size());
-  for (const CallgrindStats& repeat : repeats) totals.push_back(repeat.total());
+  for (const CallgrindStats& repeat : repeats) {
+    if (repeat.repeats.empty()) totals.push_back(repeat.total());
+    totals.insert(totals.end(), repeat.repeats.begin(), repeat.repeats.end());
+  }
   std::swap(repeats[median_repeat(repeats)], repeats.back());
   CallgrindStats stats = std::move(repeats.back());
   repeats.pop_back();

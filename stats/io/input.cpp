@@ -55,28 +55,20 @@ bool Input::refill() {
   return got > 0;
 }
 
-bool Input::next_line(std::string_view& line) {
-  std::size_t length = head().find('\n');
-  while (length == std::string_view::npos) {
+const char* Input::read_to_line_end() {
+  while (true) {
     const std::size_t searched = head().size();
     if (searched > longest_line) {
       throw Error(
           fmt::format("{}:{}: the line is over the limit of 16 MiB.", name_, line_number_ + 1));
     }
-    if (refill()) {
-      length = head().find('\n', searched);
-      continue;
+    if (!refill()) {
+      if (searched == 0) return nullptr;
+      buffer_ += '\n';
+      line_was_cut_ = true;
     }
-    if (searched == 0) return false;
-    buffer_ += '\n';
-    length = searched;
-    line_was_cut_ = true;
+    if (const char* const end = find_line_end(searched)) return end;
   }
-  line = std::string_view(&buffer_[start_], length);
-  start_ += length + 1;
-  ++line_number_;
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  return true;
 }
 
 std::string Input::rest(std::size_t limit) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -20,7 +21,15 @@ class Input {
   std::string_view head() const { return std::string_view(buffer_).substr(start_); }
 
   /// The next line without LF or CRLF, valid until the next call. False at the end.
-  bool next_line(std::string_view& line);
+  bool next_line(std::string_view& line) {
+    const char* end = find_line_end(0);
+    if (end == nullptr && (end = read_to_line_end()) == nullptr) return false;
+    const char* const begin = buffer_.data() + start_;
+    start_ += static_cast<std::size_t>(end - begin) + 1;
+    ++line_number_;
+    line = std::string_view(begin, end != begin && end[-1] == '\r' ? end - 1 : end);
+    return true;
+  }
   std::size_t line_number() const { return line_number_; }
   /// Whether the last line read had no line end, as in a file cut short.
   bool line_was_cut() const { return line_was_cut_; }
@@ -31,6 +40,13 @@ class Input {
  private:
   void check_encoding();
   bool refill();
+  const char* find_line_end(std::size_t searched) const {
+    const std::size_t from = start_ + searched;
+    return static_cast<const char*>(
+        std::memchr(buffer_.data() + from, '\n', buffer_.size() - from));
+  }
+  /// Null at the end of the file.
+  const char* read_to_line_end();
 
   std::string name_;
   Descriptor file_;

@@ -16,6 +16,8 @@ namespace {
 
 /// Stands in for a count of 0. No run under Valgrind makes this many calls.
 constexpr std::int64_t zero_calls = std::int64_t{1} << 44U;
+/// Comes between a path and the id that makes it unique.
+constexpr char file_tag = '\x01';
 constexpr std::size_t npos = std::string_view::npos;
 
 struct Symbol {
@@ -100,6 +102,7 @@ class Reader {
     add_rows();
     reconcile_with_total();
     file_.profile = std::move(builder_).finish();
+    file_.is_annotate_text = true;
     return std::move(file_);
   }
 
@@ -163,14 +166,17 @@ class Reader {
 
   /// Rows for code inlined from another file name no object; their function's main row does.
   std::uint32_t function_of(const Symbol& symbol) {
-    const std::string& object =
-        symbol.object.empty() ? object_of_name_[symbol.name] : symbol.object;
+    std::string_view object = symbol.object;
+    if (object.empty() && symbol.file.find(file_tag) != npos) object = object_of_file_[symbol.file];
+    if (object.empty()) object = object_of_name_[symbol.name];
     return builder_.function(builder_.name(symbol.name), builder_.object(object));
   }
 
   void add_rows() {
     for (const Row& row : rows_) {
-      if (!row.symbol.object.empty()) object_of_name_.emplace(row.symbol.name, row.symbol.object);
+      if (row.symbol.object.empty()) continue;
+      object_of_name_.emplace(row.symbol.name, row.symbol.object);
+      object_of_file_.emplace(row.symbol.file, row.symbol.object);
     }
     // --tree=both lists each call twice.
     const bool lists_callees =
@@ -186,7 +192,8 @@ class Reader {
         }
       } else {
         current = function_of(row.symbol);
-        const std::uint32_t file = builder_.file(row.symbol.file);
+        const std::uint32_t file =
+            builder_.file(row.symbol.file.substr(0, row.symbol.file.find(file_tag)));
         if (!row.symbol.object.empty() || object_of_name_[row.symbol.name].empty()) {
           builder_.define_in(current, file);
         }
@@ -253,6 +260,7 @@ class Reader {
   Costs sum_;
   std::vector<Row> rows_;
   std::map<std::string, std::string> object_of_name_;
+  std::map<std::string, std::string> object_of_file_;
 };
 
 }  // namespace
@@ -268,7 +276,14 @@ std::string prepare_for_annotate(Input& profile) {
   for (std::string_view line; profile.next_line(line);) {
     if (line.starts_with("summary:") || line.starts_with("totals:")) continue;
     if (consume(line, "calls=0 ")) prepared += fmt::format("calls={} ", zero_calls);
-    prepared.append(line).append("\n");
+    prepared += line;
+    // Callgrind gives a file a new id in each object.
+    const std::string_view key = line.substr(0, line.find("=("));
+    const std::size_t id_end = line.find(") ");
+    if ((key == "fl" || key == "fi" || key == "fe" || key == "cfi") && id_end != npos) {
+      prepared.append(1, file_tag).append(line.substr(key.size() + 2, id_end - key.size() - 2));
+    }
+    prepared += '\n';
   }
   return prepared;
 }

@@ -11,7 +11,8 @@ bool looks_like_annotate(std::string_view head);
 ProfileFile read_annotate(Input& input);
 
 /// The profile rewritten so that `callgrind_annotate` gets it right: that script takes the cost of
-/// a `calls=0` call for self cost, and believes `summary:`. `read_annotate` undoes the rewriting.
+/// a `calls=0` call for self cost, believes `summary:`, and merges across objects. `read_annotate`
+/// undoes the rewriting.
 std::string prepare_for_annotate(Input& profile);
 
 }  // namespace tallygrind::detail

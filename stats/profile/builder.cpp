@@ -95,24 +95,9 @@ void ProfileBuilder::define_in(std::uint32_t function, std::uint32_t file) {
   if (entries_[function].file == 0) entries_[function].file = file;
 }
 
-void ProfileBuilder::add_line(std::uint32_t function, Profile::Line line) {
-  select(function);
-  if (!pending_lines_.empty() && key(pending_lines_.back()) == key(line)) {
-    absorb(pending_lines_.back(), line);
-  } else {
-    pending_lines_.push_back(std::move(line));
-  }
-}
-
 void ProfileBuilder::add_call(std::uint32_t function, Profile::Call call) {
   select(function);
   pending_calls_.push_back(std::move(call));
-}
-
-void ProfileBuilder::select(std::uint32_t function) {
-  if (function == selected_) return;
-  flush();
-  selected_ = function;
 }
 
 void ProfileBuilder::flush() {

@@ -24,7 +24,15 @@ class ProfileBuilder {
 
   /// The first known file wins.
   void define_in(std::uint32_t function, std::uint32_t file);
-  void add_line(std::uint32_t function, Profile::Line line);
+  void add_line(std::uint32_t function, Profile::Line&& line) {
+    select(function);
+    Profile::Line* const last = pending_lines_.empty() ? nullptr : &pending_lines_.back();
+    if (last != nullptr && last->number == line.number && last->file == line.file) {
+      last->self += line.self;
+    } else {
+      pending_lines_.push_back(std::move(line));
+    }
+  }
   void add_call(std::uint32_t function, Profile::Call call);
 
   /// Adds the lines of another profile's function. `files` gives our index for each of its files.
@@ -49,7 +57,10 @@ class ProfileBuilder {
     std::vector<Profile::Line> lines{};
   };
 
-  void select(std::uint32_t function);
+  void select(std::uint32_t function) {
+    if (function != selected_) flush();
+    selected_ = function;
+  }
   void flush();
   std::vector<std::uint32_t> costliest_first() const;
 

@@ -34,6 +34,7 @@ class Reader {
     }
     check_complete();
     file_.profile = std::move(builder_).finish();
+    file_.profile.has_calls = !is_cachegrind();
     return std::move(file_);
   }
 
@@ -59,7 +60,7 @@ class Reader {
     }
   }
 
-  void read_costs(std::string_view text) {
+  [[gnu::noinline]] void read_costs(std::string_view text) {
     if (in_trigger_) return;
     CostLine line(text);
     std::array<std::uint64_t, max_positions> position{};
@@ -79,7 +80,7 @@ class Reader {
                       {source_, static_cast<std::uint32_t>(number), std::move(costs)});
   }
 
-  Costs read_event_columns(CostLine& line) const {
+  [[gnu::always_inline]] Costs read_event_columns(CostLine& line) const {
     if (columns_.empty()) throw Error("costs come before the \"events:\" line");
     Costs costs;
     for (std::size_t column = 0; !line.at_end(); ++column) {

@@ -13,6 +13,7 @@ struct ProfileFile {
   std::string creator{};  ///< Such as "callgrind-3.19.0".
   std::string trigger{};  ///< Why the last part was dumped.
   std::vector<std::string> warnings{};
+  bool is_annotate_text = false;
 };
 
 /// Whether a file that starts so is in the Callgrind format, or its subset that Cachegrind writes.

@@ -9,19 +9,20 @@
 
 namespace tallygrind::detail {
 
-/// Walks the blank-separated positions and costs of one profile line. The reader's hot path.
+/// Walks the blank-separated positions and costs of one profile line. This is the reader's hot
+/// path, and is inlined whole so that the cursor stays in a register.
 class CostLine {
  public:
   explicit CostLine(std::string_view text) : at_(text.data()), end_(text.data() + text.size()) {}
 
-  bool at_end() {
+  [[gnu::always_inline]] bool at_end() {
     while (at_ != end_ && is_blank(*at_)) ++at_;
     return at_ == end_;
   }
 
   /// A decimal or hexadecimal position, or `+n`, `-n` or `*` relative to `base`.
-  std::uint64_t position(std::uint64_t base) {
-    if (at_end()) throw Error("a position is missing");
+  [[gnu::always_inline]] std::uint64_t position(std::uint64_t base) {
+    if (at_end()) fail("a position is missing");
     if (take('*')) return base;
     if (take('+')) return base + number();
     if (take('-')) return base - number();
@@ -29,28 +30,28 @@ class CostLine {
   }
 
   /// Cachegrind writes `.` for zero, and its differences are negative.
-  Cost cost() {
-    if (at_end()) throw Error("a count is missing");
+  [[gnu::always_inline]] Cost cost() {
+    if (at_end()) fail("a count is missing");
     if (take('.')) {
       if (!at_field_end()) not_a_number();
       return 0;
     }
     const bool negative = take('-');
     const std::uint64_t value = number();
-    if (value > static_cast<std::uint64_t>(max_cost)) throw Error("a cost is over 2^60");
+    if (value > static_cast<std::uint64_t>(max_cost)) fail("a cost is over 2^60");
     return negative ? -static_cast<Cost>(value) : static_cast<Cost>(value);
   }
 
  private:
-  bool take(char c) {
+  [[gnu::always_inline]] bool take(char c) {
     if (at_ == end_ || *at_ != c) return false;
     ++at_;
     return true;
   }
 
-  bool at_field_end() const { return at_ == end_ || is_blank(*at_); }
+  [[gnu::always_inline]] bool at_field_end() const { return at_ == end_ || is_blank(*at_); }
 
-  std::uint64_t number() {
+  [[gnu::always_inline]] std::uint64_t number() {
     const char* const start = at_;
     std::uint64_t value = 0;
     for (; at_ != end_ && is_digit(*at_); ++at_) {
@@ -61,7 +62,7 @@ class CostLine {
     return value;
   }
 
-  std::uint64_t hexadecimal() {
+  [[gnu::always_inline]] std::uint64_t hexadecimal() {
     const char* const start = at_;
     std::uint64_t value = 0;
     for (; !at_field_end(); ++at_) {
@@ -73,7 +74,8 @@ class CostLine {
     return value;
   }
 
-  [[noreturn]] static void not_a_number() { throw Error("expected a whole number of 64 bits"); }
+  [[noreturn, gnu::noinline]] static void fail(const char* problem) { throw Error(problem); }
+  [[noreturn]] static void not_a_number() { fail("expected a whole number of 64 bits"); }
 
   const char* at_;
   const char* end_;

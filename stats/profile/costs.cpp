@@ -19,7 +19,7 @@ void Costs::set_rest(std::size_t event, Cost value) {
   (*rest_)[event - 1] = value;
 }
 
-Costs& Costs::operator+=(const Costs& other) {
+Costs& Costs::add_checked(const Costs& other) {
   first_ = detail::checked_sum(first_, other.first_);
   // Last event first, so that the storage grows once.
   for (std::size_t event = other.size() - 1; event > 0; --event) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "stats/profile/builder.hpp"
 #include "stats/profile/checked_sum.hpp"
@@ -29,8 +30,7 @@ struct Merged {
 
 }  // namespace
 
-Profile renamed(const Profile& profile,
-                const std::function<void(std::string&, std::string&)>& rename) {
+Profile renamed(const Profile& profile, const Rename& rename) {
   ProfileBuilder builder;
   for (const std::string& event : profile.events) builder.event(event);
   const std::vector<std::uint32_t> files = builder.files_of(profile);
@@ -38,7 +38,7 @@ Profile renamed(const Profile& profile,
   for (const Profile::Function& function : profile.functions) {
     std::string name = function.name;
     std::string object = profile.objects[function.object];
-    rename(name, object);
+    rename(function, name, object);
     targets.push_back(builder.function(builder.name(name), builder.object(object)));
   }
 
@@ -63,9 +63,7 @@ Profile renamed(const Profile& profile,
 
   std::vector<std::uint32_t> positions;
   Profile result = std::move(builder).finish(&positions);
-  // A baseline file keeps inclusive costs and call counts, but not the calls they came from.
-  const bool lists_calls = std::ranges::any_of(
-      profile.functions, [](const auto& function) { return !function.callees.empty(); });
+  const bool lists_calls = has_call_costs(profile);
   const Costs total = result.total();
   result.has_calls = profile.has_calls;
   for (std::size_t i = 0; i < positions.size(); ++i) {
@@ -78,11 +76,46 @@ Profile renamed(const Profile& profile,
   return result;
 }
 
+bool has_call_costs(const Profile& profile) {
+  bool is_anything_called = false;
+  for (const Profile::Function& function : profile.functions) {
+    is_anything_called =
+        is_anything_called || function.calls != 0 || function.inclusive != function.self;
+    for (const Profile::Call& call : function.callees) {
+      if (call.count != 0 || !call.inclusive.is_zero()) return true;
+    }
+  }
+  return profile.has_calls && !is_anything_called;
+}
+
+void sort_functions(
+    Profile& profile,
+    const std::function<bool(const Profile::Function&, const Profile::Function&)>& less) {
+  std::vector<Profile::Function>& functions = profile.functions;
+  if (std::ranges::is_sorted(functions, less)) return;
+  std::vector<std::uint32_t> order(functions.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(
+      order, [&](std::uint32_t a, std::uint32_t b) { return less(functions[a], functions[b]); });
+  std::vector<std::uint32_t> position(order.size());
+  std::vector<Profile::Function> sorted;
+  for (const std::uint32_t index : order) {
+    position[index] = static_cast<std::uint32_t>(sorted.size());
+    sorted.push_back(std::move(functions[index]));
+  }
+  for (Profile::Function& function : sorted) {
+    for (Profile::Call& call : function.callees) call.callee = position[call.callee];
+    std::ranges::sort(function.callees, {}, &Profile::Call::callee);
+  }
+  functions = std::move(sorted);
+}
+
 Profile standardized(const Profile& profile) {
-  return renamed(profile, [](std::string& name, std::string& object) {
-    name = standard_name(name);
-    object = standard_object(object);
-  });
+  return renamed(profile,
+                 [](const Profile::Function& /*function*/, std::string& name, std::string& object) {
+                   name = standard_name(name);
+                   object = standard_object(object);
+                 });
 }
 
 void select_events(Profile& profile, const std::vector<std::string>& events) {

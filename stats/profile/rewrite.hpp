@@ -11,8 +11,17 @@ inline constexpr std::string_view cycles_event = "EstCycles";
 
 /// The same profile under the names that `rename` gives each function. Functions that become one
 /// are merged, and calls between them disappear.
-Profile renamed(const Profile& profile,
-                const std::function<void(std::string& name, std::string& object)>& rename);
+using Rename =
+    std::function<void(const Profile::Function& function, std::string& name, std::string& object)>;
+Profile renamed(const Profile& profile, const Rename& rename);
+
+/// False for a baseline file, which keeps who calls whom but not how often or at what cost.
+bool has_call_costs(const Profile& profile);
+
+/// Sorts the functions, keeping calls pointed at the right ones.
+void sort_functions(
+    Profile& profile,
+    const std::function<bool(const Profile::Function&, const Profile::Function&)>& less);
 
 /// `renamed` with `standard_name` and `standard_object`.
 Profile standardized(const Profile& profile);

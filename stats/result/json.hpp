@@ -8,7 +8,9 @@ namespace tallygrind::detail {
 
 inline constexpr int result_version = 1;
 
-std::string to_json(const Result& result);
+/// The compact form lists functions by name, and names callees in place of call and line costs.
+enum class JsonForm : bool { full, compact };
+std::string to_json(const Result& result, JsonForm form = JsonForm::full);
 Result read_json(Input& input);
 
 std::string_view status_name(Status status);

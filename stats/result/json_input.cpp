@@ -87,7 +87,7 @@ CallgrindStats read_counts(const JsonValue& json, std::int64_t number) {
   }
   if (const JsonValue* stable = json.find("stable");
       stable != nullptr && !stable->boolean() && stats.stable()) {
-    stats.varying.push_back({.name = "(not recorded)"});
+    stats.varying.push_back({.name = "(not recorded)", .highest = 1});
   }
   return stats;
 }

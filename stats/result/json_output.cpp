@@ -2,6 +2,7 @@
 
 #include "stats/counts/noise.hpp"
 #include "stats/io/files.hpp"
+#include "stats/profile/rewrite.hpp"
 #include "stats/result/json.hpp"
 #include "stats/text/json_writer.hpp"
 
@@ -24,7 +25,7 @@ void write_further_events(JsonWriter& json, std::string_view key, const Costs& c
   json.end();
 }
 
-void write_function(JsonWriter& json, const Profile& profile, const Profile::Function& function) {
+void begin_function(JsonWriter& json, const Profile& profile, const Profile::Function& function) {
   const std::size_t events = profile.events.size();
   json.begin_object(one_line)
       .field("name", function.name)
@@ -34,6 +35,11 @@ void write_function(JsonWriter& json, const Profile& profile, const Profile::Fun
       .field("calls", function.calls);
   write_further_events(json, "self_more", function.self, events);
   write_further_events(json, "inclusive_more", function.inclusive, events);
+}
+
+void write_function(JsonWriter& json, const Profile& profile, const Profile::Function& function) {
+  const std::size_t events = profile.events.size();
+  begin_function(json, profile, function);
   if (function.file != 0) json.field("file", function.file);
   if (!function.callees.empty()) {
     json.key("callees").begin_array(one_line);
@@ -52,8 +58,31 @@ void write_function(JsonWriter& json, const Profile& profile, const Profile::Fun
   json.end();
 }
 
-void write_profile(JsonWriter& json, const Profile& profile) {
+void write_compact_functions(JsonWriter& json, Profile profile) {
+  sort_functions(profile, [](const Profile::Function& a, const Profile::Function& b) {
+    return std::tie(a.name, a.object) < std::tie(b.name, b.object);
+  });
+  json.key("functions").begin_array();
+  for (const Profile::Function& function : profile.functions) {
+    begin_function(json, profile, function);
+    std::vector<std::string> callees;
+    callees.reserve(function.callees.size());
+    for (const Profile::Call& call : function.callees) {
+      callees.push_back(profile.functions[call.callee].name);
+    }
+    callees.erase(std::ranges::unique(callees).begin(), callees.end());
+    if (!callees.empty()) json.field("callee_names", callees);
+    json.end();
+  }
+  json.end();
+}
+
+void write_profile(JsonWriter& json, const Profile& profile, JsonForm form) {
   json.field("events", profile.events).field("has_calls", profile.has_calls);
+  if (form == JsonForm::compact) {
+    write_compact_functions(json, profile);
+    return;
+  }
   if (profile.files.size() > 1) json.field("files", profile.files);
   json.key("functions").begin_array();
   for (const Profile::Function& function : profile.functions) {
@@ -91,22 +120,22 @@ void write_derived_figures(JsonWriter& json, const CallgrindStats& stats) {
   json.end();
 }
 
-void write_counts(JsonWriter& json, const CallgrindStats& stats) {
+void write_counts(JsonWriter& json, const CallgrindStats& stats, JsonForm form) {
   json.key("counts").begin_object();
   json.field("total", stats.total())
       .field("baseline", stats.baseline())
       .field("denoised", stats.denoised());
   json.field("per_iteration", stats.per_iteration()).field("stable", stats.stable());
-  write_derived_figures(json, stats);
-  json.field("noise", stats.noise).field("repeats", stats.repeats).key("varying").begin_array();
+  if (form == JsonForm::full) write_derived_figures(json.field("repeats", stats.repeats), stats);
+  json.field("noise", stats.noise).key("varying").begin_array();
   for (const CallgrindStats::Variation& function : stats.varying) {
     json.begin_object(one_line).field("name", function.name).field("object", function.object);
     json.field("lowest", function.lowest).field("highest", function.highest).end();
   }
   json.end();
-  write_profile(json, stats.profile);
+  write_profile(json, stats.profile, form);
   if (!stats.baseline_profile.functions.empty()) {
-    write_profile(json.key("baseline_profile").begin_object(), stats.baseline_profile);
+    write_profile(json.key("baseline_profile").begin_object(), stats.baseline_profile, form);
     json.end();
   }
   json.end();
@@ -146,7 +175,8 @@ Context shared_context(const Result& result) {
   return shared;
 }
 
-void write_benchmark(JsonWriter& json, const Benchmark& benchmark, const Context& shared) {
+void write_benchmark(JsonWriter& json, const Benchmark& benchmark, const Context& shared,
+                     JsonForm form) {
   const Info& info = benchmark.info;
   const bool has_figures = benchmark.status == Status::ok;
   json.begin_object().field("name", info.name).field("status", status_name(benchmark.status));
@@ -164,7 +194,7 @@ void write_benchmark(JsonWriter& json, const Benchmark& benchmark, const Context
   Context own = info.context;
   for (const auto& entry : shared) own.erase(entry.first);
   if (!own.empty()) write_context(json, own);
-  if (has_figures && benchmark.counts) write_counts(json, *benchmark.counts);
+  if (has_figures && benchmark.counts) write_counts(json, *benchmark.counts, form);
   if (has_figures && benchmark.time) write_time(json, *benchmark.time);
   json.end();
 }
@@ -176,7 +206,7 @@ std::string_view status_name(Status status) {
   return status == Status::failed ? "failed" : "skipped";
 }
 
-std::string to_json(const Result& result) {
+std::string to_json(const Result& result, JsonForm form) {
   Context shared = shared_context(result);
   JsonWriter json;
   json.begin_object().field("format", "tallygrind").field("version", result_version);
@@ -184,7 +214,9 @@ std::string to_json(const Result& result) {
   for (const char* key : {"valgrind", "compiler", "libc", "cpu"}) top.try_emplace(key);
   write_context(json, top);
   json.key("benchmarks").begin_array();
-  for (const Benchmark& benchmark : result.benchmarks) write_benchmark(json, benchmark, shared);
+  for (const Benchmark& benchmark : result.benchmarks) {
+    write_benchmark(json, benchmark, shared, form);
+  }
   return std::move(json.end().end()).finish();
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 #include <span>
+#include <unordered_map>
 
 #include "stats/profile/builder.hpp"
 #include "stats/profile/checked_sum.hpp"
@@ -90,6 +91,23 @@ Profile::Function read_function(const JsonValue& json, const Profile& profile,
   return function;
 }
 
+void link_named_callees(Profile& profile, const std::vector<JsonValue>& functions) {
+  std::unordered_map<std::string_view, std::uint32_t> by_name;
+  for (std::size_t caller = 0; caller < functions.size(); ++caller) {
+    const JsonValue* const names = functions[caller].find("callee_names");
+    if (names == nullptr) continue;
+    if (by_name.empty()) {
+      for (std::uint32_t i = 0; i < functions.size(); ++i) {
+        by_name.emplace(profile.functions[i].name, i);
+      }
+    }
+    for (const JsonValue& name : names->items()) {
+      const auto callee = by_name.find(name.text());
+      if (callee != by_name.end()) profile.functions[caller].callees.push_back({callee->second});
+    }
+  }
+}
+
 const std::string& object_of(const JsonValue& function) {
   static const std::string unknown;
   const JsonValue* const object = function.find("object");
@@ -124,6 +142,10 @@ Profile read_json_profile(const JsonValue& json) {
     profile.functions.push_back(read_function(function, profile, functions.size()));
     profile.functions.back().object = static_cast<std::uint32_t>(object);
   }
+  link_named_callees(profile, functions);
+  sort_functions(profile, [](const Profile::Function& a, const Profile::Function& b) {
+    return a.self[0] > b.self[0];
+  });
   return profile;
 }
 

@@ -44,6 +44,7 @@ Result as_result(ProfileFile file, const std::filesystem::path& path) {
   if (const std::string version = valgrind_version(file.creator); !version.empty()) {
     stats.info.context["valgrind"] = version;
   }
+  if (file.is_annotate_text) stats.info.context[annotate_context_key] = "yes";
   add_estimated_cycles(stats.profile);
   stats.repeats = {stats.total()};
   add_advice(stats);

@@ -32,7 +32,7 @@ void narrow_names(const std::vector<Table::Column>& columns, std::vector<std::si
   for (; used > limit; --used) {
     std::size_t* widest = nullptr;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (columns[i].align != Table::Align::left || widths[i] <= narrowest_name) continue;
+      if (columns[i].align != Table::Align::name || widths[i] <= narrowest_name) continue;
       if (widest == nullptr || widths[i] > *widest) widest = &widths[i];
     }
     if (widest == nullptr) return;
@@ -75,6 +75,16 @@ std::string abbreviate(std::string_view text, std::size_t width) {
                      text.substr(offset_of_character(text, length - tail)));
 }
 
+void Table::drop_empty_columns() {
+  for (auto& cells : rows) cells.resize(columns.size());
+  for (std::size_t i = columns.size(); i-- > 0;) {
+    if (!std::ranges::all_of(rows, [&](const auto& cells) { return cells[i].empty(); })) continue;
+    const auto offset = static_cast<std::ptrdiff_t>(i);
+    columns.erase(columns.begin() + offset);
+    for (auto& cells : rows) cells.erase(cells.begin() + offset);
+  }
+}
+
 std::string Table::to_text(std::size_t width) const {
   std::vector<std::vector<std::string>> lines(1);
   for (const Column& column : columns) lines[0].push_back(column.heading);
@@ -98,7 +108,7 @@ std::string Table::to_text(std::size_t width) const {
       const std::string cell = abbreviate(cells[i], widths[i]);
       const std::string padding(widths[i] - std::min(widths[i], characters(cell)), ' ');
       line.append(gap, ' ');
-      line += columns[i].align == Align::left ? cell + padding : padding + cell;
+      line += columns[i].align == Align::right ? padding + cell : cell + padding;
     }
     line.erase(line.find_last_not_of(' ') + 1);
     text.append(line).append("\n");

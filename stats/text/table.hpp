@@ -15,7 +15,8 @@ std::string indented(std::string_view text, std::string_view indent);
 std::string abbreviate(std::string_view text, std::size_t width);
 
 struct Table {
-  enum class Align : char { left, right };
+  /// A `name` is the user's text: left-aligned, and code in Markdown.
+  enum class Align : char { left, right, name };
   struct Column {
     std::string heading;
     Align align = Align::right;
@@ -23,7 +24,8 @@ struct Table {
   std::vector<Column> columns;
   std::vector<std::vector<std::string>> rows{};
 
-  /// Aligned text. Left-aligned columns hold names, and give way to fit `width` (0: no limit).
+  void drop_empty_columns();
+  /// Aligned text. Names give way to fit `width` (0: no limit).
   std::string to_text(std::size_t width = 0) const;
 };
 

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable
 
+import comparing
 import reading
 import snippets
 from measuring import Bench
@@ -16,6 +17,7 @@ BENCHES: dict[str, Callable[[Bench], None]] = {
     "torch": snippets.torch_snippet,
     "small": snippets.small_snippet,
     "reading": reading.large_profile,
+    "comparing": comparing.large_results,
 }
 
 

@@ -49,6 +49,11 @@ class Subcommand {
 std::unique_ptr<Subcommand> count_command();
 std::unique_ptr<Subcommand> time_command();
 std::unique_ptr<Subcommand> show_command();
+std::unique_ptr<Subcommand> diff_command();
+std::unique_ptr<Subcommand> check_command();
+std::unique_ptr<Subcommand> merge_command();
+std::unique_ptr<Subcommand> revs_command();
+std::unique_ptr<Subcommand> bisect_command();
 std::unique_ptr<Subcommand> doctor_command();
 
 }  // namespace tallygrind::cli

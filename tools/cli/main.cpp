@@ -16,7 +16,8 @@ using Subcommands = std::vector<std::unique_ptr<Subcommand>>;
 
 Subcommands all_subcommands() {
   Subcommands commands;
-  for (const auto make : {count_command, time_command, show_command, doctor_command}) {
+  for (const auto make : {count_command, time_command, show_command, diff_command, check_command,
+                          merge_command, revs_command, bisect_command, doctor_command}) {
     commands.push_back(make());
   }
   return commands;
@@ -31,7 +32,8 @@ std::string overview(const Subcommands& commands) {
     text += fmt::format("  {:8}{}\n", help.name, help.summary.substr(0, help.summary.find('\n')));
   }
   return text +
-         "\nExit status: 0 fine, 1 a measurement or input failed, 2 wrong usage.\n`tallygrind "
+         "\nExit status: 0 fine, 1 a measurement or input failed, 2 wrong usage,\n3 the gate found "
+         "a regression.\n`tallygrind "
          "COMMAND --help` lists its options. For example:\n  tallygrind count 'delete new volatile "
          "int;' --cxxflags -O0\n";
 }

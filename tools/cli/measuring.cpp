@@ -74,7 +74,7 @@ Exit SnippetCommand::run(const std::vector<std::string>& operands) {
       !timer_.file.empty() || !timer_.load.empty() || !timer_.symbol.empty();
   require_operands(*this, operands, has_other_source ? 0 : 1, 1);
   if (!operands.empty()) timer_.stmt = operands[0];
-  output_.check_destination();
+  output_.check_destinations();
   detail::catch_interrupts();
   Result result;
   {

@@ -6,33 +6,84 @@
 
 namespace tallygrind::cli {
 
-Output::Output() { report_.width = output_width(); }
-
-OptionGroup Output::options() {
-  return {"Output",
-          {{"-o,--output", "FILE", "Save the result, as JSON", into(file_)},
-           {"--format", "FORMAT", "text (default) or json",
-            one_of<Format>(report_.format, {{"text", Format::text}, {"json", Format::json}})},
-           {"--top", "N", "How many functions to list (default 10)", into(report_.top)},
-           {"--inclusive", "", "Order functions by inclusive cost", setting(report_.inclusive)},
-           {"--event", "NAME", "List functions by this event, such as D1mr", into(report_.event)}}};
+OptionGroup Output::options(Of what) {
+  Choices<Format> formats{{"text", Format::text},
+                          {"json", Format::json},
+                          {"markdown", Format::markdown},
+                          {"csv", Format::csv},
+                          {"junit", Format::junit},
+                          {"bencher", Format::bencher},
+                          {"github-benchmark", Format::github_benchmark}};
+  if (what == Of::result) formats.emplace_back("baseline", Format::baseline);
+  const auto take_file = [this](const std::string& text) {
+    into(files_.emplace_back(Format::json, "").second)(text);
+  };
+  const auto take_export = [this, formats, take_file](const std::string& text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) {
+      throw UsageError(fmt::format("expected FORMAT=FILE, not \"{}\".", text));
+    }
+    take_file(text.substr(equals + 1));
+    one_of(files_.back().first, formats)(text.substr(0, equals));
+  };
+  OptionGroup group{"Output",
+                    {{"-o,--output", "FILE", "Save as JSON", take_file},
+                     {"--format", "FORMAT", detail::join(names_of(formats), ", "),
+                      one_of(report_.format, formats)},
+                     {"--export", "FORMAT=FILE", "Also save in this format", take_export, true},
+                     {"--top", "N", "How many rows to list (default 10)", into(report_.top)}}};
+  if (what == Of::result) {
+    group.options.push_back(
+        {"--details", "", "Of several benchmarks, show each in full", setting(report_.details)});
+    group.options.push_back(
+        {"--inclusive", "", "Order functions by inclusive cost", setting(report_.inclusive)});
+    group.options.push_back(
+        {"--event", "NAME", "List functions by this event, such as D1mr", into(report_.event)});
+  }
+  return group;
 }
 
-void Output::check_destination() const {
-  if (!file_.empty()) detail::require_writable(file_);
+void Output::check_destinations() const {
+  for (const auto& [format, path] : files_) detail::require_writable(path);
+}
+
+void Output::write_everywhere(const std::function<std::string(const ReportOptions&)>& write) const {
+  // A failure to save should not lose the figures, nor one to print lose the files.
+  std::exception_ptr failure;
+  ReportOptions options = report_;
+  for (const auto& [format, path] : files_) {
+    try {
+      options.format = format;
+      detail::replace_file(path, write(options));
+    } catch (const Error&) {
+      failure = std::current_exception();
+    }
+  }
+  options.format = report_.format;
+  if (options.format == Format::text) options.width = output_width();
+  print(write(options));
+  if (failure) std::rethrow_exception(failure);
 }
 
 void Output::deliver(const Result& result) const {
-  // A failure to save should not lose the figures, nor one to print lose the file.
-  std::exception_ptr failure;
-  try {
-    if (!file_.empty()) save(result, file_);
-  } catch (const Error&) {
-    failure = std::current_exception();
-  }
-  print(report(result, report_));
+  write_everywhere([&](const ReportOptions& options) { return report(result, options); });
   print_warnings(result);
-  if (failure) std::rethrow_exception(failure);
+}
+
+void Output::deliver(const Comparison& comparison) const {
+  write_everywhere([&](const ReportOptions& options) { return report(comparison, options); });
+  for (const std::string& warning : comparison.warnings) print_message("warning", warning);
+  if (report_.format == Format::text || comparison.passed()) return;
+  // Standard output is on its way to a file, so the log would not say why the job failed.
+  const auto print_findings = [](const std::vector<Finding>& findings, const std::string& subject) {
+    for (const Finding& finding : findings) {
+      if (!finding.allowed) print_message("gate failed", subject + finding.message);
+    }
+  };
+  print_findings(comparison.findings, "");
+  for (const BenchmarkDiff& benchmark : comparison.benchmarks) {
+    print_findings(benchmark.findings, benchmark.name + ": ");
+  }
 }
 
 void print_warnings(const Result& result) {

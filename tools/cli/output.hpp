@@ -6,19 +6,22 @@
 
 namespace tallygrind::cli {
 
-/// Where a result goes, and in which form.
+/// Where a result or a comparison goes, and in which forms.
 class Output {
  public:
-  Output();
-  OptionGroup options();
+  enum class Of : bool { result, comparison };
+  OptionGroup options(Of what = Of::result);
 
-  /// Call before measuring, so that a bad -o costs no time.
-  void check_destination() const;
+  /// Call before measuring, so that a bad path costs no time.
+  void check_destinations() const;
   /// Saves, prints, and sends the warnings to standard error.
   void deliver(const Result& result) const;
+  void deliver(const Comparison& comparison) const;
 
  private:
-  std::filesystem::path file_;
+  void write_everywhere(const std::function<std::string(const ReportOptions&)>& write) const;
+
+  std::vector<std::pair<Format, std::filesystem::path>> files_;
   ReportOptions report_;
 };
 

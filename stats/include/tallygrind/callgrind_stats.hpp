@@ -55,7 +55,7 @@ struct CallgrindStats {
 
   /// Whether all repeats agreed, function by function, outside the noisy symbols.
   bool stable() const;
-  /// Nothing if the profile has no calls.
+  /// Nothing if the profile lacks the costs of calls.
   std::optional<AllocatorUse> allocator() const;
 
   /// Counts over all iterations, the loop included.

@@ -39,10 +39,17 @@ class Costs {
     }
   }
   /// Throws `Error` rather than wrap around.
-  Costs& operator+=(const Costs& other);
+  Costs& operator+=(const Costs& other) {
+    const auto sum = static_cast<std::uint64_t>(first_) + static_cast<std::uint64_t>(other.first_);
+    if (other.rest_ || sum > small_sum) return add_checked(other);
+    first_ = static_cast<Cost>(sum);
+    return *this;
+  }
   bool operator==(const Costs& other) const;
 
  private:
+  static constexpr std::uint64_t small_sum = std::uint64_t{1} << 59U;
+  Costs& add_checked(const Costs& other);
   using Rest = std::unique_ptr<std::vector<Cost>>;
   Rest copy_rest() const { return rest_ ? std::make_unique<std::vector<Cost>>(*rest_) : nullptr; }
   void set_rest(std::size_t event, Cost value);

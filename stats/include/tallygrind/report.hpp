@@ -1,10 +1,19 @@
 #pragma once
 
-#include <tallygrind/result.hpp>
+#include <tallygrind/comparison.hpp>
 
 namespace tallygrind {
 
-enum class Format : char { text, json };
+enum class Format : char {
+  text,
+  json,
+  markdown,
+  csv,
+  junit,
+  bencher,
+  github_benchmark,
+  baseline  ///< For results only: the compact form to commit.
+};
 
 struct ReportOptions {
   Format format = Format::text;
@@ -12,12 +21,15 @@ struct ReportOptions {
   std::size_t top = 10;
   /// Columns that text should fit; 0 for no limit.
   std::size_t width = 0;
-  /// Orders functions by inclusive cost.
+  /// Orders a result's functions by inclusive cost.
   bool inclusive = false;
-  /// The event to list functions by; empty for the first.
+  /// The event to list a result's functions by; empty for the first.
   std::string event{};
+  /// For a result of several benchmarks, follows the table with each one in full.
+  bool details = false;
 };
 
 std::string report(const Result& result, const ReportOptions& options = {});
+std::string report(const Comparison& comparison, const ReportOptions& options = {});
 
 }  // namespace tallygrind

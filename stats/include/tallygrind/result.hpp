@@ -32,6 +32,10 @@ struct Result {
 /// Reads a saved result, a callgrind.out or cachegrind.out file, or `callgrind_annotate` text.
 Result load(const std::filesystem::path& path);
 
+/// Joins results. Runs of one benchmark become its repeats and timing processes; throws `Error` if
+/// they are not of the same code under the same conditions.
+Result merge(std::vector<Result> results);
+
 /// Writes JSON. A file already there survives any failure.
 void save(const Result& result, const std::filesystem::path& path);
 

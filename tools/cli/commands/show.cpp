@@ -26,7 +26,7 @@ class Show : public Subcommand {
 
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 1);
-    output_.check_destination();
+    output_.check_destinations();
     Result result = read(operands);
     for (Benchmark& benchmark : result.benchmarks) {
       if (!benchmark.counts) continue;

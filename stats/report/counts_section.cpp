@@ -1,4 +1,4 @@
-#include "stats/report/counts_text.hpp"
+#include "stats/report/counts_section.hpp"
 
 #include <algorithm>
 #include <map>
@@ -7,6 +7,7 @@
 #include "stats/counts/noise.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
+#include "stats/report/wording.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/table.hpp"
 
@@ -14,16 +15,17 @@ namespace tallygrind::detail {
 namespace {
 
 constexpr auto left = Table::Align::left;
+constexpr auto name = Table::Align::name;
 
-std::string totals_table(const CallgrindStats& stats) {
+Table totals_table(const CallgrindStats& stats) {
   Table table{{{"", left}, {"All"}, {"Noisy symbols removed"}}};
   table.rows.push_back(
       {event_label(stats.profile.events.at(0)), grouped(stats.total()), grouped(stats.denoised())});
   table.rows.push_back({"Baseline", grouped(stats.baseline()), grouped(stats.denoised_baseline())});
-  return table.to_text();
+  return table;
 }
 
-std::string per_iteration_table(const CallgrindStats& stats) {
+Table per_iteration_table(const CallgrindStats& stats) {
   const std::vector<std::string>& events = stats.profile.events;
   Table table{{{"Per iteration", left}, {""}, {"", left}}};
   for (const std::string& event : events) {
@@ -39,11 +41,11 @@ std::string per_iteration_table(const CallgrindStats& stats) {
                                                 : fmt::format("the allocator's share is {}",
                                                               share(allocator->share))});
   }
-  return table.to_text();
+  return table;
 }
 
 std::string runs_line(const CallgrindStats& stats, int threads) {
-  std::string line = fmt::format("  {} per measurement, {}", count_of(stats.number, "run"),
+  std::string line = fmt::format("{} per measurement, {}", count_of(stats.number, "run"),
                                  count_of(threads, "thread"));
   if (stats.repeats.size() > 1) {
     const auto [lowest, highest] = std::ranges::minmax(stats.repeats);
@@ -54,10 +56,10 @@ std::string runs_line(const CallgrindStats& stats, int threads) {
       line += fmt::format("that disagree (unstable: {} to {})", grouped(lowest), grouped(highest));
     }
   }
-  return line + "\n";
+  return line;
 }
 
-std::string noise_lines(const CallgrindStats& stats, std::size_t width) {
+Table noise_table(const CallgrindStats& stats) {
   struct Removed {
     Cost cost = 0;
     std::int64_t functions = 0;
@@ -72,17 +74,16 @@ std::string noise_lines(const CallgrindStats& stats, std::size_t width) {
     removed.cost += function.self[0];
     if (removed.functions++ == 0) removed.costliest = function.name;
   }
-  if (kinds.empty()) return "";
-  Table table{{{"Removed"}, {"As noise", left}, {"Functions", left}}};
+  Table table{{{"Removed"}, {"As noise", left}, {"Functions", name}}};
   for (const auto& [kind, removed] : kinds) {
     std::string functions = short_name(removed.costliest, 50);
     if (removed.functions > 1) functions += fmt::format(" and {} more", removed.functions - 1);
     table.rows.push_back({grouped(removed.cost), std::string(kind), functions});
   }
-  return "\n" + table.to_text(width);
+  return table;
 }
 
-std::string functions_table(const CallgrindStats& stats, const ReportOptions& options) {
+Table functions_table(const CallgrindStats& stats, const ReportOptions& options) {
   const Profile& profile = stats.profile;
   const std::size_t event = require_event(profile, options.event);
   if (options.inclusive) require_calls(profile);
@@ -93,7 +94,7 @@ std::string functions_table(const CallgrindStats& stats, const ReportOptions& op
   for (const Profile::Function& function : profile.functions) {
     if (rank(&function) != 0) functions.push_back(&function);
   }
-  if (functions.empty() || options.top == 0) return "";
+  if (functions.empty() || options.top == 0) return {};
   if (event != 0 || options.inclusive) std::ranges::stable_sort(functions, std::greater(), rank);
 
   const Cost total = stats.total(options.event);
@@ -104,8 +105,8 @@ std::string functions_table(const CallgrindStats& stats, const ReportOptions& op
                {"Share"},
                {"Inclusive"},
                {"Calls"},
-               {"Function", left},
-               {"Object", left}}};
+               {"Function", name},
+               {"Object", name}}};
   const std::size_t listed = std::min(options.top, functions.size());
   Cost rest = total;
   for (std::size_t i = 0; i < listed; ++i) {
@@ -122,15 +123,19 @@ std::string functions_table(const CallgrindStats& stats, const ReportOptions& op
         {grouped(rest), options.inclusive ? "" : share_of(rest), "", "",
          fmt::format("({} more)", grouped(static_cast<std::int64_t>(functions.size() - listed)))});
   }
-  return "\n" + table.to_text(options.width);
+  return table;
 }
 
 }  // namespace
 
-std::string counts_text(const CallgrindStats& stats, int threads, const ReportOptions& options) {
-  if (stats.profile.events.empty()) return "  no counts\n";
-  return totals_table(stats) + runs_line(stats, threads) + "\n" + per_iteration_table(stats) +
-         noise_lines(stats, options.width) + functions_table(stats, options);
+void add_counts(Document& document, const CallgrindStats& stats, int threads,
+                const ReportOptions& options) {
+  if (stats.profile.events.empty()) return;
+  document.add_table(totals_table(stats));
+  document.add_table(per_iteration_table(stats));
+  document.blocks.emplace_back(Document::Verbatim{{runs_line(stats, threads)}});
+  document.add_table(noise_table(stats));
+  document.add_table(functions_table(stats, options));
 }
 
 }  // namespace tallygrind::detail

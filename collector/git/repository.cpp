@@ -1,0 +1,121 @@
+#include "collector/git/repository.hpp"
+
+#include <fmt/format.h>
+
+#include <tallygrind/error.hpp>
+
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Within a git hook these are set, and would aim commands at the user's own tree and index.
+Environment without_git_locations() {
+  Environment environment = caller_environment();
+  for (const char* name :
+       {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR"}) {
+    environment.erase(name);
+  }
+  return environment;
+}
+
+}  // namespace
+
+Repository::Repository() : program_(find_program("git")) {
+  if (program_.empty()) throw Error("git was not found. Install it (apt install git).");
+  const Outcome outcome = run(git({"rev-parse", "--git-common-dir"}));
+  if (!outcome.succeeded()) {
+    throw Error(
+        fmt::format("this must run inside a git repository. git says: {}", trim(outcome.log)));
+  }
+  common_folder_ = fs::absolute(trim(outcome.output));
+  prefix_ = ask({"rev-parse", "--show-prefix"});
+}
+
+Command Repository::git(std::vector<std::string> arguments, const fs::path& folder) const {
+  // No hook of the user's runs, and `status` does not refresh the index.
+  arguments.insert(arguments.begin(),
+                   {program_.string(), "--no-optional-locks", "-c", "core.hooksPath=/dev/null"});
+  Command command{
+      .words = std::move(arguments), .folder = folder, .capture_output = true, .stop_gently = true};
+  if (!folder.empty()) command.environment = without_git_locations();
+  command.environment["LC_ALL"] = "C";
+  return command;
+}
+
+std::string Repository::ask(std::vector<std::string> arguments, const fs::path& folder) const {
+  const std::string action = arguments.at(0);
+  const Outcome outcome = run(git(std::move(arguments), folder));
+  if (!outcome.succeeded()) {
+    throw Error(fmt::format("git {} failed: {}", action, trim(outcome.log)));
+  }
+  return std::string(trim(outcome.output));
+}
+
+std::string Repository::resolve(const std::string& revision) const {
+  const Outcome named =
+      run(git({"rev-parse", "--verify", "--quiet", "--end-of-options", revision}));
+  const Outcome commit = run(
+      git({"rev-parse", "--verify", "--quiet", fmt::format("{}^{{commit}}", trim(named.output))}));
+  if (!named.succeeded() || !commit.succeeded()) {
+    throw Error(fmt::format(
+        "\"{}\" is not a commit of this repository. In a shallow clone, fetch it first.",
+        revision));
+  }
+  return std::string(trim(commit.output));
+}
+
+std::string Repository::subject(const std::string& commit) const {
+  return ask({"log", "-1", "--no-show-signature", "--format=%s", commit});
+}
+
+bool Repository::has_uncommitted_changes() const {
+  return !run(git({"status", "--porcelain", "--untracked-files=no"})).output.empty();
+}
+
+// The tree is named after its scratch folder. So every one has a path of the same length, and we
+// know which record git keeps of it.
+Worktree::Worktree(const Repository& repository, const std::string& commit)
+    : repository_(repository), top_(scratch_.path() / scratch_.path().filename()) {
+  try {
+    repository.ask({"worktree", "add", "--detach", "--no-checkout", top_.string(), commit},
+                   repository.common_folder_);
+    check_out(commit, false);
+  } catch (...) {
+    forget();
+    throw;
+  }
+}
+
+Worktree::~Worktree() { forget(); }
+
+// By hand, because after Ctrl-C no more children are started.
+void Worktree::forget() const {
+  std::error_code ignored;
+  fs::remove_all(repository_.common_folder_ / "worktrees" / top_.filename(), ignored);
+  fs::remove(repository_.common_folder_ / "worktrees", ignored);
+}
+
+void Worktree::check_out(const std::string& commit, bool clean) const {
+  ask({"checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules", commit});
+  if (clean) ask({"clean", "-ffdxq"});
+}
+
+Outcome Worktree::git(std::vector<std::string> arguments) const {
+  return run(repository_.git(std::move(arguments), top_));
+}
+
+Command Worktree::command(std::vector<std::string> words) const {
+  const fs::path folder = top_ / repository_.prefix_;
+  fs::create_directories(folder);
+  Command command{.words = std::move(words),
+                  .environment = without_git_locations(),
+                  .folder = folder,
+                  .stop_gently = true};
+  command.environment["PWD"] = folder.string();
+  return command;
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <tallygrind/comparison.hpp>
+
+namespace tallygrind::detail {
+
+/// The flags without what only says where things are: search paths go, other paths keep their file
+/// name.
+std::string portable_flags(const std::string& flags);
+
+/// What both sides recorded, and differently, that can change their figures.
+std::vector<Comparison::Condition> differing_conditions(const Benchmark& before,
+                                                        const Benchmark& after);
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,212 @@
+#include <algorithm>
+#include <cmath>
+
+#include "stats/compare/conditions.hpp"
+#include "stats/compare/explanation.hpp"
+#include "stats/compare/pairs.hpp"
+#include "stats/counts/noise.hpp"
+#include "stats/profile/rewrite.hpp"
+#include "stats/text/numbers.hpp"
+#include "stats/text/strings.hpp"
+#include "stats/time/rank_test.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+struct Totals {
+  Costs all;
+  Costs denoised;
+};
+
+Totals totals_of(const Profile& profile, const std::vector<std::string>& noise) {
+  Totals totals;
+  for (const Profile::Function& function : profile.functions) {
+    totals.all += function.self;
+    if (!is_noise(function.name, profile.objects[function.object], noise)) {
+      totals.denoised += function.self;
+    }
+  }
+  return totals;
+}
+
+std::vector<EventChange> compare_events(const Sides& sides, const std::vector<std::string>& noise) {
+  BothSides<Totals> runs;
+  BothSides<Totals> baselines;
+  for (const std::size_t side : {0U, 1U}) {
+    runs[side] = totals_of(sides[side]->profile, noise);
+    baselines[side] = totals_of(sides[side]->baseline_profile, noise);
+  }
+  std::vector<EventChange> changes;
+  for (const std::string& event : sides[1]->profile.events) {
+    if (!sides[0]->profile.find_event(event)) continue;
+    BothSides<Cost> all{};
+    BothSides<Cost> denoised{};
+    for (const std::size_t side : {0U, 1U}) {
+      const std::size_t index = *sides[side]->profile.find_event(event);
+      all[side] = runs[side].all[index] - baselines[side].all[index];
+      denoised[side] = runs[side].denoised[index] - baselines[side].denoised[index];
+    }
+    changes.push_back({event, per_iteration(denoised, sides), per_iteration(all, sides)});
+  }
+  return changes;
+}
+
+/// How far apart repeats of either side were, per iteration.
+double spread_of(const Sides& sides, const std::vector<std::string>& noise) {
+  double spread = 0;
+  for (const CallgrindStats* side : sides) {
+    for (const CallgrindStats::Variation& function : side->varying) {
+      if (!is_noise(function.name, function.object, noise)) {
+        spread += static_cast<double>(function.highest - function.lowest) /
+                  static_cast<double>(side->number);
+      }
+    }
+  }
+  return spread;
+}
+
+void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& options) {
+  const Tally functions = tally(sides, {.event = options.event, .noise = options.noise});
+  diff.rows = rows_net_of_inlining(functions);
+  if (!diff.rows.empty() && diff.rows[0].cost.delta != 0) {
+    diff.call_path = call_path_to(functions, diff.rows[0]);
+  }
+  if (options.by == Grouping::function && !options.inclusive) return;
+  const auto has_sources = [](const CallgrindStats* side) {
+    return side->profile.files.size() > 1;
+  };
+  const bool needs_sources = options.by == Grouping::file || options.by == Grouping::line;
+  if (needs_sources && has_sources(sides[0]) != has_sources(sides[1])) {
+    diff.notes.emplace_back(
+        "One side has no source lines (a baseline file keeps none), so the rows are functions.");
+    return;
+  }
+  diff.rows = changed_rows(tally(sides, options));
+}
+
+void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options) {
+  if (options.event.empty() && !sides[1]->profile.events.empty()) {
+    options.event = sides[1]->profile.events[0];
+  }
+  std::vector<EventChange> events = compare_events(sides, options.noise);
+  const auto viewed = std::ranges::find(events, options.event, &EventChange::event);
+  if (viewed == events.end()) {
+    diff.reason = fmt::format("only one side counts {}", event_label(options.event));
+    return;
+  }
+  std::rotate(events.begin(), viewed, viewed + 1);
+  diff.events = std::move(events);
+  explain_counts(diff, sides, options);
+
+  const double delta = diff.events[0].denoised.delta;
+  diff.verdict = Verdict::unchanged;
+  if (delta != 0) diff.verdict = delta > 0 ? Verdict::regressed : Verdict::improved;
+  if (!is_stable(*sides[0], options.noise) || !is_stable(*sides[1], options.noise)) {
+    const double spread = spread_of(sides, options.noise);
+    diff.notes.push_back(
+        fmt::format("Unstable: repeats disagree by up to {} an iteration.", amount(spread)));
+    if (std::abs(delta) <= spread) diff.verdict = Verdict::inconclusive;
+  }
+  if (sides[0]->number != sides[1]->number && delta != 0) {
+    diff.notes.push_back(
+        fmt::format("The sides ran {} and {} iterations, so one-off costs weigh differently.",
+                    grouped(sides[0]->number), grouped(sides[1]->number)));
+  }
+}
+
+/// Instructions miss whatever happens in the kernel or while waiting.
+void note_disagreement(BenchmarkDiff& diff) {
+  const auto instructions = std::ranges::find(diff.events, instructions_event, &EventChange::event);
+  if (instructions == diff.events.end()) return;
+  const Change& counted = instructions->denoised;
+  const auto calls = std::ranges::find(diff.events, system_calls_event, &EventChange::event);
+  if (calls != diff.events.end() && calls->denoised.delta > 0) {
+    diff.notes.emplace_back(
+        "There are more system calls, whose time in the kernel or asleep is not in the instruction "
+        "count.");
+  }
+  if (!diff.time) return;
+  const TimeChange& time = *diff.time;
+  const double counted_change =
+      counted.before > 0 ? counted.delta / counted.before : std::min(counted.delta, 1.0);
+  const bool is_clear = time.verdict == Verdict::regressed || time.verdict == Verdict::improved;
+  const bool opposed =
+      is_clear && (counted.delta == 0 || (counted.delta > 0) != (time.estimate > 0));
+  const bool outruns = time.estimate > 1 && 1 + time.estimate > 2 * (1 + counted_change);
+  if (!opposed && !outruns) return;
+  diff.notes.push_back(
+      fmt::format("Instructions and time disagree: {} against {}. Caches, branches, code layout, "
+                  "waiting and system calls cost time but few instructions.",
+                  signed_percent(counted_change), signed_percent(time.estimate)));
+}
+
+/// For a pair in which one side has no figures.
+void judge_unmeasured(BenchmarkDiff& diff, const Pair& pair) {
+  const auto state = [](const Benchmark& side) {
+    return fmt::format("{}: {}", side.status == Status::failed ? "failed" : "was skipped",
+                       side.reason);
+  };
+  if (pair.after == nullptr) {
+    diff.verdict = Verdict::removed;
+    diff.reason = "the new result does not have it";
+  } else if (pair.after->status != Status::ok) {
+    diff.verdict = pair.after->status == Status::failed ? Verdict::failed : Verdict::inconclusive;
+    diff.reason = "it " + state(*pair.after);
+  } else if (pair.before == nullptr) {
+    diff.verdict = Verdict::added;
+    diff.reason = "the old result does not have it";
+  } else {
+    diff.verdict = pair.before->status == Status::failed ? Verdict::failed : Verdict::added;
+    diff.reason = "in the old result it " + state(*pair.before);
+  }
+}
+
+}  // namespace
+
+BenchmarkDiff& add_diff(Comparison& comparison, const Pair& pair,
+                        const std::vector<std::string>& more_noise) {
+  BenchmarkDiff& diff = comparison.benchmarks.emplace_back(
+      BenchmarkDiff{.name = pair.name(), .verdict = Verdict::inconclusive});
+  if (pair.after != nullptr) diff.latest = summarise(*pair.after);
+  if (!pair.is_measured()) {
+    judge_unmeasured(diff, pair);
+    return diff;
+  }
+  for (const Comparison::Condition& condition : differing_conditions(*pair.before, *pair.after)) {
+    if (std::ranges::count(comparison.conditions, condition) == 0) {
+      comparison.conditions.push_back(condition);
+    }
+  }
+  if (pair.before->info.name != diff.name) {
+    diff.notes.push_back(fmt::format("Compared with \"{}\".", pair.before->info.name));
+  }
+  if (pair.before->time && pair.after->time) {
+    diff.time = compare_times(*pair.before->time, *pair.after->time);
+    diff.verdict = diff.time->verdict;
+  }
+  if (pair.is_counted()) {
+    DiffOptions options = comparison.options;
+    options.noise.insert(options.noise.end(), more_noise.begin(), more_noise.end());
+    options.noise = pair.noise(options.noise);
+    compare_counts(diff, pair.sides(), std::move(options));
+  } else if (!diff.time) {
+    diff.reason = "one side has only counts and the other only time";
+  }
+  note_disagreement(diff);
+  return diff;
+}
+
+}  // namespace tallygrind::detail
+
+namespace tallygrind {
+
+Comparison diff(const Result& before, const Result& after, const DiffOptions& options) {
+  const std::vector<detail::Pair> pairs = detail::pair_up(before, after);
+  detail::check_view(pairs, options);
+  Comparison comparison{options};
+  for (const detail::Pair& pair : pairs) detail::add_diff(comparison, pair);
+  detail::warn_of_unused_noise(comparison, pairs, options.noise);
+  return comparison;
+}
+
+}  // namespace tallygrind

@@ -1,0 +1,110 @@
+#include "stats/compare/pairs.hpp"
+
+#include <algorithm>
+
+#include "stats/compare/matching.hpp"
+#include "stats/counts/advice.hpp"
+#include "stats/counts/events.hpp"
+#include "stats/counts/noise.hpp"
+#include "stats/result/load.hpp"
+
+namespace tallygrind::detail {
+
+namespace {
+
+Pair make_pair_of(const Benchmark* before, const Benchmark* after) {
+  Pair pair{before, after};
+  if (pair.is_counted() && (before->info.context.contains(annotate_context_key) ||
+                            after->info.context.contains(annotate_context_key))) {
+    pair.adjusted =
+        std::make_shared<BothSides<CallgrindStats>>(with_shared_functions_merged(pair.sides()));
+  }
+  return pair;
+}
+
+}  // namespace
+
+Sides Pair::sides() const {
+  if (adjusted) return {&adjusted->front(), &adjusted->back()};
+  return {&*before->counts, &*after->counts};
+}
+
+bool Pair::is_measured() const {
+  return before != nullptr && after != nullptr && before->status == Status::ok &&
+         after->status == Status::ok;
+}
+
+std::vector<std::string> Pair::noise(const std::vector<std::string>& more) const {
+  std::vector<std::string> patterns = more;
+  for (const Benchmark* side : {before, after}) {
+    if (side == nullptr || !side->counts) continue;
+    for (const std::string& pattern : side->counts->noise) add_once(patterns, pattern);
+  }
+  return patterns;
+}
+
+std::vector<Pair> pair_up(const Result& before, const Result& after) {
+  if (before.benchmarks.size() == 1 && after.benchmarks.size() == 1 &&
+      !(before.benchmarks[0].info.named && after.benchmarks[0].info.named)) {
+    return {make_pair_of(before.benchmarks.data(), after.benchmarks.data())};
+  }
+  std::multimap<std::string_view, const Benchmark*> unpaired;
+  for (const Benchmark& benchmark : before.benchmarks) {
+    unpaired.emplace(benchmark.info.name, &benchmark);
+  }
+  std::vector<Pair> pairs;
+  for (const Benchmark& benchmark : after.benchmarks) {
+    const auto found = unpaired.lower_bound(benchmark.info.name);
+    const bool has_partner = found != unpaired.end() && found->first == benchmark.info.name;
+    pairs.push_back(make_pair_of(has_partner ? found->second : nullptr, &benchmark));
+    if (has_partner) unpaired.erase(found);
+  }
+  for (const auto& [name, benchmark] : unpaired) pairs.push_back({benchmark, nullptr});
+  return pairs;
+}
+
+void check_view(const std::vector<Pair>& pairs, const DiffOptions& options) {
+  if (options.inclusive && options.by == Grouping::line) {
+    throw UsageError("inclusive costs are not kept by line. Use self costs, or group by function.");
+  }
+  const auto counted = std::ranges::find_if(pairs, &Pair::is_counted);
+  const auto has_event = [&](const Pair& pair) {
+    return pair.is_counted() && pair.before->counts->profile.find_event(options.event) &&
+           pair.after->counts->profile.find_event(options.event);
+  };
+  if (options.event.empty() || counted == pairs.end() || std::ranges::any_of(pairs, has_event)) {
+    return;
+  }
+  require_event(counted->before->counts->profile, options.event);
+  require_event(counted->after->counts->profile, options.event);
+}
+
+void warn_of_unused_noise(Comparison& comparison, const std::vector<Pair>& pairs,
+                          const std::vector<std::string>& patterns) {
+  for (const std::string& pattern : patterns) {
+    const auto matches = [&](const Benchmark* side) {
+      return side != nullptr && side->counts && matches_any(pattern, side->counts->profile);
+    };
+    if (std::ranges::none_of(
+            pairs, [&](const Pair& pair) { return matches(pair.after) || matches(pair.before); })) {
+      add_once(comparison.warnings, unused_noise_warning(pattern));
+    }
+  }
+}
+
+bool is_stable(const CallgrindStats& stats, const std::vector<std::string>& noise) {
+  return std::ranges::all_of(stats.varying, [&](const auto& function) {
+    return is_noise(function.name, function.object, noise);
+  });
+}
+
+Summary summarise(const Benchmark& benchmark) {
+  Summary summary{.time = benchmark.time};
+  if (!benchmark.counts) return summary;
+  for (const std::string& event : benchmark.counts->profile.events) {
+    summary.events.emplace_back(event, benchmark.counts->per_iteration(event));
+  }
+  return summary;
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "stats/compare/tally.hpp"
+
+namespace tallygrind::detail {
+
+/// The same benchmark in two results. One of the two may be null.
+struct Pair {
+  const Benchmark* before = nullptr;
+  const Benchmark* after = nullptr;
+  /// Stands in for the counts of both where they had to be made comparable.
+  std::shared_ptr<const BothSides<CallgrindStats>> adjusted{};
+
+  const std::string& name() const { return (after != nullptr ? after : before)->info.name; }
+  /// Whether both sides have figures.
+  bool is_measured() const;
+  bool is_counted() const { return is_measured() && before->counts && after->counts; }
+  /// Only if `is_counted`.
+  Sides sides() const;
+  /// That of both sides, and `more`.
+  std::vector<std::string> noise(const std::vector<std::string>& more) const;
+};
+
+/// In the order of `after`, and then those that only `before` has.
+std::vector<Pair> pair_up(const Result& before, const Result& after);
+
+/// Adds the pair's diff to `comparison`, taking `more_noise` beside that of its options.
+BenchmarkDiff& add_diff(Comparison& comparison, const Pair& pair,
+                        const std::vector<std::string>& more_noise = {});
+
+/// Throws if the options ask for a view that cannot be had.
+void check_view(const std::vector<Pair>& pairs, const DiffOptions& options);
+
+/// A warning for each of the noise `patterns` that matches no function of any pair.
+void warn_of_unused_noise(Comparison& comparison, const std::vector<Pair>& pairs,
+                          const std::vector<std::string>& patterns);
+
+/// Whether the repeats agreed on every function outside `noise`.
+bool is_stable(const CallgrindStats& stats, const std::vector<std::string>& noise);
+
+Summary summarise(const Benchmark& benchmark);
+
+}  // namespace tallygrind::detail

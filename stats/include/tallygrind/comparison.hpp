@@ -1,0 +1,148 @@
+#pragma once
+
+#include <tallygrind/result.hpp>
+
+namespace tallygrind {
+
+enum class Verdict : char { unchanged, improved, regressed, inconclusive, added, removed, failed };
+std::string_view to_string(Verdict verdict);
+
+enum class Grouping : char { function, file, object, line };
+
+struct DiffOptions {
+  Grouping by = Grouping::function;
+  /// Inclusive rows overlap, so they do not add up to the total. Not by line.
+  bool inclusive = false;
+  /// Empty for the first, which for Callgrind is instructions.
+  std::string event{};
+  /// More noise, beside that of either result.
+  std::vector<std::string> noise{};
+};
+
+/// A figure per iteration on both sides.
+struct Change {
+  double before = 0;
+  double after = 0;
+  /// Worked out from whole counts, so it is exactly 0 when they agree.
+  double delta = 0;
+};
+
+/// The change of one function, file, object or line.
+struct DiffRow {
+  enum class Presence : char { both, added, vanished };
+
+  std::string name{};
+  std::string object{};
+  Change cost{};
+  /// Absent where calls are not recorded or make no sense.
+  std::optional<Change> calls{};
+  Presence presence = Presence::both;
+  /// Where inlining moved cost between functions, they are listed here and the row is their net.
+  std::vector<DiffRow> inlining{};
+};
+
+struct EventChange {
+  std::string event{};
+  Change denoised{};
+  Change all{};
+};
+
+/// Judged on the medians of separate processes.
+struct TimeChange {
+  /// `unchanged` means no detectable change; `inconclusive`, too few processes to tell.
+  Verdict verdict = Verdict::inconclusive;
+  Change median_ns{};
+  std::size_t processes_before = 0;
+  std::size_t processes_after = 0;
+  /// The relative change, as 0.05 for 5% slower.
+  double estimate = 0;
+  /// Its 95% confidence interval, and the rank test's two-sided p; unset if inconclusive.
+  double low = 0;
+  double high = 0;
+  double p_value = 1;
+};
+
+/// Why a gate did not pass, or would not have.
+struct Finding {
+  enum class Kind : char {
+    regression,
+    failed,
+    missing,
+    added,
+    unstable,
+    inconclusive,
+    missing_baseline,
+    nothing_to_compare,
+    unmatched_pattern
+  };
+  Kind kind = Kind::regression;
+  std::string message{};
+  /// The configuration lets it pass.
+  bool allowed = false;
+};
+
+/// A benchmark's figures without its functions.
+struct Summary {
+  /// Each event per iteration, noise removed.
+  std::vector<std::pair<std::string, double>> events{};
+  std::optional<Measurement> time{};
+};
+
+struct BenchmarkDiff {
+  std::string name{};
+  /// By the counts if both sides have them, else by time. A broken limit makes it `regressed`.
+  Verdict verdict = Verdict::unchanged;
+  /// Why there is nothing to compare, if there is not.
+  std::string reason{};
+  /// Every event that both sides recorded; the one that `rows` are in comes first.
+  std::vector<EventChange> events{};
+  /// Only what changed, largest absolute change first. Self rows add up to `events[0].denoised`.
+  std::vector<DiffRow> rows{};
+  /// From the outermost caller down to the function that changed most.
+  std::vector<std::string> call_path{};
+  std::optional<TimeChange> time{};
+  std::vector<std::string> notes{};
+  std::vector<Finding> findings{};
+  /// Of the new side.
+  Summary latest{};
+
+  bool passed() const;
+};
+
+struct Comparison {
+  struct Condition {
+    std::string key;
+    std::string before;
+    std::string after;
+    bool operator==(const Condition&) const = default;
+  };
+
+  struct Commit {
+    std::string id;
+    std::string subject;
+  };
+
+  DiffOptions options{};
+  /// Differences in compiler, flags and the like, which may explain all the rest.
+  std::vector<Condition> conditions{};
+  std::vector<BenchmarkDiff> benchmarks{};
+  /// Whether this came from `check`.
+  bool gated = false;
+  /// Those that belong to no one benchmark.
+  std::vector<Finding> findings{};
+  std::vector<std::string> warnings{};
+  /// Set by `tallygrind bisect`: the commit that the new side was built from.
+  std::optional<Commit> first_bad_commit{};
+
+  bool passed() const;
+  bool has_regression() const;
+};
+
+/// Pairs benchmarks by name. Two lone benchmarks are paired anyway, unless both were named.
+Comparison diff(const Result& before, const Result& after, const DiffOptions& options = {});
+
+std::string to_string(const Comparison& comparison);
+template <>
+inline constexpr bool detail::is_printable<Comparison> = true;
+
+}  // namespace tallygrind

@@ -1,0 +1,146 @@
+#include <cmath>
+
+#include "stats/gate/rules.hpp"
+#include "stats/report/wording.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+using Align = Table::Align;
+
+bool is_notable(const BenchmarkDiff& diff) {
+  const auto moved = [](const EventChange& event) {
+    return event.all.delta != 0 || event.denoised.delta != 0;
+  };
+  return diff.verdict != Verdict::unchanged || !diff.rows.empty() || !diff.findings.empty() ||
+         !diff.notes.empty() || std::ranges::any_of(diff.events, moved) ||
+         (diff.time && diff.time->verdict != Verdict::unchanged);
+}
+
+/// Those that fail the gate, then by the size of their relative change.
+std::vector<const BenchmarkDiff*> notable_first(const Comparison& comparison) {
+  std::vector<const BenchmarkDiff*> notable;
+  for (const BenchmarkDiff& diff : comparison.benchmarks) {
+    if (is_notable(diff) || comparison.benchmarks.size() == 1) notable.push_back(&diff);
+  }
+  std::ranges::stable_sort(notable, {}, [](const BenchmarkDiff* diff) {
+    double size = diff->time ? diff->time->estimate : 0;
+    if (!diff->events.empty()) {
+      size =
+          diff->events[0].denoised.delta / std::max(std::abs(diff->events[0].denoised.before), 1.0);
+    }
+    return std::tuple(diff->passed(), diff->verdict != Verdict::failed, -std::abs(size));
+  });
+  return notable;
+}
+
+std::string verdict_line(const Comparison& comparison) {
+  if (const auto& commit = comparison.first_bad_commit) {
+    return fmt::format("First commit over the limit: {} {}", commit->id, commit->subject);
+  }
+  std::map<Verdict, std::int64_t> counts;
+  for (const BenchmarkDiff& diff : comparison.benchmarks) ++counts[diff.verdict];
+  std::vector<std::string> parts;
+  for (const Verdict verdict :
+       {Verdict::failed, Verdict::regressed, Verdict::improved, Verdict::inconclusive,
+        Verdict::added, Verdict::removed, Verdict::unchanged}) {
+    if (counts.contains(verdict)) {
+      parts.push_back(fmt::format("{} {}", grouped(counts[verdict]), to_string(verdict)));
+    }
+  }
+  const std::string tally = parts.empty() ? "no benchmarks" : join(parts, ", ");
+  if (!comparison.gated) return fmt::format("Result: {}.", tally);
+  if (!comparison.passed()) return fmt::format("Gate FAILED: {}.", tally);
+  return fmt::format("Gate passed: {}{}.", tally,
+                     counts.contains(Verdict::regressed) ? "; nothing is over its limit" : "");
+}
+
+std::vector<std::string> condition_lines(const Comparison& comparison) {
+  constexpr std::size_t most = 10;
+  std::vector<std::string> lines;
+  for (const Comparison::Condition& condition : comparison.conditions) {
+    if (lines.size() < most) {
+      lines.push_back(fmt::format("The sides differ in {}: \"{}\" against \"{}\".",
+                                  replace_all(condition.key, "cpu_", "CPU "), condition.before,
+                                  condition.after));
+    }
+  }
+  if (!lines.empty()) lines.emplace_back("So a change may not come from the code.");
+  return lines;
+}
+
+std::vector<std::string> finding_lines(const Comparison& comparison,
+                                       const std::vector<const BenchmarkDiff*>& diffs) {
+  std::vector<std::string> lines;
+  const auto add = [&](const Finding& finding, const std::string& subject) {
+    std::string line =
+        fmt::format("{} {}{}", finding.allowed ? "Allowed:" : "FAIL", subject, finding.message);
+    if (!finding.allowed && finding.kind != Finding::Kind::regression) {
+      line += fmt::format(" (--allow {} lets this pass.)", kind_name(finding.kind));
+    }
+    lines.push_back(std::move(line));
+  };
+  for (const Finding& finding : comparison.findings) add(finding, "");
+  for (const BenchmarkDiff* diff : diffs) {
+    for (const Finding& finding : diff->findings) add(finding, abbreviate(diff->name, 120) + ": ");
+  }
+  return lines;
+}
+
+Table summary_table(const std::vector<const BenchmarkDiff*>& diffs) {
+  Table table{{{"Verdict", Align::left},
+               {"Old"},
+               {"New"},
+               {"Change"},
+               {""},
+               {"Time"},
+               {"Benchmark", Align::name}}};
+  for (const BenchmarkDiff* diff : diffs) {
+    std::vector<std::string>& cells = table.rows.emplace_back(table.columns.size());
+    cells[0] = to_string(diff->verdict);
+    cells[6] = diff->name;
+    if (!diff->events.empty()) {
+      const Change& change = diff->events[0].denoised;
+      std::ranges::copy(std::vector{amount(change.before), amount(change.after),
+                                    signed_amount(change.delta), relative_change(change)},
+                        cells.begin() + 1);
+    }
+    if (const auto& time = diff->time) {
+      const bool is_clear =
+          time->verdict == Verdict::regressed || time->verdict == Verdict::improved;
+      cells[5] = is_clear ? signed_percent(time->estimate) : time_verdict(*time);
+    }
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+}  // namespace
+
+Document comparison_document(const Comparison& comparison, const ReportOptions& options) {
+  // A terminal shows the end of a report, and a comment its start.
+  const bool verdict_first = options.format == Format::markdown;
+  const std::vector<const BenchmarkDiff*> diffs = notable_first(comparison);
+  Document document;
+  if (verdict_first) document.blocks.emplace_back(Document::Title{verdict_line(comparison)});
+  document.add_lines(condition_lines(comparison));
+  if (verdict_first) document.add_lines(finding_lines(comparison, diffs));
+  const bool has_summary = comparison.benchmarks.size() > 1;
+  if (has_summary) document.add_table(summary_table(diffs));
+  for (const BenchmarkDiff* diff : diffs) {
+    const bool is_only_listed =
+        diff->verdict == Verdict::added || diff->verdict == Verdict::removed;
+    const bool has_details = !diff->events.empty() || diff->time || diff->findings.empty();
+    if (has_details && (!has_summary || !is_only_listed)) {
+      add_benchmark_details(document, *diff, comparison.options, options);
+    }
+  }
+  if (!verdict_first) {
+    document.blocks.emplace_back(Document::Title{verdict_line(comparison)});
+    document.add_lines(finding_lines(comparison, diffs));
+  }
+  return document;
+}
+
+}  // namespace tallygrind::detail

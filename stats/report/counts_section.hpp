@@ -1,0 +1,11 @@
+#pragma once
+
+#include "stats/report/formats.hpp"
+
+namespace tallygrind::detail {
+
+/// The totals, the figures per iteration and the costliest functions.
+void add_counts(Document& document, const CallgrindStats& stats, int threads,
+                const ReportOptions& options);
+
+}  // namespace tallygrind::detail

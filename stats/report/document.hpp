@@ -1,0 +1,40 @@
+#pragma once
+
+#include <variant>
+
+#include "stats/text/table.hpp"
+
+namespace tallygrind::detail {
+
+/// A report laid out once, for both the terminal and Markdown.
+struct Document {
+  struct Title {
+    std::string text;
+  };
+  /// A benchmark's name.
+  struct Heading {
+    std::string name;
+  };
+  /// Keeps its spacing, as code does.
+  struct Verbatim {
+    std::vector<std::string> lines;
+  };
+  /// Sentences, which may be wrapped.
+  struct Lines {
+    std::vector<std::string> lines;
+  };
+  using Block = std::variant<Title, Heading, Verbatim, Lines, Table>;
+
+  /// Most important first.
+  std::vector<Block> blocks{};
+
+  /// Each adds nothing if it is given nothing.
+  void add_lines(std::vector<std::string> lines);
+  void add_table(Table table);
+
+  std::string to_text(std::size_t width) const;
+  /// Cut short, with a note, if it would not fit a GitHub comment.
+  std::string to_markdown() const;
+};
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+
+#include "stats/report/formats.hpp"
+#include "stats/text/numbers.hpp"
+
+/// Phrases and measures that several reports share.
+namespace tallygrind::detail {
+
+/// How wide a function's name may be in a table beside `others` columns' worth of figures.
+inline std::size_t name_width(const ReportOptions& options, std::size_t others) {
+  return options.width == 0 ? 120 : std::max<std::size_t>(options.width, others + 24) - others;
+}
+
+inline std::string relative_change(const Change& change) {
+  return change.before > 0 ? signed_percent(change.delta / change.before) : "";
+}
+
+inline std::string_view time_verdict(const TimeChange& time) {
+  if (time.verdict == Verdict::inconclusive) return "inconclusive";
+  if (time.verdict == Verdict::unchanged) return "no detectable change";
+  return time.verdict == Verdict::regressed ? "slower" : "faster";
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,77 @@
+#include "stats/result/baseline.hpp"
+
+#include <algorithm>
+
+#include "stats/compare/conditions.hpp"
+#include "stats/counts/noise.hpp"
+#include "stats/profile/rewrite.hpp"
+#include "stats/profile/symbols.hpp"
+#include "stats/result/json.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+Context portable_context(const Context& context, bool has_time) {
+  Context portable = context;
+  portable.erase("cpus");
+  portable.erase("unpinned");
+  if (!has_time) portable.erase("cpu");
+  if (portable.contains("flags")) portable["flags"] = portable_flags(portable["flags"]);
+  return portable;
+}
+
+/// Noise keeps its exact name if a pattern needs that, so that it is still noise when read back.
+Profile portable_profile(const Profile& profile, const std::vector<std::string>& noise) {
+  return renamed(
+      profile, [&](const Profile::Function& /*function*/, std::string& name, std::string& object) {
+        const std::string portable_name = standard_name(name);
+        const std::string portable_object = standard_object(object);
+        if (is_noise(name, object, noise) != is_noise(portable_name, portable_object, noise)) {
+          return;
+        }
+        name = portable_name;
+        object = portable_object;
+      });
+}
+
+Benchmark compact(const Benchmark& benchmark, bool keeps_time) {
+  const Info& info = benchmark.info;
+  Benchmark kept{{.name = info.name,
+                  .named = info.named,
+                  .threads = info.threads,
+                  .context = portable_context(info.context, keeps_time)},
+                 benchmark.status,
+                 benchmark.reason};
+  if (const auto& counts = benchmark.counts) {
+    kept.counts = {.number = counts->number,
+                   .profile = portable_profile(counts->profile, counts->noise),
+                   .baseline_profile = portable_profile(counts->baseline_profile, counts->noise),
+                   .noise = counts->noise};
+    if (!counts->stable()) kept.counts->varying = counts->varying;
+  }
+  if (keeps_time) {
+    kept.time.emplace();
+    const std::vector<double> medians = benchmark.time->process_medians_ns();
+    for (std::size_t i = 0; i < medians.size(); ++i) {
+      kept.time->processes.push_back({benchmark.time->processes[i].number_per_run, {medians[i]}});
+    }
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::string to_baseline(const Result& result,
+                        const std::function<bool(const Benchmark&)>& keeps_time) {
+  Result baseline;
+  for (const Benchmark& benchmark : result.benchmarks) {
+    baseline.benchmarks.push_back(compact(
+        benchmark, benchmark.time && (!benchmark.counts || (keeps_time && keeps_time(benchmark)))));
+  }
+  std::ranges::stable_sort(
+      baseline.benchmarks, {},
+      [](const Benchmark& benchmark) -> const std::string& { return benchmark.info.name; });
+  return to_json(baseline, JsonForm::compact);
+}
+
+}  // namespace tallygrind::detail

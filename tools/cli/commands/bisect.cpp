@@ -1,0 +1,135 @@
+#include "collector/git/bisection.hpp"
+#include "collector/system/interrupt.hpp"
+#include "tools/cli/comparing.hpp"
+#include "tools/cli/revisions.hpp"
+#include "tools/cli/values.hpp"
+
+namespace tallygrind::cli {
+namespace {
+
+using detail::Judgement;
+
+/// Judges commits against the good one, which stays built in a worktree of its own.
+class Search {
+ public:
+  Search(const Recipe& recipe, const Comparer& comparer, const std::string& good,
+         const std::string& bad, bool incremental)
+      : recipe_(recipe),
+        comparer_(comparer),
+        good_(repository_.resolve(good)),
+        bad_(repository_.resolve(bad)),
+        good_tree_(repository_, good_),
+        tried_tree_(repository_, bad_),
+        good_side_{good_tree_, good},
+        incremental_(incremental) {}
+
+  /// The first bad commit against the good one.
+  Comparison run() {
+    {
+      Progress progress;
+      recipe_.build(good_side_, progress);
+    }
+    const Comparison& ends = compare(bad_);
+    if (!ends.has_regression()) {
+      throw Error(
+          fmt::format("{} is not over the limit against {}, so there is nothing to find. Is "
+                      "--limit right?\n\n{}",
+                      repository_.describe(bad_), good_side_.label, ends));
+    }
+    const std::vector<std::string> suspects = detail::bisect(
+        tried_tree_, good_, bad_, [&](const std::string& commit) { return judge(commit); });
+    if (suspects.size() != 1) {
+      std::string list;
+      for (const std::string& commit : suspects) list += "\n  " + repository_.describe(commit);
+      throw Error(
+          "commits that had to be skipped hide the first one over the limit. It is one of:" + list);
+    }
+    Comparison found = comparisons_.at(suspects[0]);
+    found.first_bad_commit = {suspects[0], repository_.subject(suspects[0])};
+    return found;
+  }
+
+ private:
+  const Comparison& compare(const std::string& commit) {
+    Progress progress;
+    const Checkout tried{tried_tree_, repository_.describe(commit)};
+    tried_tree_.check_out(commit, !incremental_);
+    recipe_.build(tried, progress);
+    // Counts keep, but times are only fair when taken side by side.
+    if (!before_ || has_times(*before_)) before_ = recipe_.measure(good_side_, progress);
+    Result after = recipe_.measure(tried, progress);
+    recipe_.add_timing_rounds(good_side_, *before_, tried, after, progress);
+    return comparisons_[commit] = comparer_.compare(&*before_, after);
+  }
+
+  Judgement judge(const std::string& commit) {
+    try {
+      const Comparison& comparison = compare(commit);
+      if (comparison.has_regression()) {
+        print_message("bad", repository_.describe(commit));
+        return Judgement::bad;
+      }
+      if (!comparison.passed()) {
+        throw RevisionError(
+            fmt::format("{} cannot be judged:\n{}", repository_.describe(commit), comparison));
+      }
+      print_message("good", repository_.describe(commit));
+      return Judgement::good;
+    } catch (const RevisionError& error) {
+      print_message("skipped", error.what());
+      return Judgement::skip;
+    }
+  }
+
+  const Recipe& recipe_;
+  const Comparer& comparer_;
+  detail::Repository repository_;
+  std::string good_;
+  std::string bad_;
+  detail::Worktree good_tree_;
+  detail::Worktree tried_tree_;
+  Checkout good_side_;
+  bool incremental_;
+  std::optional<Result> before_;
+  std::map<std::string, Comparison> comparisons_;
+};
+
+class Bisect : public Subcommand {
+ public:
+  Help help() const override {
+    return {"bisect", "GOOD BAD -- COMMAND...",
+            "Find the first commit that is over the limit.\nCOMMAND is a tallygrind command, run "
+            "in a temporary worktree.",
+            "tallygrind bisect v1.0 HEAD --build make --limit 0 \\\n    -- count --load ./libx.so "
+            "--symbol hot_path"};
+  }
+
+  std::vector<OptionGroup> options() override {
+    OptionGroup revisions = recipe_.options();
+    revisions.options.push_back(
+        {"--incremental", "", "Keep build products between commits", setting(incremental_)});
+    return {revisions, comparer_.gate_options(), comparer_.view_options(),
+            comparer_.output_options()};
+  }
+
+  Exit run(const std::vector<std::string>& operands) override {
+    recipe_.take_command(*this, operands);
+    comparer_.prepare(true);
+    detail::catch_interrupts();
+    const Comparison found =
+        Search(recipe_, comparer_, operands[0], operands[1], incremental_).run();
+    comparer_.deliver(found);
+    return Exit::fine;
+  }
+
+ private:
+  Recipe recipe_;
+  Comparer comparer_;
+  bool incremental_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> bisect_command() { return std::make_unique<Bisect>(); }
+
+}  // namespace tallygrind::cli

@@ -1,0 +1,94 @@
+#include <algorithm>
+
+#include "stats/gate/rules.hpp"
+#include "stats/io/files.hpp"
+#include "stats/result/baseline.hpp"
+#include "stats/text/numbers.hpp"
+#include "tools/cli/comparing.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/values.hpp"
+
+namespace tallygrind::cli {
+namespace {
+
+class Check : public Subcommand {
+ public:
+  Help help() const override {
+    return {"check", "OLD NEW",
+            "Compare, and exit with 3 if a limit is broken.\nExits with 1 if anything kept the "
+            "gate from judging.",
+            "tallygrind check baseline.json new.json --limit 0.5%\ntallygrind check baseline.json "
+            "new.json --accept"};
+  }
+
+  std::vector<OptionGroup> options() override {
+    OptionGroup gate = comparer_.gate_options();
+    gate.options.push_back(
+        {"--accept", "", "Write NEW's figures to OLD, as a baseline", setting(accept_)});
+    return {gate, comparer_.view_options(), comparer_.output_options()};
+  }
+
+  Exit run(const std::vector<std::string>& operands) override {
+    require_operands(*this, operands, 2, 2);
+    comparer_.prepare(true);
+    const TwoResults results = load_both(operands[0], operands[1], true);
+    if (!accept_) {
+      return comparer_.deliver(
+          comparer_.compare(results.before ? &*results.before : nullptr, results.after));
+    }
+
+    require_acceptable(results.after);
+    if (results.before) {
+      require_replaceable(operands[0], operands[1]);
+      comparer_.deliver(diff(*results.before, results.after));
+    }
+    detail::replace_file(operands[0],
+                         detail::to_baseline(results.after, [&](const Benchmark& benchmark) {
+                           return rule_for(benchmark).time->is_set();
+                         }));
+    print_message("accepted",
+                  fmt::format("{} now holds {}.", operands[0],
+                              detail::count_of(std::ssize(results.after.benchmarks), "benchmark")));
+    return Exit::fine;
+  }
+
+ private:
+  Rule rule_for(const Benchmark& benchmark) const {
+    return detail::rule_for(comparer_.config(), benchmark.info.name);
+  }
+
+  /// A baseline without figures would make later gates fail, or worse, pass.
+  void require_acceptable(const Result& result) const {
+    if (std::ranges::count(result.benchmarks, Status::ok, &Benchmark::status) == 0) {
+      throw Error("the new result has no figures to accept.");
+    }
+    for (const Finding::Kind kind : {Finding::Kind::failed, Finding::Kind::unstable}) {
+      for (const BenchmarkDiff& benchmark : check(result, result, comparer_.config()).benchmarks) {
+        const auto finding = std::ranges::find(benchmark.findings, kind, &Finding::kind);
+        if (finding == benchmark.findings.end() || finding->allowed) continue;
+        throw Error(fmt::format("{} cannot be accepted. {} (--allow {} lets this pass.)",
+                                benchmark.name, finding->message, detail::kind_name(kind)));
+      }
+    }
+  }
+
+  static void require_replaceable(const std::string& old_file, const std::string& new_file) {
+    if (std::filesystem::equivalent(old_file, new_file)) {
+      throw UsageError("--accept would replace NEW itself. Name the baseline file as OLD.");
+    }
+    if (!detail::contains(detail::read_if_present(old_file), "\"tallygrind\"")) {
+      throw Error(fmt::format(
+          "{} is a profile, not a baseline, so --accept will not replace it. Name another file.",
+          old_file));
+    }
+  }
+
+  Comparer comparer_;
+  bool accept_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> check_command() { return std::make_unique<Check>(); }
+
+}  // namespace tallygrind::cli

@@ -1,0 +1,66 @@
+#include "collector/system/interrupt.hpp"
+#include "tools/cli/comparing.hpp"
+#include "tools/cli/revisions.hpp"
+#include "tools/cli/values.hpp"
+
+namespace tallygrind::cli {
+namespace {
+
+class Revs : public Subcommand {
+ public:
+  Help help() const override {
+    return {"revs", "OLD NEW -- COMMAND...",
+            "Build, measure and compare two git revisions.\nCOMMAND is a tallygrind command, run "
+            "in a temporary worktree of each.",
+            "tallygrind revs main HEAD --build make --check \\\n    -- count --load ./libx.so "
+            "--symbol hot_path"};
+  }
+
+  std::vector<OptionGroup> options() override {
+    OptionGroup gate = comparer_.gate_options();
+    gate.options.push_back({"--check", "", "Gate, as any option above does too", setting(gated_)});
+    return {recipe_.options(), gate, comparer_.view_options(), comparer_.output_options()};
+  }
+
+  Exit run(const std::vector<std::string>& operands) override {
+    recipe_.take_command(*this, operands);
+    comparer_.prepare(gated_ || comparer_.has_gate_options());
+    detail::catch_interrupts();
+    const TwoResults results = measure_both(operands[0], operands[1]);
+    const Exit status = comparer_.deliver(comparer_.compare(&*results.before, results.after));
+    print_warnings(results.after);
+    return status;
+  }
+
+ private:
+  TwoResults measure_both(const std::string& old_revision, const std::string& new_revision) const {
+    const detail::Repository repository;
+    const std::string old_commit = repository.resolve(old_revision);
+    const std::string new_commit = repository.resolve(new_revision);
+    if (old_commit == new_commit) print_message("warning", "Both revisions are the same commit.");
+    if (repository.has_uncommitted_changes()) {
+      print_message("warning", "Uncommitted changes are not measured.");
+    }
+    Progress progress;
+    progress.show("checking out");
+    const detail::Worktree old_tree(repository, old_commit);
+    const detail::Worktree new_tree(repository, new_commit);
+    const Checkout old_side{old_tree, old_revision};
+    const Checkout new_side{new_tree, new_revision};
+    recipe_.build(old_side, progress);
+    recipe_.build(new_side, progress);
+    TwoResults results{recipe_.measure(old_side, progress), recipe_.measure(new_side, progress)};
+    recipe_.add_timing_rounds(old_side, *results.before, new_side, results.after, progress);
+    return results;
+  }
+
+  Recipe recipe_;
+  Comparer comparer_;
+  bool gated_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> revs_command() { return std::make_unique<Revs>(); }
+
+}  // namespace tallygrind::cli

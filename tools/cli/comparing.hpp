@@ -1,0 +1,47 @@
+#pragma once
+
+#include <tallygrind/gate.hpp>
+
+#include "tools/cli/output.hpp"
+
+namespace tallygrind::cli {
+
+/// What the comparing commands have in common: the view, the gate and the report.
+class Comparer {
+ public:
+  OptionGroup view_options();
+  OptionGroup gate_options();
+  OptionGroup output_options();
+
+  /// Whether any gate option was given.
+  bool has_gate_options() const { return has_gate_options_; }
+  /// Reads the configuration and checks the destinations, before any long work.
+  void prepare(bool gated);
+
+  const GateConfig& config() const { return config_; }
+  /// `diff` or, if gated, `check`. `before` is null for a missing baseline.
+  Comparison compare(const Result* before, const Result& after) const;
+  /// Saves and prints. Gives the exit status that the gate calls for.
+  Exit deliver(const Comparison& comparison) const;
+
+ private:
+  void take_limit(const std::string& text);
+
+  DiffOptions view_;
+  std::filesystem::path config_file_;
+  Rule from_flags_;
+  bool has_gate_options_ = false;
+  bool gated_ = false;
+  GateConfig config_;
+  Output output_;
+};
+
+struct TwoResults {
+  std::optional<Result> before;
+  Result after;
+};
+
+/// Reads both at once. If `may_be_missing`, an old file that does not exist is no error.
+TwoResults load_both(const std::string& old_file, const std::string& new_file, bool may_be_missing);
+
+}  // namespace tallygrind::cli

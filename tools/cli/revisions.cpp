@@ -1,0 +1,95 @@
+#include "tools/cli/revisions.hpp"
+
+#include <algorithm>
+
+#include "stats/text/table.hpp"
+#include "stats/text/words.hpp"
+#include "tools/cli/parser.hpp"
+#include "tools/cli/values.hpp"
+
+namespace tallygrind::cli {
+namespace {
+
+std::string last_lines(const std::string& log) {
+  constexpr std::ptrdiff_t most = 25;
+  const std::vector<std::string_view> lines = detail::split_lines(detail::trim(log));
+  return detail::indented(
+      detail::join({lines.end() - std::min(most, std::ssize(lines)), lines.end()}, "\n"), "  ");
+}
+
+}  // namespace
+
+OptionGroup Recipe::options() {
+  return {"Revisions",
+          {{"--build", "COMMAND", "A shell command that builds a checkout", into(build_)},
+           {"--rounds", "N", "Turns for each side when timing (default 8)", into(rounds_)}}};
+}
+
+void Recipe::take_command(const Subcommand& owner, const std::vector<std::string>& operands) {
+  require_operands(owner, operands, 3);
+  if (rounds_ < 1) throw UsageError("--rounds must be 1 or more.");
+  command_.assign(operands.begin() + 2, operands.end());
+  if (command_[0] == "tallygrind" && command_.size() > 1) command_.erase(command_.begin());
+  // A slip in it should not come to light only after two builds.
+  for (const auto make : {count_command, time_command, show_command}) {
+    const std::unique_ptr<Subcommand> measuring = make();
+    if (measuring->help().name != command_[0]) continue;
+    command_.insert(command_.begin() + 1, {"--export", "json=FILE"});
+    if (!parse(*measuring, {command_.begin() + 1, command_.end()})) {
+      throw UsageError("--help is nothing to measure.");
+    }
+    return;
+  }
+  throw UsageError(fmt::format(
+      "after the revisions and --, give a count, time or show command, not \"{}\".", command_[0]));
+}
+
+void Recipe::build(const Checkout& checkout, Progress& progress) const {
+  if (build_.empty()) return;
+  progress.show("building " + checkout.label);
+  const detail::Outcome outcome = detail::run(checkout.tree.command({"/bin/sh", "-c", build_}));
+  if (!outcome.succeeded()) {
+    throw RevisionError(fmt::format("{} does not build. The end of the output:\n{}", checkout.label,
+                                    last_lines(outcome.log)));
+  }
+}
+
+Result Recipe::measure(const Checkout& checkout, Progress& progress) const {
+  progress.show("measuring " + checkout.label);
+  const std::filesystem::path file = checkout.tree.spare_folder() / "result.json";
+  std::filesystem::remove(file);
+  std::vector<std::string> words{std::filesystem::read_symlink("/proc/self/exe").string()};
+  detail::append(words, command_);
+  words[3] = "json=" + file.string();
+  detail::Command command = checkout.tree.command(std::move(words));
+  command.capture_output = true;
+  const detail::Outcome outcome = detail::run(std::move(command));
+  if (outcome.exit_status == static_cast<int>(Exit::usage)) {
+    throw UsageError("in the command to measure:\n" + last_lines(outcome.log));
+  }
+  if (!std::filesystem::exists(file)) {
+    throw RevisionError(
+        fmt::format("{} could not be measured:\n{}", checkout.label, last_lines(outcome.log)));
+  }
+  return load(file);
+}
+
+void Recipe::add_timing_rounds(const Checkout& old_side, Result& before, const Checkout& new_side,
+                               Result& after, Progress& progress) const {
+  if (!has_times(before) || !has_times(after)) return;
+  std::vector<Result> old_runs{std::move(before)};
+  std::vector<Result> new_runs{std::move(after)};
+  for (int round = 1; round < rounds_; ++round) {
+    old_runs.push_back(measure(old_side, progress));
+    new_runs.push_back(measure(new_side, progress));
+  }
+  before = merge(std::move(old_runs));
+  after = merge(std::move(new_runs));
+}
+
+bool has_times(const Result& result) {
+  return std::ranges::any_of(result.benchmarks,
+                             [](const Benchmark& benchmark) { return benchmark.time.has_value(); });
+}
+
+}  // namespace tallygrind::cli

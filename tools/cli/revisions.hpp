@@ -1,0 +1,46 @@
+#pragma once
+
+#include <tallygrind/error.hpp>
+#include <tallygrind/result.hpp>
+
+#include "collector/git/repository.hpp"
+#include "tools/cli/command.hpp"
+#include "tools/cli/console.hpp"
+
+namespace tallygrind::cli {
+
+/// A revision did not build, or could not be measured.
+class RevisionError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A revision's worktree, and its name in messages.
+struct Checkout {
+  const detail::Worktree& tree;
+  std::string label;
+};
+
+/// How `revs` and `bisect` build a revision and what they measure in it.
+class Recipe {
+ public:
+  OptionGroup options();
+  /// Takes the measuring command from after the two revisions, and checks its options.
+  void take_command(const Subcommand& owner, const std::vector<std::string>& operands);
+
+  void build(const Checkout& checkout, Progress& progress) const;
+  Result measure(const Checkout& checkout, Progress& progress) const;
+  /// If the first results have times, measures both again in turns, so that a drift in the
+  /// machine's speed falls on both alike.
+  void add_timing_rounds(const Checkout& old_side, Result& before, const Checkout& new_side,
+                         Result& after, Progress& progress) const;
+
+ private:
+  std::string build_;
+  std::vector<std::string> command_;
+  int rounds_ = 8;
+};
+
+bool has_times(const Result& result);
+
+}  // namespace tallygrind::cli
