@@ -13,22 +13,6 @@
 namespace tallygrind::detail {
 namespace {
 
-struct Totals {
-  Costs all;
-  Costs denoised;
-};
-
-Totals totals_of(const Profile& profile, const std::vector<std::string>& noise) {
-  Totals totals;
-  for (const Profile::Function& function : profile.functions) {
-    totals.all += function.self;
-    if (!is_noise(function.name, profile.objects[function.object], noise)) {
-      totals.denoised += function.self;
-    }
-  }
-  return totals;
-}
-
 std::vector<EventChange> compare_events(const Sides& sides, const std::vector<std::string>& noise) {
   BothSides<Totals> runs;
   BothSides<Totals> baselines;

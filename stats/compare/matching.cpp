@@ -93,7 +93,8 @@ ObjectNames::ObjectNames(const Sides& sides) {
       for (const std::string& object : profile->objects) {
         const std::string standard = standard_object(object);
         const bool is_lone = lone[0].contains(standard) || lone[1].contains(standard);
-        names_[object] = {is_lone && !both.empty() ? both : standard, is_lone ? "" : standard};
+        names_[object] = names_[standard] = {is_lone && !both.empty() ? both : standard,
+                                             is_lone ? "" : standard};
       }
     }
   }

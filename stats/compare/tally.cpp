@@ -160,6 +160,7 @@ class Tallier {
                                                 std::string& name, std::string& object) {
       if (by_function) {
         name = standard_name(name);
+        object = standard_object(object);
         return;
       }
       name = options_.by == Grouping::file ? file_of(profile, function.file)

@@ -3,7 +3,6 @@
 
 #include "stats/counts/events.hpp"
 #include "stats/counts/noise.hpp"
-#include "stats/profile/checked_sum.hpp"
 #include "stats/profile/rewrite.hpp"
 
 namespace tallygrind {
@@ -13,16 +12,7 @@ Cost self_sum(const Profile& profile, std::string_view event,
               const std::vector<std::string>* noise) {
   if (profile.events.empty()) return 0;
   const std::size_t index = detail::require_event(profile, event);
-  Cost sum = 0;
-  for (const Profile::Function& function : profile.functions) {
-    const Cost self = function.self[index];
-    if (self == 0 || (noise != nullptr &&
-                      detail::is_noise(function.name, profile.objects[function.object], *noise))) {
-      continue;
-    }
-    sum = detail::checked_sum(sum, self);
-  }
-  return sum;
+  return (noise == nullptr ? profile.total() : detail::totals_of(profile, *noise).denoised)[index];
 }
 
 }  // namespace

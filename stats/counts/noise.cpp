@@ -52,4 +52,15 @@ std::string_view noise_kind(std::string_view name, std::string_view object,
   return {};
 }
 
+Totals totals_of(const Profile& profile, const std::vector<std::string>& patterns) {
+  Totals totals;
+  for (const Profile::Function& function : profile.functions) {
+    totals.all += function.self;
+    if (!is_noise(function.name, profile.objects[function.object], patterns)) {
+      totals.denoised += function.self;
+    }
+  }
+  return totals;
+}
+
 }  // namespace tallygrind::detail

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <tallygrind/profile.hpp>
 #include <vector>
 
 namespace tallygrind::detail {
@@ -10,6 +11,14 @@ namespace tallygrind::detail {
 /// that matches it. Empty if it is not noise.
 std::string_view noise_kind(std::string_view name, std::string_view object,
                             const std::vector<std::string>& patterns);
+
+struct Totals {
+  Costs all;
+  Costs denoised;
+};
+
+/// Every event in one pass.
+Totals totals_of(const Profile& profile, const std::vector<std::string>& patterns);
 
 inline bool is_noise(std::string_view name, std::string_view object,
                      const std::vector<std::string>& patterns) {

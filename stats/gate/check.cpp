@@ -32,8 +32,8 @@ std::string broken_limit(std::string_view what, const Change& change, const Limi
 /// Applies one benchmark's rule.
 class Judge {
  public:
-  Judge(const Pair& pair, const Rule& rule, BenchmarkDiff& diff)
-      : pair_(pair), rule_(rule), diff_(diff), noise_(pair.noise(rule.noise)) {}
+  Judge(const Pair& pair, const Rule& rule, const DiffOptions& view, BenchmarkDiff& diff)
+      : pair_(pair), rule_(rule), view_(view), diff_(diff), noise_(pair.noise(rule.noise)) {}
 
   /// Notes in `matched` each function pattern that found a function. True if any limit was applied.
   bool run(std::set<std::string>& matched) {
@@ -114,8 +114,11 @@ class Judge {
 
   std::string blame(const std::string& event) const {
     std::vector<std::string> culprits;
+    const bool is_in_view =
+        view_.by == Grouping::function && !view_.inclusive && diff_.events[0].event == event;
     for (const DiffRow& row :
-         rows_net_of_inlining(tally(sides(), {.event = event, .noise = noise_}))) {
+         is_in_view ? diff_.rows
+                    : rows_net_of_inlining(tally(sides(), {.event = event, .noise = noise_}))) {
       if (row.cost.delta > 0 && culprits.size() < 3) {
         culprits.push_back(
             fmt::format("{} ({})", short_name(row.name, 80), signed_amount(row.cost.delta)));
@@ -167,6 +170,7 @@ class Judge {
 
   const Pair& pair_;
   const Rule& rule_;
+  const DiffOptions& view_;
   BenchmarkDiff& diff_;
   std::vector<std::string> noise_;
   bool applied_ = false;
@@ -222,7 +226,7 @@ Comparison check(const Result* before, const Result& after, const GateConfig& co
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const Rule rule = rule_for(whole, pairs[i].name());
     BenchmarkDiff& diff = add_diff(comparison, pairs[i], rule.noise);
-    any_applied = Judge(pairs[i], rule, diff).run(matched[i]) || any_applied;
+    any_applied = Judge(pairs[i], rule, options, diff).run(matched[i]) || any_applied;
     // One message serves for a baseline that is missing altogether.
     if (before == nullptr) {
       std::erase_if(diff.findings,

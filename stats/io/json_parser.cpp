@@ -57,7 +57,7 @@ class JsonBuilder {
     open_.pop_back();
     return true;
   }
-  bool end_object() {
+  [[gnu::noinline]] bool end_object() {
     open_.pop_back();
     if (open_.size() == 2 && open_[1]->kind_ == Kind::array && open_[1]->key_ == streamed_key_) {
       take_(open_[1]->children_.back(), top_);
@@ -101,8 +101,9 @@ class JsonBuilder {
   std::size_t held_ = 0;
 };
 
-JsonValue parse_json(std::string_view text, std::string_view streamed_key,
-                     const JsonBuilder::Take& take) {
+// Flattened, because the parser otherwise makes several calls for each byte.
+[[gnu::flatten]] JsonValue parse_json(std::string_view text, std::string_view streamed_key,
+                                      const JsonBuilder::Take& take) {
   JsonBuilder builder(streamed_key, take);
   nlohmann::json::sax_parse(text.data(), text.data() + text.size(), &builder);
   return std::move(builder).finish();

@@ -44,6 +44,14 @@ void move_merged(std::vector<Item>& from, std::vector<Item>& to) {
   from.clear();
 }
 
+std::uint64_t first_bytes(std::string_view name) {
+  std::uint64_t packed = 0;
+  for (std::size_t i = 0; i < sizeof packed; ++i) {
+    packed = packed << 8U | (i < name.size() ? static_cast<unsigned char>(name[i]) : 0U);
+  }
+  return packed;
+}
+
 std::string_view known(std::string_view name) { return name == "???" ? "" : name; }
 
 /// Sorts `names`, and gives the new index of each old one.
@@ -154,6 +162,7 @@ void ProfileBuilder::add(const Profile& profile) {
 std::vector<std::uint32_t> ProfileBuilder::costliest_first() const {
   struct Rank {
     Cost self;
+    std::uint64_t name_start;  // Settles most ties without a visit to the name.
     const std::string* name;
     std::uint32_t index;
   };
@@ -162,10 +171,12 @@ std::vector<std::uint32_t> ProfileBuilder::costliest_first() const {
   for (const Entry& entry : entries_) {
     Cost self = 0;
     for (const Profile::Line& line : entry.lines) self = checked_sum(self, line.self[0]);
-    ranks.push_back({self, &names_[entry.name], static_cast<std::uint32_t>(ranks.size())});
+    ranks.push_back({self, first_bytes(names_[entry.name]), &names_[entry.name],
+                     static_cast<std::uint32_t>(ranks.size())});
   }
   std::ranges::sort(ranks, [&](const Rank& a, const Rank& b) {
     if (a.self != b.self) return a.self > b.self;
+    if (a.name_start != b.name_start) return a.name_start < b.name_start;
     if (a.name != b.name) return *a.name < *b.name;
     return objects_[entries_[a.index].object] < objects_[entries_[b.index].object];
   });

@@ -17,19 +17,21 @@ namespace {
 constexpr auto left = Table::Align::left;
 constexpr auto name = Table::Align::name;
 
-Table totals_table(const CallgrindStats& stats) {
+Table totals_table(const CallgrindStats& stats, const Totals& run, const Totals& baseline) {
   Table table{{{"", left}, {"All"}, {"Noisy symbols removed"}}};
   table.rows.push_back(
-      {event_label(stats.profile.events.at(0)), grouped(stats.total()), grouped(stats.denoised())});
-  table.rows.push_back({"Baseline", grouped(stats.baseline()), grouped(stats.denoised_baseline())});
+      {event_label(stats.profile.events.at(0)), grouped(run.all[0]), grouped(run.denoised[0])});
+  table.rows.push_back({"Baseline", grouped(baseline.all[0]), grouped(baseline.denoised[0])});
   return table;
 }
 
-Table per_iteration_table(const CallgrindStats& stats) {
+Table per_iteration_table(const CallgrindStats& stats, const Totals& run, const Totals& baseline) {
   const std::vector<std::string>& events = stats.profile.events;
   Table table{{{"Per iteration", left}, {""}, {"", left}}};
-  for (const std::string& event : events) {
-    const double value = stats.per_iteration(event);
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    const std::string& event = events[i];
+    const double value = static_cast<double>(run.denoised[i] - baseline.denoised[i]) /
+                         static_cast<double>(stats.number);
     if (event == system_calls_event && value == 0) continue;
     const std::string label = event_label(event);
     table.rows.push_back(
@@ -131,8 +133,10 @@ Table functions_table(const CallgrindStats& stats, const ReportOptions& options)
 void add_counts(Document& document, const CallgrindStats& stats, int threads,
                 const ReportOptions& options) {
   if (stats.profile.events.empty()) return;
-  document.add_table(totals_table(stats));
-  document.add_table(per_iteration_table(stats));
+  const Totals run = totals_of(stats.profile, stats.noise);
+  const Totals baseline = totals_of(stats.baseline_profile, stats.noise);
+  document.add_table(totals_table(stats, run, baseline));
+  document.add_table(per_iteration_table(stats, run, baseline));
   document.blocks.emplace_back(Document::Verbatim{{runs_line(stats, threads)}});
   document.add_table(noise_table(stats));
   document.add_table(functions_table(stats, options));

@@ -1,6 +1,5 @@
 """Comparing two large results."""
 
-import json
 import random
 
 from measuring import Bench
@@ -39,7 +38,7 @@ def large_results(bench: Bench) -> None:
     write_result(bench, "new.json", 9)
     run = bench.median_run([bench.tallygrind, "check", "old.json", "new.json", "--format", "json"],
                            5, status=3)
-    regressed = sum(entry["verdict"] == "regressed" for entry in json.loads(run.output)["benchmarks"])
+    regressed = sum(entry["verdict"] == "regressed" for entry in run.benchmarks())
     bench.record(f"`check` of two {size / 1e6:.0f} MB results, {regressed:,} benchmarks regressed",
                  f"{run.seconds:.2f} s, {run.peak_bytes / 1e6:.0f} MB", "under 2 s and 500 MB",
                  regressed == BENCHMARKS and run.seconds < 2 and run.peak_bytes < 500e6)

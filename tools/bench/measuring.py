@@ -49,10 +49,15 @@ class Bench:
             sys.exit(f"{words[0]} exited with {child.returncode}:\n{child.stderr[-4000:]}")
         return Run(seconds, 1024 * int(peak.read_text().split()[-1]), child.stdout)
 
+    def medians_in_turns(self, commands: Sequence[Sequence[str | Path]], times: int,
+                         status: int = 0) -> list[Run]:
+        """Takes turns, so that a drift in the machine's speed falls on all alike."""
+        rounds = [[self.run(words, status) for words in commands] for _ in range(times)]
+        return [Run(statistics.median(run.seconds for run in runs),
+                    max(run.peak_bytes for run in runs), runs[0].output) for runs in zip(*rounds)]
+
     def median_run(self, words: Sequence[str | Path], times: int, status: int = 0) -> Run:
-        runs = [self.run(words, status) for _ in range(times)]
-        return Run(statistics.median(run.seconds for run in runs),
-                   max(run.peak_bytes for run in runs), runs[0].output)
+        return self.medians_in_turns([words], times, status)[0]
 
     def record(self, work: str, figures: str, target: str, met: bool) -> None:
         self.rows.append((work, figures, target, met))

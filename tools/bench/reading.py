@@ -43,14 +43,14 @@ def tenfold(profile: Path) -> Path:
 def large_profile(bench: Bench) -> None:
     profile = profile_compiler(bench)
     size = profile.stat().st_size
-    ours = bench.median_run([bench.tallygrind, "show", profile], 7)
+    ours, larger = bench.medians_in_turns(
+        [[bench.tallygrind, "show", profile], [bench.tallygrind, "show", tenfold(profile)]], 7)
     peer = bench.run(["callgrind_annotate", "--threshold=100", "--auto=no", profile])
     bench.record_speedup(f"Reading a profile of {size / 1e6:.0f} MB", ours.seconds, peer.seconds,
                          50)
     bench.record("Its peak memory",
                  f"{ours.peak_bytes / 1e6:.0f} MB: {ours.peak_bytes / size:.2f}× the file",
                  "under 3×", ours.peak_bytes < 3 * size)
-    larger = bench.median_run([bench.tallygrind, "show", tenfold(profile)], 3)
     bench.record("Ten times the size",
                  f"{larger.seconds:.2f} s: {larger.seconds / ours.seconds:.1f}× as long",
                  "at most 12×", larger.seconds <= 12 * ours.seconds)

@@ -29,8 +29,8 @@ def small_snippet(bench: Bench) -> None:
         bench.tallygrind, "count", "v.push_back(1);", "--setup", "std::vector<int> v;",
         "--global-setup", "#include <vector>"]
     bench.run(command)
-    ours = bench.median_run(command, 11).seconds
-    floor = bench.median_run(["valgrind", "--tool=none", "/bin/true"], 11).seconds
+    runs = bench.medians_in_turns([command, ["valgrind", "--tool=none", "/bin/true"]], 11)
+    ours, floor = (run.seconds for run in runs)
     bench.record("A small snippet, build cached",
                  f"{ours:.2f} s against {floor:.2f} s: {ours / floor:.2f}× its time",
                  "at most 2.5×", ours <= 2.5 * floor)

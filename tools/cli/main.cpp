@@ -40,7 +40,8 @@ std::string overview(const Subcommands& commands) {
 
 /// `topic` becomes the command whose help would serve after a usage error.
 Exit dispatch(std::vector<std::string> words, std::string& topic) {
-  const Subcommands commands = all_subcommands();
+  // Never destroyed: freeing a large result piece by piece takes a tenth as long as reading it.
+  static const Subcommands& commands = *new Subcommands(all_subcommands());
   if (words.empty()) {
     print_aside(overview(commands));
     return Exit::usage;

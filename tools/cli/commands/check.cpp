@@ -31,7 +31,7 @@ class Check : public Subcommand {
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 2, 2);
     comparer_.prepare(true);
-    const TwoResults results = load_both(operands[0], operands[1], true);
+    const TwoResults& results = results_ = load_both(operands[0], operands[1], true);
     if (!accept_) {
       return comparer_.deliver(
           comparer_.compare(results.before ? &*results.before : nullptr, results.after));
@@ -84,6 +84,7 @@ class Check : public Subcommand {
   }
 
   Comparer comparer_;
+  TwoResults results_;
   bool accept_ = false;
 };
 

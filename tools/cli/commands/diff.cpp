@@ -18,12 +18,13 @@ class Diff : public Subcommand {
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 2, 2);
     comparer_.prepare(false);
-    const TwoResults results = load_both(operands[0], operands[1], false);
+    const TwoResults& results = results_ = load_both(operands[0], operands[1], false);
     return comparer_.deliver(comparer_.compare(&*results.before, results.after));
   }
 
  private:
   Comparer comparer_;
+  TwoResults results_;
 };
 
 }  // namespace

@@ -27,7 +27,7 @@ class Show : public Subcommand {
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 1);
     output_.check_destinations();
-    Result result = read(operands);
+    Result& result = result_ = read(operands);
     for (Benchmark& benchmark : result.benchmarks) {
       if (!benchmark.counts) continue;
       for (const std::string& pattern : noise_) detail::add_once(benchmark.counts->noise, pattern);
@@ -53,6 +53,7 @@ class Show : public Subcommand {
 
   std::vector<std::string> noise_;
   Output output_;
+  Result result_;
 };
 
 }  // namespace
