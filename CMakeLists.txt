@@ -17,6 +17,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
+include(cmake/tallygrind-add-suite.cmake)
 
 find_package(Threads REQUIRED)
 find_package(fmt 8 REQUIRED)

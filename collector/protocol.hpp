@@ -5,7 +5,7 @@
 /// What the collector and the runtime in the measured child agree on.
 ///
 /// The child finds its job folder in `job_variable`. It reads the plan and its environment there,
-/// and appends a line to the status file as it reaches each stage, so that the collector can say
+/// and appends a record to the status file as it reaches each stage, so that the collector can say
 /// where a dead child was. Files rather than open descriptors, which measured code may close.
 namespace tallygrind::protocol {
 
@@ -14,21 +14,54 @@ inline constexpr std::uint64_t version = 1;
 inline constexpr const char* job_variable = "TALLYGRIND_JOB";
 inline constexpr const char* plan_file = "plan";
 inline constexpr const char* environment_file = "environment";  // "K=V", each ending in NUL.
+inline constexpr const char* arguments_file = "arguments";  // Likewise, for a program's own `main`.
 inline constexpr const char* status_file = "status";
+inline constexpr const char* errors_file = "errors";  // Standard error of a forked case.
 
-enum class Mode : std::uint8_t { count, time };
+enum class Mode : std::uint8_t {
+  count,
+  time,
+  list,  ///< Report the cases of a suite.
+  serve  ///< Fork a child for each request, to count one case.
+};
+
+constexpr bool is_under_valgrind(Mode mode) { return mode == Mode::count || mode == Mode::serve; }
 
 struct Plan {
   std::uint64_t protocol_version = version;
+  /// For Google Benchmark, 0 leaves the count to the program.
   std::uint64_t number = 0;
   std::uint64_t warm_up = 0;
-  /// For `Mode::time`, a socket. The collector sends a block size and gets its nanoseconds back,
-  /// both as `std::uint64_t`. Size 0 ends a loop: first the empty one, then the statement's.
+  std::uint32_t case_index = 0;
+  /// How many threads Google Benchmark runs the case on.
+  std::uint32_t threads = 1;
+  /// A socket. For `Mode::time` the collector sends a block size, as `std::uint64_t`, and gets a
+  /// `Block`. Size 0 ends a loop: first the empty one, then the statement's.
   std::int32_t channel = -1;
   Mode mode = Mode::count;
+  /// Simulated caches and predictors must see the warm-up too.
+  bool simulates = false;
 };
 
-/// Status lines are "key value".
+struct Block {
+  std::int64_t measured_ns = 0;
+  /// With the setup of each iteration.
+  std::int64_t total_ns = 0;
+};
+
+/// A server first sends a `Reply` whose `process` is 0, or -1 if it has threads and cannot fork.
+/// Then each request, a `std::int32_t`, gets one: a job number forks a child for the subfolder of
+/// that name, and `wait_request` waits for any child to end.
+struct Reply {
+  std::int32_t process = 0;
+  std::int32_t wait_status = 0;
+};
+inline constexpr std::int32_t wait_request = -1;
+
+/// A suite has this text in its file, which tells it from other programs without running it.
+inline constexpr const char* suite_signature = "This program is a tallygrind suite.";
+
+/// Status records are "key value", each ending in NUL.
 inline constexpr const char* stage_key = "stage";
 inline constexpr const char* error_key = "error";
 inline constexpr const char* unpinned_key = "unpinned";
@@ -36,9 +69,21 @@ inline constexpr const char* libc_key = "libc";
 inline constexpr const char* features_key = "cpu_features";
 inline constexpr const char* busy_threads_key = "busy_threads";
 
+inline constexpr const char* skipped_key = "skipped";
+inline constexpr const char* warning_key = "warning";
+inline constexpr const char* number_key = "number";  // If the program chose it.
+inline constexpr const char* bytes_key = "bytes";
+inline constexpr const char* items_key = "items";
+/// In a listing: "case NAME", and after it the records that describe that case.
+inline constexpr const char* case_key = "case";
+inline constexpr const char* parameter_key = "parameter";  // "NAME=VALUE"
+inline constexpr const char* tag_key = "tag";
+inline constexpr const char* compiler_key = "compiler";
+
 inline constexpr const char* stage_start_up = "start-up";
 inline constexpr const char* stage_setup = "setup";
 inline constexpr const char* stage_statement = "statement";
+inline constexpr const char* stage_teardown = "teardown";
 inline constexpr const char* stage_done = "done";
 
 /// Labels of Callgrind's dumps. A region is all that follows a `warm_up_label` up to its own label.

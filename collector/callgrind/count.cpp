@@ -1,12 +1,8 @@
 #include "collector/callgrind/count.hpp"
 
 #include <algorithm>
-#include <tallygrind/error.hpp>
 
-#include "collector/callgrind/regions.hpp"
-#include "collector/child/failure.hpp"
 #include "stats/io/files.hpp"
-#include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -19,30 +15,32 @@ std::size_t count_children(const Scratch& scratch) {
   return static_cast<std::size_t>(std::max<std::ptrdiff_t>(logs - 1, 0));
 }
 
-Repeat count_once(const Launch& launch, const Valgrind& valgrind, const CallgrindOptions& options) {
-  const std::int64_t warm_up = options.warm_up.value_or(std::min<std::int64_t>(options.number, 10));
-  const Job job(launch, {.number = static_cast<std::uint64_t>(options.number),
-                         .warm_up = static_cast<std::uint64_t>(warm_up)});
-  std::vector<std::string> words = valgrind.callgrind_words(options, job.scratch());
-  words.emplace_back("--instr-atstart=no");
-  Process child(job.command(std::move(words)));
-  const Outcome outcome = child.wait();
-  const ChildStatus status = job.status();
-  if (!outcome.succeeded() || !status.done()) {
-    const std::string log = valgrind_log(job.scratch(), child.id());
-    if (log.empty() && !outcome.timed_out && status.last(protocol::stage_key).empty()) {
-      throw Error(fmt::format("{} did not start Callgrind; check it with `tallygrind doctor`. {}",
-                              valgrind.path().string(),
-                              without_padding(std::string(trim(outcome.log)))));
-    }
-    throw Error(explain_failure(launch, outcome, status, log));
-  }
-  Repeat repeat = read_regions(valgrind, options, job.scratch(), child.id(), status);
-  warn_of_children(repeat.stats, count_children(job.scratch()));
-  return repeat;
+}  // namespace
+
+Order order_for(const CallgrindOptions& options) {
+  return {options.number, options.warm_up.value_or(std::min<std::int64_t>(options.number, 10))};
 }
 
-}  // namespace
+protocol::Plan counting_plan(const CallgrindOptions& options) {
+  return {.simulates = options.cache_sim || options.branch_sim};
+}
+
+std::vector<std::string> counting_words(const Valgrind& valgrind, const CallgrindOptions& options,
+                                        const Job& job) {
+  std::vector<std::string> words = valgrind.callgrind_words(options, job.scratch());
+  words.emplace_back("--instr-atstart=no");
+  return words;
+}
+
+Repeat count_once(const Launch& launch, const Valgrind& valgrind, const CallgrindOptions& options,
+                  const Order& order) {
+  const Job job(launch, counting_plan(options), order);
+  Process child(job.command(counting_words(valgrind, options, job)));
+  const Outcome outcome = child.wait();
+  return read_regions(
+      launch, valgrind, options, order,
+      {job.scratch(), child.id(), outcome, job.status(), count_children(job.scratch())});
+}
 
 void check_can_count(const Launch& launch, const CallgrindOptions& options) {
   require_range("the number of iterations", static_cast<double>(options.number), 1, 1e15);
@@ -59,7 +57,7 @@ CallgrindStats count(const Launch& launch, const CallgrindOptions& options) {
   std::vector<Repeat> repeats;
   for (int repeat = 0; repeat < options.repeats; ++repeat) {
     launch.report_progress("counting under Callgrind", repeat, options.repeats);
-    repeats.push_back(count_once(launch, valgrind, options));
+    repeats.push_back(count_once(launch, valgrind, options, order_for(options)));
   }
   return conclude(std::move(repeats), options);
 }

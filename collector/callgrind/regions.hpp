@@ -13,12 +13,22 @@ struct Repeat {
   std::string raw_profile{};
 };
 
-/// Reads the baseline and the statement from the dumps of a child that has finished.
-Repeat read_regions(const Valgrind& valgrind, const CallgrindOptions& options,
-                    const Scratch& scratch, int process, const ChildStatus& status);
+/// A child that has ended, and where Callgrind left its files.
+struct EndedChild {
+  const Scratch& scratch;
+  int process;
+  Outcome outcome;
+  ChildStatus status;
+  /// How many processes it started.
+  std::size_t children;
+};
 
-/// Adds the warning that `children` processes were not counted, if there were any.
-void warn_of_children(CallgrindStats& stats, std::size_t children);
+/// Reads the baseline and the statement from the child's dumps. Throws if it did not finish.
+Repeat read_regions(const Launch& launch, const Valgrind& valgrind, const CallgrindOptions& options,
+                    const Order& order, const EndedChild& child);
+
+/// The context that every count has.
+Info describe(const ChildStatus& status, const ProfileFile& file);
 
 /// Joins repeats into one result, with its advice, and keeps the profile if asked to.
 CallgrindStats conclude(std::vector<Repeat> repeats, const CallgrindOptions& options);

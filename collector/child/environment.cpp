@@ -62,7 +62,7 @@ Environment visible_environment(const Launch& launch, protocol::Mode mode) {
     environment.emplace(name, fmt::to_string(launch.threads));
   }
   // Spinning is what a real run does, but under Valgrind its length is the scheduler's whim.
-  if (mode == protocol::Mode::count) environment.emplace("OMP_WAIT_POLICY", "passive");
+  if (protocol::is_under_valgrind(mode)) environment.emplace("OMP_WAIT_POLICY", "passive");
   return environment;
 }
 
@@ -70,7 +70,12 @@ Environment starting_environment(const Launch& launch, protocol::Mode mode,
                                  const Scratch& scratch) {
   Environment environment = visible_environment(launch, mode);
   environment["LD_LIBRARY_PATH"] = library_path(launch, scratch);
-  if (mode == protocol::Mode::time) return environment;
+  if (!launch.preload.empty()) {
+    fs::create_symlink(launch.preload, scratch.path() / "preload.so");
+    std::string& preloads = environment["LD_PRELOAD"];
+    preloads += fmt::format("{}{}/preload.so", preloads.empty() ? "" : ":", scratch.padded_path());
+  }
+  if (!protocol::is_under_valgrind(mode)) return environment;
 
   std::string& tunables = environment["GLIBC_TUNABLES"];
   tunables = tunables.empty() ? pinned_tunables : fmt::format("{}:{}", pinned_tunables, tunables);

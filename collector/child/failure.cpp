@@ -18,6 +18,7 @@ std::string_view subject_of(const ChildStatus& status) {
   const std::string stage = status.last(protocol::stage_key);
   if (stage == protocol::stage_statement) return "the statement";
   if (stage == protocol::stage_setup) return "the setup";
+  if (stage == protocol::stage_teardown) return "the code after the loop";
   return "the program's start-up (libraries and global setup)";
 }
 
@@ -26,16 +27,6 @@ std::string_view rest_of_line(std::string_view text, std::string_view marker) {
   if (at == npos) return {};
   text.remove_prefix(at + marker.size());
   return trim(text.substr(0, text.find('\n')));
-}
-
-std::string last_lines(std::string_view heading, std::string_view text) {
-  constexpr std::size_t most = 12;
-  const std::vector<std::string_view> lines = split_lines(trim(text));
-  std::string shown;
-  for (std::size_t i = lines.size() - std::min(most, lines.size()); i < lines.size(); ++i) {
-    shown += "\n  " + abbreviate(printable(without_padding(std::string(lines[i]))), 200);
-  }
-  return shown.empty() ? "" : fmt::format("\n{}{}", heading, shown);
 }
 
 /// The frames that Valgrind prints for a fatal signal, down to the measuring loop.
@@ -97,9 +88,8 @@ std::string crash(std::string_view subject, int signal) {
   return fmt::format("{} crashed with {}. {}", subject, signal_name(signal), remedy);
 }
 
-std::string cause(const Launch& launch, const Outcome& outcome, const ChildStatus& status,
+std::string cause(std::string_view subject, const Launch& launch, const Outcome& outcome,
                   std::string_view valgrind_log) {
-  const std::string_view subject = subject_of(status);
   if (outcome.timed_out) {
     return fmt::format(
         "timed out: {} was still running after {} s. Look for an endless loop, lower -n, or raise "
@@ -110,9 +100,7 @@ std::string cause(const Launch& launch, const Outcome& outcome, const ChildStatu
       !bytes.empty() && !bytes.starts_with("0xF 0xB ")) {
     return unknown_instruction(subject, bytes);
   }
-  if (contains(valgrind_log, "corrupted debuginfo file") ||
-      (contains(valgrind_log, "unhandled dwarf2") && outcome.signal == 0 &&
-       status.last(protocol::stage_key).empty())) {
+  if (contains(valgrind_log, "corrupted debuginfo file")) {
     return "this Valgrind cannot read the debug information of the program or a library. Rebuild "
            "it with -gdwarf-4, or use Valgrind 3.20 or later.";
   }
@@ -135,13 +123,19 @@ std::string cause(const Launch& launch, const Outcome& outcome, const ChildStatu
 
 }  // namespace
 
-std::string explain_failure(const Launch& launch, const Outcome& outcome, const ChildStatus& status,
-                            std::string_view valgrind_log) {
-  if (const std::string error = status.last(protocol::error_key); !error.empty()) {
-    return without_padding(error) + ".";
+std::string last_lines(std::string_view heading, std::string_view text, std::size_t most) {
+  const std::vector<std::string_view> lines = split_lines(trim(text));
+  std::string shown;
+  for (std::size_t i = lines.size() - std::min(most, lines.size()); i < lines.size(); ++i) {
+    shown += "\n  " + abbreviate(printable(without_padding(std::string(lines[i]))), 200);
   }
+  return shown.empty() ? "" : fmt::format("\n{}{}", heading, shown);
+}
+
+std::string explain_failure(std::string_view subject, const Launch& launch, const Outcome& outcome,
+                            std::string_view valgrind_log) {
   if (outcome.signal == SIGABRT) {
-    if (std::string thrown = uncaught_exception(subject_of(status), outcome.log); !thrown.empty()) {
+    if (std::string thrown = uncaught_exception(subject, outcome.log); !thrown.empty()) {
       return thrown;
     }
   }
@@ -152,8 +146,21 @@ std::string explain_failure(const Launch& launch, const Outcome& outcome, const 
     return "Valgrind itself failed; a newer one may help." +
            last_lines("Its log starts:", valgrind_log.substr(0, 2000));
   }
-  return cause(launch, outcome, status, valgrind_log) + crash_stack(valgrind_log) +
+  return cause(subject, launch, outcome, valgrind_log) + crash_stack(valgrind_log) +
          last_lines("Its last output:", outcome.log);
+}
+
+void require_finished(const Launch& launch, const Outcome& outcome, const ChildStatus& status,
+                      std::string_view valgrind_log) {
+  if (const std::string reason = status.last(protocol::skipped_key); !reason.empty()) {
+    throw Skipped(reason);
+  }
+  if (const std::string error = status.last(protocol::error_key); !error.empty()) {
+    throw Error(without_padding(error));
+  }
+  if (!outcome.succeeded() || !status.done()) {
+    throw Error(explain_failure(subject_of(status), launch, outcome, valgrind_log));
+  }
 }
 
 }  // namespace tallygrind::detail

@@ -1,11 +1,27 @@
 #pragma once
 
+#include <tallygrind/error.hpp>
+
 #include "collector/child/job.hpp"
 
 namespace tallygrind::detail {
 
-/// Why a child did not finish, and what to do about it. `valgrind_log` is empty for a native run.
-std::string explain_failure(const Launch& launch, const Outcome& outcome, const ChildStatus& status,
+/// A case chose not to run. The message is its reason.
+class Skipped : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Throws unless the child did all its work: `Skipped`, or an `Error` that says why not and what to
+/// do about it. `valgrind_log` is empty for a native run.
+void require_finished(const Launch& launch, const Outcome& outcome, const ChildStatus& status,
+                      std::string_view valgrind_log);
+
+/// That message alone. `subject` is what failed, such as "the statement".
+std::string explain_failure(std::string_view subject, const Launch& launch, const Outcome& outcome,
                             std::string_view valgrind_log);
+
+/// `heading` and the end of `text`, on new lines; empty if there is no text.
+std::string last_lines(std::string_view heading, std::string_view text, std::size_t most = 12);
 
 }  // namespace tallygrind::detail

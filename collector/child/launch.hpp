@@ -8,6 +8,8 @@ namespace tallygrind::detail {
 struct Launch {
   std::filesystem::path program{};
   std::vector<std::string> arguments{};
+  /// Our runtime, for a program that was not linked with it.
+  std::filesystem::path preload{};
   /// Searched after the caller's LD_LIBRARY_PATH.
   std::vector<std::string> library_folders{};
   /// Variables passed on purpose.
@@ -22,6 +24,17 @@ struct Launch {
   void report_progress(std::string_view step, int repeat = 0, int repeats = 1) const;
   /// Throws `UsageError` if a condition is out of range.
   void validate() const;
+};
+
+/// Which of a program's cases to measure, and how often.
+struct Order {
+  std::int64_t number = 0;
+  std::int64_t warm_up = 0;
+  std::uint32_t case_index = 0;
+  /// For Google Benchmark: the case's threads, and the arguments of `main` that select it. Its
+  /// loop is the program's own, so there is no baseline.
+  std::uint32_t threads = 1;
+  std::vector<std::string> main_arguments{};
 };
 
 /// Throws `UsageError` unless `lowest` <= `value` <= `highest`.

@@ -17,9 +17,10 @@ std::int64_t find_block_size(const RunBlock& run_block, double clock_cost_ns, do
   const double wanted_ns = std::max(1e4 * clock_cost_ns, min_run_time * second / 1000);
   std::int64_t size = 1;
   for (; size < 1'000'000'000; size *= 10) {
-    const double elapsed = run_block(size);
+    const auto run = [&] { return static_cast<double>(run_block(size).total_ns); };
+    const double elapsed = run();
     // Once more, in case it was only the scheduler that made the block long.
-    if (elapsed >= wanted_ns && (elapsed > 0.1 * second || run_block(size) >= wanted_ns)) break;
+    if (elapsed >= wanted_ns && (elapsed > 0.1 * second || run() >= wanted_ns)) break;
   }
   return size;
 }
@@ -72,9 +73,10 @@ Measurement::Process take_samples(const RunBlock& run_block, double clock_cost_n
   Measurement so_far{.processes = {{size}}};
   double elapsed_s = 0;
   do {
-    const double block_ns = run_block(size);
-    elapsed_s += block_ns / second;
-    so_far.processes[0].samples_ns.push_back(block_ns / static_cast<double>(size));
+    const protocol::Block block = run_block(size);
+    elapsed_s += static_cast<double>(block.total_ns) / second;
+    so_far.processes[0].samples_ns.push_back(static_cast<double>(block.measured_ns) /
+                                             static_cast<double>(size));
   } while (!has_enough(so_far, elapsed_s, sampling));
   return std::move(so_far.processes[0]);
 }

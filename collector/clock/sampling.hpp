@@ -5,10 +5,12 @@
 #include <tallygrind/measurement.hpp>
 #include <tallygrind/options.hpp>
 
+#include "collector/protocol.hpp"
+
 namespace tallygrind::detail {
 
-/// Runs the statement so many times and gives the nanoseconds that took.
-using RunBlock = std::function<double(std::int64_t)>;
+/// Runs the statement so many times.
+using RunBlock = std::function<protocol::Block(std::int64_t)>;
 
 /// When to stop taking samples.
 struct Sampling {

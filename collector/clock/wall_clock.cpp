@@ -13,55 +13,45 @@
 namespace tallygrind::detail {
 namespace {
 
-std::array<Descriptor, 2> make_channel() {
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    throw Error("cannot make a socket: " + errno_text());
-  }
-  return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
-
 /// A child that times one block at each request. It holds the clock, so asking costs it nothing.
 class TimedChild {
  public:
-  explicit TimedChild(const Launch& launch)
+  TimedChild(const Launch& launch, const Order& order)
       : launch_(launch),
         channel_(make_channel()),
-        job_(launch, {.channel = channel_[1].get(), .mode = protocol::Mode::time}),
+        job_(launch, {.channel = channel_[1].get(), .mode = protocol::Mode::time}, order),
         process_(job_.command()) {
     channel_[1] = Descriptor();
   }
 
-  double run_block(std::int64_t size) {
+  protocol::Block run_block(std::int64_t size) {
     send(size);
-    std::int64_t elapsed = 0;
+    protocol::Block block;
     if (!process_.wait_until_readable(channel_[0].get()) ||
-        ::recv(channel_[0].get(), &elapsed, sizeof elapsed, 0) != sizeof elapsed) {
-      fail(process_.wait());
+        ::recv(channel_[0].get(), &block, sizeof block, 0) != sizeof block) {
+      finish();
+      throw Error("the program ended before it was timed.");
     }
-    return static_cast<double>(elapsed);
+    return block;
   }
 
   double fastest_of(int blocks, std::int64_t size) {
-    double fastest = run_block(size);
-    for (int i = 1; i < blocks; ++i) fastest = std::min(fastest, run_block(size));
-    return fastest;
+    std::int64_t fastest = INT64_MAX;
+    for (int i = 0; i < blocks; ++i) fastest = std::min(fastest, run_block(size).measured_ns);
+    return static_cast<double>(fastest);
   }
 
   void end_loop() const { send(0); }
 
   ChildStatus finish() {
     const Outcome outcome = process_.wait();
-    if (!outcome.succeeded() || !job_.status().done()) fail(outcome);
+    require_finished(launch_, outcome, job_.status(), "");
     return job_.status();
   }
 
  private:
   void send(std::int64_t size) const {
     ::send(channel_[0].get(), &size, sizeof size, MSG_NOSIGNAL);
-  }
-  [[noreturn]] void fail(const Outcome& outcome) const {
-    throw Error(explain_failure(launch_, outcome, job_.status(), ""));
   }
 
   const Launch& launch_;
@@ -84,31 +74,35 @@ void add_warnings(Measurement& time, double clock_cost_ns, double empty_loop_ns)
                     "optimised away. {}",
                     duration(empty_loop_ns, 2), keep_advice));
   }
+  warn_if_noisy(time);
+}
+
+}  // namespace
+
+void warn_if_noisy(Measurement& time) {
   if (time.is_noisy()) {
-    warnings.push_back(fmt::format(
+    time.info.warnings.push_back(fmt::format(
         "The interquartile range is {} of the median, over 10%: the machine or the statement "
         "fluctuates. Raise --min-run-time, quiet the machine, or count instructions.",
         share(time.iqr_ns() / time.median_ns())));
   }
 }
 
-}  // namespace
-
-Measurement measure_time(const Launch& launch, const Sampling& sampling) {
-  constexpr std::int64_t empty_runs = 200'000;
+Measurement measure_time(const Launch& launch, const Sampling& sampling, const Order& order) {
+  constexpr std::int64_t empty_runs = 20'000;
   Measurement time;
   double clock_cost_ns = 0;
   double empty_loop_ns = 0;
   for (int repeat = 0; repeat < sampling.repeats; ++repeat) {
     launch.report_progress("timing", repeat, sampling.repeats);
-    TimedChild child(launch);
+    TimedChild child(launch, order);
     clock_cost_ns = std::max(child.fastest_of(10, 1), 10.0);
     empty_loop_ns = child.fastest_of(5, empty_runs) / empty_runs;
     child.end_loop();
     time.processes.push_back(take_samples([&](std::int64_t size) { return child.run_block(size); },
                                           clock_cost_ns, sampling));
     child.end_loop();
-    time.info.context = child.finish().context();
+    time.info = child.finish().info();
   }
   add_warnings(time, clock_cost_ns, empty_loop_ns);
   return time;

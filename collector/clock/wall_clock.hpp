@@ -6,6 +6,8 @@
 namespace tallygrind::detail {
 
 /// Times a program that has our runtime in it, in a new process for each repeat.
-Measurement measure_time(const Launch& launch, const Sampling& sampling);
+Measurement measure_time(const Launch& launch, const Sampling& sampling, const Order& order = {});
+
+void warn_if_noisy(Measurement& time);
 
 }  // namespace tallygrind::detail

@@ -118,10 +118,11 @@ Process::~Process() { state_->kill_and_reap(); }
 
 int Process::id() const { return state_->id; }
 
-bool Process::wait_until_readable(int descriptor) {
+bool Process::wait_until_readable(int descriptor, const std::function<void()>& on_tick) {
   State& state = *state_;
   while (!state.reaped) {
     throw_if_interrupted();
+    if (on_tick) on_tick();
     std::array<pollfd, 4> watched{{{descriptor, POLLIN, 0},
                                    {state.log.get(), POLLIN, 0},
                                    {state.output.get(), POLLIN, 0},

@@ -50,8 +50,9 @@ class Process {
   ~Process();
 
   int id() const;
-  /// True once `descriptor` can be read; false if the child ends or times out first.
-  bool wait_until_readable(int descriptor);
+  /// True once `descriptor` can be read; false if the child ends or times out first. `on_tick` runs
+  /// several times a second meanwhile.
+  bool wait_until_readable(int descriptor, const std::function<void()>& on_tick = {});
   /// Both waits throw `Interrupted` after Ctrl-C.
   Outcome wait();
 

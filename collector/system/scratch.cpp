@@ -19,11 +19,12 @@ constexpr std::string_view name_pattern = "tallygrind-XXXXXX";
 /// Made once the folder is locked. It tells ours from a folder that merely has such a name.
 constexpr const char* marker = ".tallygrind-scratch";
 
-/// Programs must run from it, and its path goes into LD_LIBRARY_PATH and Valgrind's `%` patterns.
+/// Programs must run from it, and its path goes into the loader's lists and Valgrind's `%`
+/// patterns.
 bool is_suitable(const std::string& root) {
   struct statvfs mount{};
   return root.starts_with('/') && root.size() + 1 + name_pattern.size() <= padded_length &&
-         root.find_first_of(":;%$\n") == std::string::npos &&
+         root.find_first_of(":;%$ \n") == std::string::npos &&
          ::statvfs(root.c_str(), &mount) == 0 && (mount.f_flag & ST_NOEXEC) == 0 &&
          ::access(root.c_str(), W_OK | X_OK) == 0;
 }

@@ -18,37 +18,35 @@ enum class Step : char { not_started, warming_up, measuring, finished };
 struct Loop {
   bool is_baseline = true;
   Step step = Step::not_started;
-  bool threads_settled = true;
-  timespec started{};
+  std::int64_t started_ns = 0;
+  std::int64_t paused_ns = 0;
 };
 
-constexpr int patience_before_ms = 2'000;
-constexpr int patience_after_ms = 20'000;
-
 Loop loop;
-Teardown teardown_rule = Teardown::skip;
+Style loop_style = Style::snippet;
+bool is_timing = false;
 long own_process = 0;
 
-void settle_threads(int patience_ms) {
-  // Threads that never rest would only add to the count while we waited for them again.
-  if (!has_had_threads() || !loop.threads_settled) return;
-  loop.threads_settled = wait_for_other_threads(patience_ms);
+std::int64_t now_ns() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
 }
 
 void end_forked_child() {
   if (system_call(SYS_getpid) != own_process) leave(0);
 }
 
-[[noreturn]] void finish() {
-  note(protocol::stage_key, protocol::stage_done);
-  leave(0);
-}
-
 unsigned long close_loop() {
+  if (loop.is_baseline) {
+    loop = {.is_baseline = false};
+    note(protocol::stage_key, protocol::stage_setup);
+    return 0;
+  }
   loop.step = Step::finished;
-  if (has_had_threads()) note(protocol::unpinned_key, "thread scheduling");
-  if (!loop.threads_settled) note(protocol::busy_threads_key, "");
-  if (!loop.is_baseline && teardown_rule == Teardown::skip) finish();
+  report_threads();
+  if (loop_style == Style::snippet) finish();
+  note(protocol::stage_key, protocol::stage_teardown);
   return 0;
 }
 
@@ -59,57 +57,62 @@ unsigned long begin_timed_block() {
   }
   if (size == 0) return close_loop();
   loop.step = Step::measuring;
-  clock_gettime(CLOCK_MONOTONIC, &loop.started);
+  loop.paused_ns = 0;
+  loop.started_ns = now_ns();
   return size;
 }
 
 void end_timed_block() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  const std::int64_t total = now_ns() - loop.started_ns;
   end_forked_child();
-  const std::int64_t elapsed =
-      (now.tv_sec - loop.started.tv_sec) * 1'000'000'000 + (now.tv_nsec - loop.started.tv_nsec);
-  if (::write(plan().channel, &elapsed, sizeof elapsed) != sizeof elapsed) leave(1);
-}
-
-void run_loop(void (*function)(), bool is_baseline) {
-  loop = {.is_baseline = is_baseline};
-  call_on_pinned_stack(function);
-  end_forked_child();
-  if (loop.step == Step::not_started) fail("setup returned before the statement could run");
-  if (loop.step != Step::finished) {
-    fail(
-        "the statement left the measuring loop with `return` or `goto`; use `continue` to end an "
-        "iteration early");
-  }
+  const protocol::Block block{total - loop.paused_ns, total};
+  if (::write(plan().channel, &block, sizeof block) != sizeof block) leave(1);
 }
 
 }  // namespace
 
-void measure(void (*baseline)(), void (*benchmark)(), Teardown teardown) {
-  teardown_rule = teardown;
+void start_measuring(Style style) {
+  loop_style = style;
+  is_timing = plan().mode == protocol::Mode::time;
   own_process = system_call(SYS_getpid);
-  pin_memory(Region::benchmark);
-  run_loop(baseline, true);
   note(protocol::stage_key, protocol::stage_setup);
-  run_loop(benchmark, false);
-  finish();
+}
+
+void finish_measuring() {
+  end_forked_child();
+  if (loop.step == Step::finished) finish();
+  if (loop.step != Step::not_started) {
+    fail(
+        "the statement left the measuring loop with `return` or `goto`; use `continue` to end an "
+        "iteration early");
+  }
+  fail(loop_style == Style::snippet ? "setup returned before the statement could run"
+                                    : "the benchmark returned without calling measure() or skip()");
+}
+
+void measure_snippet(void (*baseline)(), void (*statement)()) {
+  pin_memory(Region::benchmark);
+  start_measuring(Style::snippet);
+  call_on_pinned_stack(baseline);
+  call_on_pinned_stack(statement);
+  finish_measuring();
 }
 
 }  // namespace tallygrind::runtime
 
-// The client requests stand in these two functions themselves, so that no other code of ours runs
-// within a region. The collector folds both into the loop's own cost.
+// The client requests stand in these functions themselves, so that no other code of ours runs
+// within a region. The collector folds them all into the loop's own cost.
+
+using namespace tallygrind;
+using namespace tallygrind::runtime;
 
 __attribute__((nothrow)) unsigned long tallygrind_begin() {
-  using namespace tallygrind;
-  using namespace tallygrind::runtime;
-  if (loop.step == Step::finished) fail("a benchmark may measure only once");
+  if (loop.step == Step::finished) fail("a benchmark may call measure() only once");
   if (loop.step == Step::not_started) {
     end_forked_child();
     if (!loop.is_baseline) note(protocol::stage_key, protocol::stage_statement);
   }
-  if (plan().mode == protocol::Mode::time) return begin_timed_block();
+  if (is_timing) return begin_timed_block();
   if (loop.step == Step::measuring) return close_loop();
   if (loop.step == Step::not_started) {
     loop.step = Step::warming_up;
@@ -120,26 +123,35 @@ __attribute__((nothrow)) unsigned long tallygrind_begin() {
   }
   loop.step = Step::measuring;
   const unsigned long number = plan().number;
-  settle_threads(patience_before_ms);
+  settle_other_threads(Edge::before);
   // A dump, not a zeroing: that would leave the running calls of other threads as they were.
   CALLGRIND_DUMP_STATS_AT(protocol::warm_up_label);
   return number;
 }
 
 __attribute__((nothrow)) void tallygrind_end() {
-  using namespace tallygrind;
-  using namespace tallygrind::runtime;
   CALLGRIND_TOGGLE_COLLECT;
-  if (plan().mode == protocol::Mode::time) {
+  if (is_timing) {
     end_timed_block();
     return;
   }
   end_forked_child();
-  if (loop.step == Step::warming_up) {
-    CALLGRIND_TOGGLE_COLLECT;
-    return;
+  if (loop.step == Step::measuring) {
+    settle_other_threads(Edge::after);
+    CALLGRIND_DUMP_STATS_AT(loop.is_baseline ? protocol::baseline_label
+                                             : protocol::statement_label);
   }
-  settle_threads(patience_after_ms);
-  CALLGRIND_DUMP_STATS_AT(loop.is_baseline ? protocol::baseline_label : protocol::statement_label);
-  CALLGRIND_STOP_INSTRUMENTATION;
+  CALLGRIND_TOGGLE_COLLECT;
+  // Stopping makes Valgrind translate all code anew, which would be most of a small case's time.
+  if (loop.step == Step::measuring && loop_style == Style::snippet) CALLGRIND_STOP_INSTRUMENTATION;
+}
+
+__attribute__((nothrow)) void tallygrind_pause() {
+  CALLGRIND_TOGGLE_COLLECT;
+  if (is_timing) loop.paused_ns -= now_ns();
+}
+
+__attribute__((nothrow)) void tallygrind_resume() {
+  if (is_timing) loop.paused_ns += now_ns();
+  CALLGRIND_TOGGLE_COLLECT;
 }

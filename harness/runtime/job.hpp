@@ -8,8 +8,16 @@ namespace tallygrind::runtime {
 bool has_job();
 const protocol::Plan& plan();
 
-/// Appends a line to the status file.
+/// The strings in a file of the job, and then a null. Never freed.
+char** read_strings(const char* name);
+/// For a forked child: takes up the job in a subfolder, and sends standard error there.
+void enter_subjob(int number);
+
+/// Appends a record to the status file.
 void note(const char* key, const char* value);
+void note(const char* key, std::uint64_t value);
+/// Reports that the job is done, and leaves.
+[[noreturn]] void finish();
 [[noreturn]] void fail(const char* message);
 /// Ends the process without destructors, which may wait for threads that setup left running.
 [[noreturn]] void leave(int status);

@@ -57,5 +57,5 @@ int main(int argc, char** argv) {
               "the candidates");
   }
   loaded_function = reinterpret_cast<void (*)()>(address);
-  measure(tallygrind_baseline, tallygrind_statement, Teardown::skip);
+  measure_snippet(tallygrind_baseline, tallygrind_statement);
 }

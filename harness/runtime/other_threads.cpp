@@ -9,6 +9,7 @@
 #include <sys/single_threaded.h>
 #endif
 
+#include "harness/runtime/job.hpp"
 #include "harness/runtime/system.hpp"
 
 namespace tallygrind::runtime {
@@ -75,16 +76,6 @@ long now_in_milliseconds() {
   return now.tv_sec * 1000 + now.tv_nsec / 1'000'000;
 }
 
-}  // namespace
-
-bool has_had_threads() {
-#if __has_include(<sys/single_threaded.h>)
-  return __libc_single_threaded == 0;
-#else
-  return look_at_other_threads().threads != 0;
-#endif
-}
-
 bool wait_for_other_threads(int milliseconds) {
   const long deadline = now_in_milliseconds() + milliseconds;
   for (Activity before = look_at_other_threads(); before.threads != 0;) {
@@ -96,6 +87,32 @@ bool wait_for_other_threads(int milliseconds) {
     before = now;
   }
   return true;
+}
+
+bool threads_settled = true;
+
+}  // namespace
+
+bool has_other_threads() { return look_at_other_threads().threads != 0; }
+
+bool has_had_threads() {
+#if __has_include(<sys/single_threaded.h>)
+  return __libc_single_threaded == 0;
+#else
+  return has_other_threads();
+#endif
+}
+
+void settle_other_threads(Edge edge) {
+  // Threads that never rest would only add to the count while we waited for them again.
+  if (has_had_threads() && threads_settled) {
+    threads_settled = wait_for_other_threads(edge == Edge::before ? 2'000 : 20'000);
+  }
+}
+
+void report_threads() {
+  if (has_had_threads()) note(protocol::unpinned_key, "thread scheduling");
+  if (!threads_settled) note(protocol::busy_threads_key, "");
 }
 
 }  // namespace tallygrind::runtime

@@ -3,9 +3,14 @@
 namespace tallygrind::runtime {
 
 bool has_had_threads();
+bool has_other_threads();
+
+enum class Edge : bool { before, after };
 
 /// Waits until every other thread is asleep, so that work handed to one lands on the same side of
-/// a region's edge whatever the machine's load. False if some still run after `milliseconds`.
-bool wait_for_other_threads(int milliseconds);
+/// a region's edge whatever the machine's load. Gives up after a while.
+void settle_other_threads(Edge edge);
+/// Tells the collector whether there were threads, and whether they came to rest.
+void report_threads();
 
 }  // namespace tallygrind::runtime

@@ -66,7 +66,7 @@ bool use_up_heap() {
 /// Valgrind places each mapping in the lowest gap that fits.
 bool use_up_addresses(std::uintptr_t limit) {
   std::uintptr_t next = 0;
-  for (std::size_t size = limit / 2; size >= page;) {
+  for (std::size_t size = std::size_t{1} << 32U; size >= page;) {
     void* const block =
         ::mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (block == MAP_FAILED) return false;

@@ -7,7 +7,11 @@
 namespace tallygrind::runtime {
 
 /// The address from which new memory comes.
-enum class Region : std::uint64_t { start_up = 1ULL << 32U, benchmark = 2ULL << 32U };
+enum class Region : std::uint64_t {
+  start_up = 1ULL << 32U,
+  warm_up = 2ULL << 32U,
+  benchmark = 3ULL << 32U
+};
 
 /// Makes `malloc` and `mmap` start afresh at `region`, by using up all that lies before it.
 void pin_memory(Region region);

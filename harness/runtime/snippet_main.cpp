@@ -8,5 +8,5 @@ extern "C" void tallygrind_statement();
 int main() {
   using namespace tallygrind::runtime;
   if (!has_job()) return 2;
-  measure(tallygrind_baseline, tallygrind_statement, Teardown::skip);
+  measure_snippet(tallygrind_baseline, tallygrind_statement);
 }

@@ -12,7 +12,7 @@ namespace {
 std::vector<Fragment>* marked_section(Snippet& snippet, std::string_view line,
                                       const std::string& place) {
   line = trim(line);
-  if (!consume(line, "//")) return nullptr;
+  if (!consume(line, snippet.language == Language::python ? "#" : "//")) return nullptr;
   line = trim(line);
   if (!consume(line, "tallygrind:")) return nullptr;
   line = trim(line);
@@ -31,11 +31,14 @@ void split_unmarked(Snippet& snippet) {
   const std::vector<std::string_view> lines = split_lines(whole.text);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::string_view line = trim(lines[i]);
-    if (line.starts_with("#include")) {
+    const bool is_import = snippet.language == Language::python &&
+                           (lines[i].starts_with("import ") || lines[i].starts_with("from "));
+    const bool is_comment = line.starts_with(snippet.language == Language::python ? "#" : "//");
+    if (is_import || (!is_comment && line.starts_with("#include"))) {
       header_lines = i + 1;
       header_bytes =
           static_cast<std::size_t>(lines[i].data() - whole.text.data()) + lines[i].size() + 1;
-    } else if (!line.empty() && !line.starts_with("//") && !line.starts_with("#define")) {
+    } else if (!line.empty() && !is_comment && !line.starts_with("#define")) {
       break;
     }
   }
@@ -67,9 +70,14 @@ void read_file(Snippet& snippet, const std::filesystem::path& path) {
 
 }  // namespace
 
+Language language_of(const TimerOptions& options) {
+  if (options.lang) return *options.lang;
+  if (options.file.extension() == ".py" || !options.python.empty()) return Language::python;
+  return options.file.extension() == ".c" ? Language::c : Language::cpp;
+}
+
 Snippet Snippet::from(const TimerOptions& options) {
-  Snippet snippet{
-      options.lang.value_or(options.file.extension() == ".c" ? Language::c : Language::cpp)};
+  Snippet snippet{language_of(options)};
   if (!options.file.empty()) read_file(snippet, options.file);
   if (!options.global_setup.empty()) {
     snippet.global_setup.push_back({options.global_setup, "<global-setup>"});

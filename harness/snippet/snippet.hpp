@@ -22,6 +22,8 @@ struct Snippet {
   static Snippet from(const TimerOptions& options);
 };
 
+Language language_of(const TimerOptions& options);
+
 std::string joined_text(const std::vector<Fragment>& fragments);
 
 }  // namespace tallygrind::detail

@@ -1,6 +1,6 @@
 #include "harness/snippet/source.hpp"
 
-#include "harness/snippet/embedded.hpp"
+#include "harness/workloads/embedded.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/table.hpp"
 

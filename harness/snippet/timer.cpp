@@ -11,7 +11,9 @@ namespace tallygrind {
 class Timer::State {
  public:
   explicit State(TimerOptions options)
-      : options_(std::move(options)), conditions_(detail::conditions_of(options_)) {}
+      : options_(std::move(options)), conditions_(detail::conditions_of(options_)) {
+    detail::check_source(options_);
+  }
 
   CallgrindStats count(const CallgrindOptions& options) {
     detail::check_can_count(conditions_, options);

@@ -1,7 +1,8 @@
 #include "harness/snippet/workload.hpp"
 
-#include "harness/snippet/embedded.hpp"
+#include "harness/snippet/python.hpp"
 #include "harness/snippet/source.hpp"
+#include "harness/workloads/embedded.hpp"
 #include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
@@ -85,7 +86,7 @@ std::string made_up_name(const TimerOptions& options) {
 
 }  // namespace
 
-Launch conditions_of(const TimerOptions& options) {
+void check_source(const TimerOptions& options) {
   if (options.load.empty() != options.symbol.empty()) {
     throw UsageError("--load and --symbol go together.");
   }
@@ -101,6 +102,16 @@ Launch conditions_of(const TimerOptions& options) {
         "--load compiles nothing, so it takes no statement, setup, file, compiler or flags. To add "
         "setup, call the function from a statement and link it with --ldflags.");
   }
+  const bool is_python = language_of(options) == Language::python;
+  if (is_python ? !(options.cxx + options.cxxflags + options.ldflags + options.symbol).empty()
+                : !options.python.empty()) {
+    throw UsageError(
+        "--python is for Python alone, and --cxx, --cxxflags, --ldflags and --load are not for "
+        "Python.");
+  }
+}
+
+Launch conditions_of(const TimerOptions& options) {
   Launch launch{.variables = options.env,
                 .threads = options.threads,
                 .timeout_s = options.timeout,
@@ -117,7 +128,13 @@ Workload prepare_workload(const TimerOptions& options, const Scratch& scratch) {
                      .named = !options.name.empty(),
                      .threads = options.threads}};
   workload.launch.program = scratch.path() / "snippet";
-  (options.load.empty() ? build_snippet : load_symbol)(options, workload);
+  if (!options.load.empty()) {
+    load_symbol(options, workload);
+  } else if (language_of(options) == Language::python) {
+    prepare_python(options, scratch, workload);
+  } else {
+    build_snippet(options, workload);
+  }
   return workload;
 }
 

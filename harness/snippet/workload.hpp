@@ -13,7 +13,9 @@ struct Workload {
   Info info;
 };
 
-/// The conditions alone, without a program. Throws `UsageError` if the options do not fit together.
+/// Throws `UsageError` if the options that say what to measure do not fit together.
+void check_source(const TimerOptions& options);
+/// The conditions alone, without a program.
 Launch conditions_of(const TimerOptions& options);
 
 /// Builds the snippet, or sets up the loader, in `scratch`.

@@ -39,7 +39,7 @@ std::string portable_flags(const std::string& flags) {
 std::vector<Comparison::Condition> differing_conditions(const Benchmark& before,
                                                         const Benchmark& after) {
   std::vector<Comparison::Condition> conditions;
-  std::vector<std::string> keys{"compiler", "flags", "libc", "valgrind"};
+  std::vector<std::string> keys{"compiler", "flags", "libc", "valgrind", "python", "counted"};
   // A native run sees features that Valgrind hides, so like is compared only with like.
   if (before.counts.has_value() == after.counts.has_value()) keys.emplace_back("cpu_features");
   if (before.time && after.time) keys.emplace_back("cpu");

@@ -76,9 +76,14 @@ FunctionCounts CallgrindStats::delta(const CallgrindStats& other, const CountVie
 }
 
 CallgrindStats CallgrindStats::as_standardized() const {
-  return {
-      info,    number, detail::standardized(profile), detail::standardized(baseline_profile), noise,
-      repeats, varying};
+  return {info,
+          number,
+          detail::standardized(profile),
+          detail::standardized(baseline_profile),
+          noise,
+          repeats,
+          varying,
+          parts};
 }
 
 }  // namespace tallygrind

@@ -85,6 +85,26 @@ Table noise_table(const CallgrindStats& stats) {
   return table;
 }
 
+Table parts_table(const CallgrindStats& stats, std::size_t top) {
+  Table table{{{"Instructions"}, {"Process"}, {"Thread"}, {"Command", name}}};
+  if (stats.parts.size() < 2) return table;
+  std::vector<CallgrindStats::Part> parts = stats.parts;
+  std::ranges::stable_sort(parts, std::greater(), &CallgrindStats::Part::total);
+  Cost rest = 0;
+  for (const CallgrindStats::Part& part : parts) {
+    if (table.rows.size() == top) {
+      rest += part.total;
+      continue;
+    }
+    table.rows.push_back({grouped(part.total), std::to_string(part.process),
+                          std::to_string(part.thread), abbreviate(part.command, 120)});
+  }
+  if (parts.size() > top) {
+    table.rows.push_back({grouped(rest), "", "", fmt::format("({} more)", parts.size() - top)});
+  }
+  return table;
+}
+
 Table functions_table(const CallgrindStats& stats, const ReportOptions& options) {
   const Profile& profile = stats.profile;
   const std::size_t event = require_event(profile, options.event);
@@ -138,6 +158,7 @@ void add_counts(Document& document, const CallgrindStats& stats, int threads,
   document.add_table(totals_table(stats, run, baseline));
   document.add_table(per_iteration_table(stats, run, baseline));
   document.blocks.emplace_back(Document::Verbatim{{runs_line(stats, threads)}});
+  document.add_table(parts_table(stats, options.top));
   document.add_table(noise_table(stats));
   document.add_table(functions_table(stats, options));
 }

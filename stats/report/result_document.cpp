@@ -1,4 +1,5 @@
 #include "stats/report/counts_section.hpp"
+#include "stats/report/pivot.hpp"
 #include "stats/report/wording.hpp"
 #include "stats/result/json.hpp"
 #include "stats/text/strings.hpp"
@@ -49,19 +50,38 @@ void add_reason(Document& document, const Benchmark& benchmark) {
   document.blocks.emplace_back(std::move(block));
 }
 
-Table overview(const Result& result) {
+/// A rate if there is a time, and otherwise what one byte or item costs.
+std::string throughput(const Benchmark& benchmark) {
+  std::vector<std::string> rates;
+  for (const auto& [size, unit] :
+       {std::pair(benchmark.info.bytes, "byte"), std::pair(benchmark.info.items, "item")}) {
+    const auto units = static_cast<double>(size);
+    if (size == 0 || benchmark.status != Status::ok) continue;
+    if (!benchmark.time) {
+      rates.push_back(
+          fmt::format("{} per {}", amount(benchmark.counts->per_iteration() / units), unit));
+    } else if (const double time = benchmark.time->median_ns(); time > 0) {
+      rates.push_back(unit[0] == 'b' ? amount(units / time) + " GB/s"
+                                     : amount(1e3 * units / time) + " M items/s");
+    }
+  }
+  return join(rates, ", ");
+}
+
+Table overview(const std::vector<const Benchmark*>& benchmarks, const std::string& event) {
   Table table{{{"Status", Table::Align::left},
-               {"Per iteration"},
+               {event.empty() ? "Per iteration" : event},
                {"Time"},
+               {"Throughput"},
                {"Benchmark", Table::Align::name}}};
-  for (const Benchmark& benchmark : result.benchmarks) {
-    const bool is_unstable = benchmark.counts && !benchmark.counts->stable();
-    table.rows.push_back({std::string(is_unstable ? "unstable" : status_name(benchmark.status)),
-                          benchmark.counts ? amount(benchmark.counts->per_iteration()) : "",
-                          benchmark.time ? duration(benchmark.time->median_ns(),
-                                                    benchmark.time->significant_figures())
-                                         : "",
-                          benchmark.info.name});
+  for (const Benchmark* benchmark : benchmarks) {
+    const bool is_unstable = benchmark->counts && !benchmark->counts->stable();
+    table.rows.push_back({std::string(is_unstable ? "unstable" : status_name(benchmark->status)),
+                          benchmark->counts ? amount(benchmark->counts->per_iteration(event)) : "",
+                          benchmark->time ? duration(benchmark->time->median_ns(),
+                                                     benchmark->time->significant_figures())
+                                          : "",
+                          throughput(*benchmark), benchmark->info.name});
   }
   table.drop_empty_columns();
   return table;
@@ -83,13 +103,22 @@ Document result_document(const Result& result, const ReportOptions& options) {
   Document document;
   if (result.benchmarks.empty()) document.blocks.emplace_back(Document::Title{"No benchmarks."});
   const bool is_overview = result.benchmarks.size() > 1 && !options.details;
-  if (result.benchmarks.size() > 1) document.add_table(overview(result));
+  std::vector<const Benchmark*> listed;
+  if (!options.rows.empty() || !options.columns.empty()) {
+    listed = add_pivot_tables(document, result, options);
+  } else if (result.benchmarks.size() > 1) {
+    for (const Benchmark& benchmark : result.benchmarks) listed.push_back(&benchmark);
+  }
+  document.add_table(overview(listed, options.event));
   for (const Benchmark& benchmark : result.benchmarks) {
     if (is_overview && benchmark.status == Status::ok) continue;
     add_heading(document, benchmark.info);
     if (benchmark.status != Status::ok) add_reason(document, benchmark);
     if (benchmark.counts) add_counts(document, *benchmark.counts, benchmark.info.threads, options);
     if (benchmark.time) add_time(document, *benchmark.time, benchmark.info.threads);
+    if (const std::string rate = throughput(benchmark); !rate.empty()) {
+      document.blocks.emplace_back(Document::Verbatim{{"Throughput: " + rate}});
+    }
   }
   return document;
 }

@@ -14,6 +14,10 @@ void absorb(Info& into, Info from) {
   if (into.stmt.empty()) into.stmt = from.stmt;
   if (into.setup.empty()) into.setup = from.setup;
   into.threads = std::max(into.threads, from.threads);
+  if (into.parameters.empty()) into.parameters = from.parameters;
+  if (into.tags.empty()) into.tags = from.tags;
+  if (into.bytes == 0) into.bytes = from.bytes;
+  if (into.items == 0) into.items = from.items;
   into.context.merge(from.context);
   for (const std::string& warning : from.warnings) detail::add_once(into.warnings, warning);
 }

@@ -33,6 +33,8 @@ void check_kind(const JsonValue& top, bool complete) {
   }
 }
 
+int read_ordinal(const JsonValue& json) { return static_cast<int>(json.integer(1, INT32_MAX)); }
+
 Context read_context(const JsonValue& owner) {
   Context context;
   if (const JsonValue* json = owner.find("context")) {
@@ -85,6 +87,12 @@ CallgrindStats read_counts(const JsonValue& json, std::int64_t number) {
                                read_cost(function.at("highest"))});
     }
   }
+  if (const JsonValue* parts = json.find("parts")) {
+    for (const JsonValue& part : parts->items()) {
+      stats.parts.push_back({read_ordinal(part.at("process")), read_ordinal(part.at("thread")),
+                             part.at("command").text(), read_cost(part.at("total"))});
+    }
+  }
   if (const JsonValue* stable = json.find("stable");
       stable != nullptr && !stable->boolean() && stats.stable()) {
     stats.varying.push_back({.name = "(not recorded)", .highest = 1});
@@ -127,9 +135,17 @@ void read_benchmark(const JsonValue& json, Benchmark& benchmark) {
   if (const JsonValue* stmt = json.find("stmt")) info.stmt = stmt->text();
   if (const JsonValue* setup = json.find("setup")) info.setup = setup->text();
   if (const JsonValue* threads = json.find("threads")) {
-    info.threads = static_cast<int>(threads->integer(1, INT32_MAX));
+    info.threads = read_ordinal(*threads);
   }
   if (const JsonValue* warnings = json.find("warnings")) info.warnings = warnings->texts();
+  if (const JsonValue* parameters = json.find("parameters")) {
+    for (const JsonValue& parameter : parameters->members()) {
+      info.parameters.emplace_back(parameter.key(), parameter.text());
+    }
+  }
+  if (const JsonValue* tags = json.find("tags")) info.tags = tags->texts();
+  if (const JsonValue* bytes = json.find("bytes")) info.bytes = read_cost(*bytes);
+  if (const JsonValue* items = json.find("items")) info.items = read_cost(*items);
   benchmark.status = read_status(json.at("status"));
   if (benchmark.status != Status::ok) {
     if (const JsonValue* reason = json.find("reason")) benchmark.reason = reason->text();
@@ -164,6 +180,12 @@ Result parse_result(std::string_view text) {
   check_kind(top, true);
   if (!first_fault.empty()) throw Error(first_fault);
   if (!top.at("benchmarks").items().empty()) throw Error("\"benchmarks\" must hold only objects");
+  if (const JsonValue* shard = top.find("shard")) {
+    const int count = read_ordinal(shard->at("count"));
+    result.shard = {static_cast<int>(shard->at("index").integer(1, count)), count,
+                    shard->at("selection").text()};
+  }
+  if (const JsonValue* warnings = top.find("warnings")) result.warnings = warnings->texts();
   const Context shared = read_context(top);
   std::set<std::string_view> names;
   for (Benchmark& benchmark : result.benchmarks) {

@@ -107,6 +107,14 @@ void write_derived_figures(JsonWriter& json, const CallgrindStats& stats) {
     json.field("allocations_per_iteration", allocator->allocations_per_iteration)
         .field("allocator_share", allocator->share);
   }
+  if (!stats.parts.empty()) {
+    json.key("parts").begin_array();
+    for (const CallgrindStats::Part& part : stats.parts) {
+      json.begin_object(one_line).field("process", part.process).field("thread", part.thread);
+      json.field("command", part.command).field("total", part.total).end();
+    }
+    json.end();
+  }
   json.key("noisy_symbols").begin_array();
   for (const Profile::Function& function : stats.profile.functions) {
     const std::string& object = stats.profile.objects[function.object];
@@ -191,6 +199,14 @@ void write_benchmark(JsonWriter& json, const Benchmark& benchmark, const Context
   if (!info.stmt.empty()) json.field("stmt", info.stmt);
   if (!info.setup.empty()) json.field("setup", info.setup);
   json.field("threads", info.threads).field("warnings", info.warnings);
+  if (!info.parameters.empty()) {
+    json.key("parameters").begin_object(one_line);
+    for (const auto& [name, value] : info.parameters) json.field(name, value);
+    json.end();
+  }
+  if (!info.tags.empty()) json.field("tags", info.tags);
+  if (info.bytes != 0) json.field("bytes", info.bytes);
+  if (info.items != 0) json.field("items", info.items);
   Context own = info.context;
   for (const auto& entry : shared) own.erase(entry.first);
   if (!own.empty()) write_context(json, own);
@@ -213,6 +229,14 @@ std::string to_json(const Result& result, JsonForm form) {
   Context top = shared;
   for (const char* key : {"valgrind", "compiler", "libc", "cpu"}) top.try_emplace(key);
   write_context(json, top);
+  if (const auto& shard = result.shard) {
+    json.key("shard")
+        .begin_object(one_line)
+        .field("index", shard->index)
+        .field("count", shard->count);
+    json.field("selection", shard->selection).end();
+  }
+  if (!result.warnings.empty()) json.field("warnings", result.warnings);
   json.key("benchmarks").begin_array();
   for (const Benchmark& benchmark : result.benchmarks) {
     write_benchmark(json, benchmark, shared, form);

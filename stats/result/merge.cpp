@@ -4,6 +4,7 @@
 
 #include "stats/compare/conditions.hpp"
 #include "stats/counts/repeats.hpp"
+#include "stats/result/shards.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -71,16 +72,18 @@ Benchmark merge_runs(std::vector<Benchmark> runs) {
 namespace tallygrind {
 
 Result merge(std::vector<Result> results) {
+  detail::join_shards(results);
+  Result merged;
   std::map<std::string, std::size_t> places;
   std::vector<std::vector<Benchmark>> runs;
   for (Result& result : results) {
+    for (const std::string& warning : result.warnings) detail::add_once(merged.warnings, warning);
     for (Benchmark& benchmark : result.benchmarks) {
       const auto [place, is_new] = places.emplace(benchmark.info.name, runs.size());
       if (is_new) runs.emplace_back();
       runs[place->second].push_back(std::move(benchmark));
     }
   }
-  Result merged;
   for (std::vector<Benchmark>& of_one : runs) {
     merged.benchmarks.push_back(detail::merge_runs(std::move(of_one)));
   }

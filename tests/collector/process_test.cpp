@@ -10,6 +10,8 @@ namespace {
 
 using detail::Sampling;
 
+protocol::Block taking(std::int64_t nanoseconds) { return {nanoseconds, nanoseconds}; }
+
 TEST_CASE("arguments reach a child untouched") {
   const Sandbox sandbox;
   CHECK(sandbox.must_run({"printf", "<%s>", "", "a b", "\"q\"", "$HOME", "*"}) ==
@@ -33,7 +35,7 @@ TEST_CASE("flags are split as a shell would and quoted back") {
 }
 
 TEST_CASE("blocks grow until the clock is negligible") {
-  const auto block = [](std::int64_t size) { return 50 + 2.0 * static_cast<double>(size); };
+  const auto block = [](std::int64_t size) { return taking(50 + 2 * size); };
   const auto taken = detail::take_samples(block, 50, Sampling::blocked({.min_run_time = 0.1}));
   CHECK(taken.number_per_run == 1'000'000);
   CHECK(taken.samples_ns.size() == 50);
@@ -42,8 +44,10 @@ TEST_CASE("blocks grow until the clock is negligible") {
 
 TEST_CASE("adaptive sampling stops early only when the spread is small") {
   int calls = 0;
-  const auto steady = [](std::int64_t) { return 1e7; };
-  const auto wild = [&](std::int64_t) { return ++calls % 2 == 0 ? 1e7 : 3e7; };
+  const auto steady = [](std::int64_t) { return taking(10'000'000); };
+  const auto wild = [&](std::int64_t) {
+    return taking(++calls % 2 == 0 ? 10'000'000 : 30'000'000);
+  };
   const Sampling sampling = Sampling::adaptive({.max_run_time = 1});
   CHECK(detail::take_samples(steady, 50, sampling).samples_ns.size() == 4);
   CHECK(detail::take_samples(wild, 50, sampling).samples_ns.size() >= 50);

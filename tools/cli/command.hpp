@@ -48,6 +48,8 @@ class Subcommand {
 
 std::unique_ptr<Subcommand> count_command();
 std::unique_ptr<Subcommand> time_command();
+std::unique_ptr<Subcommand> run_command();
+std::unique_ptr<Subcommand> exec_command();
 std::unique_ptr<Subcommand> show_command();
 std::unique_ptr<Subcommand> diff_command();
 std::unique_ptr<Subcommand> check_command();

@@ -21,9 +21,8 @@ Take into_variables(std::map<std::string, std::string>& variables) {
 
 OptionGroup counting_options(CallgrindOptions& options) {
   return {"Counting",
-          {{"-n,--number", "N", "Iterations to count (default 100)", into(options.number)},
-           {"--repeats", "N", "Count in N new processes, and compare them", into(options.repeats)},
-           {"--warm-up", "N", "Iterations first (default: -n, at most 10)", into(options.warm_up)},
+          {{"--repeats", "N", "Count in N new processes, and compare them", into(options.repeats)},
+
            {"--noise", "GLOB", "Also treat these functions as noise", into(options.noise), true},
            {"--cache-sim", "", "Add cache misses and estimated cycles", setting(options.cache_sim)},
            {"--branch-sim", "", "Add branches and mispredictions", setting(options.branch_sim)},
@@ -40,33 +39,36 @@ OptionGroup SnippetCommand::snippet_options() {
            {"--global-setup", "CODE", "Includes, types and functions",
             appending(timer_.global_setup, "\n"), true},
            {"--file", "FILE", "Read the snippet from a file", into(timer_.file)},
-           {"--lang", "LANG", "c++ (default) or c",
-            one_of<Language>(timer_.lang, {{"c++", Language::cpp}, {"c", Language::c}})},
+           {"--lang", "LANG", "c++ (default), c or python",
+            one_of<Language>(
+                timer_.lang,
+                {{"c++", Language::cpp}, {"c", Language::c}, {"python", Language::python}})},
            {"--cxx", "COMPILER", "Default: g++ (for C, gcc), or else clang", into(timer_.cxx)},
            {"--cxxflags", "FLAGS", "Follow the default -O2 -std=gnu++20",
             appending(timer_.cxxflags, " "), true},
            {"--ldflags", "FLAGS", "Libraries, objects and source files to link",
             appending(timer_.ldflags, " "), true},
            {"--no-cache", "", "Build afresh, and cache nothing", setting(timer_.use_cache, false)},
+           {"--python", "PATH", "The interpreter or virtual environment", into(timer_.python)},
            {"--load", "LIB", "Measure a function of this shared library", into(timer_.load)},
            {"--symbol", "NAME", "That function, a void f()", into(timer_.symbol)},
            {"--name", "NAME", "The benchmark's name in the result", into(timer_.name)}}};
 }
 
-OptionGroup SnippetCommand::condition_options() {
-  return {
-      "Conditions",
-      {{"--threads", "N", "OpenMP and BLAS threads (default 1)", into(timer_.threads)},
-       {"--env", "K=V", "Pass a variable; the code sees none of yours", into_variables(timer_.env),
-        true},
-       {"--timeout", "SECONDS", "For each process (default 600; 0 for none)", into(timer_.timeout)},
-       {"--show-output", "", "Send what the code prints to standard error",
-        [this](const std::string&) { timer_.on_output = print_aside; }},
-       {"--valgrind", "PATH", "Default: valgrind on PATH", into(timer_.valgrind)}}};
+OptionGroup condition_options(TimerOptions& options) {
+  return {"Conditions",
+          {{"--threads", "N", "OpenMP and BLAS threads (default 1)", into(options.threads)},
+           {"--env", "K=V", "Pass a variable; the code sees none of yours",
+            into_variables(options.env), true},
+           {"--timeout", "SECONDS", "For each process (default 600; 0 for none)",
+            into(options.timeout)},
+           {"--show-output", "", "Send what the code prints to standard error",
+            [&options](const std::string&) { options.on_output = print_aside; }},
+           {"--valgrind", "PATH", "Default: valgrind on PATH", into(options.valgrind)}}};
 }
 
 std::vector<OptionGroup> SnippetCommand::options() {
-  return {snippet_options(), own_options(), condition_options(), output_.options()};
+  return {snippet_options(), own_options(), condition_options(timer_), output_.options()};
 }
 
 Exit SnippetCommand::run(const std::vector<std::string>& operands) {

@@ -9,7 +9,10 @@
 /// Options that several measuring commands share.
 namespace tallygrind::cli {
 
+/// Without -n and --warm-up, which not everything has.
 OptionGroup counting_options(CallgrindOptions& options);
+/// Sets the threads, environment, timeout, output and Valgrind of `options`.
+OptionGroup condition_options(TimerOptions& options);
 
 /// What `count` and `time` have in common: a snippet in, one benchmark out.
 class SnippetCommand : public Subcommand {
@@ -22,7 +25,6 @@ class SnippetCommand : public Subcommand {
   virtual Benchmark measure(const Timer& timer) = 0;
 
   OptionGroup snippet_options();
-  OptionGroup condition_options();
 
   TimerOptions timer_;
   Output output_;

@@ -33,6 +33,15 @@ OptionGroup Output::options(Of what) {
                      {"--export", "FORMAT=FILE", "Also save in this format", take_export, true},
                      {"--top", "N", "How many rows to list (default 10)", into(report_.top)}}};
   if (what == Of::result) {
+    const auto take_pivot = [this](const std::string& text) {
+      const std::vector<std::string_view> names = detail::split(text, ",");
+      if (names.size() != 2 || names[0] == names[1]) {
+        throw UsageError(fmt::format("expected two parameters, as in M,device, not \"{}\".", text));
+      }
+      report_.rows = detail::trim(names[0]);
+      report_.columns = detail::trim(names[1]);
+    };
+    group.options.push_back({"--pivot", "ROWS,COLUMNS", "Tabulate on two parameters", take_pivot});
     group.options.push_back(
         {"--details", "", "Of several benchmarks, show each in full", setting(report_.details)});
     group.options.push_back(
@@ -87,12 +96,24 @@ void Output::deliver(const Comparison& comparison) const {
 }
 
 void print_warnings(const Result& result) {
+  for (const std::string& warning : result.warnings) print_message("warning", warning);
+  // A suite's cases often all have the same one.
+  std::vector<std::string> warnings;
+  std::map<std::string, std::vector<const Benchmark*>> owners;
   for (const Benchmark& benchmark : result.benchmarks) {
     for (const std::string& warning : benchmark.info.warnings) {
-      print_message("warning", result.benchmarks.size() == 1
-                                   ? warning
-                                   : fmt::format("{}: {}", benchmark.info.name, warning));
+      if (owners[warning].empty()) warnings.push_back(warning);
+      owners[warning].push_back(&benchmark);
     }
+  }
+  for (const std::string& warning : warnings) {
+    const auto& of = owners[warning];
+    const std::string subject =
+        of.size() == 1 ? of[0]->info.name
+                       : fmt::format("{} and {} more", of[0]->info.name, of.size() - 1);
+    print_message("warning", result.benchmarks.size() == 1
+                                 ? warning
+                                 : fmt::format("{}: {}", subject, warning));
   }
 }
 

@@ -2,23 +2,12 @@
 
 #include <algorithm>
 
-#include "stats/text/table.hpp"
+#include "collector/child/failure.hpp"
 #include "stats/text/words.hpp"
 #include "tools/cli/parser.hpp"
 #include "tools/cli/values.hpp"
 
 namespace tallygrind::cli {
-namespace {
-
-std::string last_lines(const std::string& log) {
-  constexpr std::ptrdiff_t most = 25;
-  const std::vector<std::string_view> lines = detail::split_lines(detail::trim(log));
-  return detail::indented(
-      detail::join({lines.end() - std::min(most, std::ssize(lines)), lines.end()}, "\n"), "  ");
-}
-
-}  // namespace
-
 OptionGroup Recipe::options() {
   return {"Revisions",
           {{"--build", "COMMAND", "A shell command that builds a checkout", into(build_)},
@@ -31,7 +20,7 @@ void Recipe::take_command(const Subcommand& owner, const std::vector<std::string
   command_.assign(operands.begin() + 2, operands.end());
   if (command_[0] == "tallygrind" && command_.size() > 1) command_.erase(command_.begin());
   // A slip in it should not come to light only after two builds.
-  for (const auto make : {count_command, time_command, show_command}) {
+  for (const auto make : {count_command, time_command, run_command, exec_command, show_command}) {
     const std::unique_ptr<Subcommand> measuring = make();
     if (measuring->help().name != command_[0]) continue;
     command_.insert(command_.begin() + 1, {"--export", "json=FILE"});
@@ -41,7 +30,8 @@ void Recipe::take_command(const Subcommand& owner, const std::vector<std::string
     return;
   }
   throw UsageError(fmt::format(
-      "after the revisions and --, give a count, time or show command, not \"{}\".", command_[0]));
+      "after the revisions and --, give a count, time, run, exec or show command, not \"{}\".",
+      command_[0]));
 }
 
 void Recipe::build(const Checkout& checkout, Progress& progress) const {
@@ -49,8 +39,8 @@ void Recipe::build(const Checkout& checkout, Progress& progress) const {
   progress.show("building " + checkout.label);
   const detail::Outcome outcome = detail::run(checkout.tree.command({"/bin/sh", "-c", build_}));
   if (!outcome.succeeded()) {
-    throw RevisionError(fmt::format("{} does not build. The end of the output:\n{}", checkout.label,
-                                    last_lines(outcome.log)));
+    throw RevisionError(fmt::format("{} does not build.{}", checkout.label,
+                                    detail::last_lines("The end of the output:", outcome.log, 25)));
   }
 }
 
@@ -65,11 +55,12 @@ Result Recipe::measure(const Checkout& checkout, Progress& progress) const {
   command.capture_output = true;
   const detail::Outcome outcome = detail::run(std::move(command));
   if (outcome.exit_status == static_cast<int>(Exit::usage)) {
-    throw UsageError("in the command to measure:\n" + last_lines(outcome.log));
+    throw UsageError("the command to measure is wrong." +
+                     detail::last_lines("It says:", outcome.log));
   }
   if (!std::filesystem::exists(file)) {
-    throw RevisionError(
-        fmt::format("{} could not be measured:\n{}", checkout.label, last_lines(outcome.log)));
+    throw RevisionError(fmt::format("{} could not be measured.{}", checkout.label,
+                                    detail::last_lines("The command says:", outcome.log, 45)));
   }
   return load(file);
 }

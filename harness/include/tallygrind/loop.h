@@ -9,6 +9,9 @@ extern "C" {
    the calls would cost more after a setup that declares objects with destructors. */
 __attribute__((nothrow)) unsigned long tallygrind_begin(void);
 __attribute__((nothrow)) void tallygrind_end(void);
+/* Within a block, around what the calling thread should not have measured. */
+__attribute__((nothrow)) void tallygrind_pause(void);
+__attribute__((nothrow)) void tallygrind_resume(void);
 #ifdef __cplusplus
 }
 #endif

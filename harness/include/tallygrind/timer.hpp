@@ -9,7 +9,7 @@
 
 namespace tallygrind {
 
-enum class Language : char { cpp, c };
+enum class Language : char { cpp, c, python };
 
 /// What to measure: `stmt`, or a `file`, or a `symbol` to `load`.
 struct TimerOptions {
@@ -25,7 +25,7 @@ struct TimerOptions {
   std::string symbol{};
   std::string name{};
 
-  /// By default C for a `file` that ends in .c, and otherwise C++.
+  /// By default C++, unless `file` ends in .c or .py, or `python` is given.
   std::optional<Language> lang{};
   /// By default g++ (for C, gcc), or else clang.
   std::string cxx{};
@@ -33,6 +33,8 @@ struct TimerOptions {
   std::string cxxflags{};
   std::string ldflags{};
   bool use_cache = true;
+  /// The interpreter, or the folder of a virtual environment; by default python3.
+  std::string python{};
 
   /// For OpenMP and BLAS.
   int threads = 1;

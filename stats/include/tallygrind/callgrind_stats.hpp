@@ -33,6 +33,16 @@ struct CallgrindStats {
     bool operator==(const Variation&) const = default;
   };
 
+  /// One thread of one process of a whole command.
+  struct Part {
+    /// Both count from 1, in the order of starting. A thread's number is reused once it has ended.
+    int process = 1;
+    int thread = 1;
+    std::string command{};
+    Cost total = 0;
+    bool operator==(const Part&) const = default;
+  };
+
   Info info{};
   std::int64_t number = 1;
   /// Of several repeats, the median one.
@@ -44,6 +54,7 @@ struct CallgrindStats {
   /// The total of each repeat.
   std::vector<Cost> repeats{};
   std::vector<Variation> varying{};
+  std::vector<Part> parts{};
 
   /// Each of these throws `Error` for an event that was not recorded.
   Cost total(std::string_view event = {}) const;

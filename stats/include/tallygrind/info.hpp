@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -17,6 +18,12 @@ struct Info {
   std::string stmt{};
   std::string setup{};
   int threads = 1;
+  /// Names and values, in order. Tables can be pivoted on them.
+  std::vector<std::pair<std::string, std::string>> parameters{};
+  std::vector<std::string> tags{};
+  /// Processed in one iteration; 0 if not declared.
+  std::int64_t bytes = 0;
+  std::int64_t items = 0;
   Context context{};
   std::vector<std::string> warnings{};
   bool operator==(const Info&) const = default;

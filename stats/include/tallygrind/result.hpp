@@ -24,8 +24,20 @@ struct Benchmark {
   bool operator==(const Benchmark&) const = default;
 };
 
+/// One of `count` shares of a suite, numbered from 1.
+struct Shard {
+  int index = 1;
+  int count = 1;
+  /// Stands for the cases that were shared out.
+  std::string selection{};
+  bool operator==(const Shard&) const = default;
+};
+
 struct Result {
   std::vector<Benchmark> benchmarks{};
+  std::optional<Shard> shard{};
+  /// Those that belong to no one benchmark.
+  std::vector<std::string> warnings{};
   bool operator==(const Result&) const = default;
 };
 
@@ -33,7 +45,7 @@ struct Result {
 Result load(const std::filesystem::path& path);
 
 /// Joins results. Runs of one benchmark become its repeats and timing processes; throws `Error` if
-/// they are not of the same code under the same conditions.
+/// they are not of the same code under the same conditions, or if shards are missing or doubled.
 Result merge(std::vector<Result> results);
 
 /// Writes JSON. A file already there survives any failure.

@@ -59,6 +59,11 @@ class Check : public Subcommand {
 
   /// A baseline without figures would make later gates fail, or worse, pass.
   void require_acceptable(const Result& result) const {
+    if (result.shard && result.shard->count > 1) {
+      throw Error(
+          "the new result is one shard. Merge them all first, or the baseline would lose the "
+          "rest.");
+    }
     if (std::ranges::count(result.benchmarks, Status::ok, &Benchmark::status) == 0) {
       throw Error("the new result has no figures to accept.");
     }

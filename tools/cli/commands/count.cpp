@@ -16,6 +16,11 @@ class Count : public SnippetCommand {
  private:
   OptionGroup own_options() override {
     OptionGroup group = counting_options(counting_);
+    group.options.insert(
+        group.options.begin(),
+        {{"-n,--number", "N", "Iterations to count (default 100)", into(counting_.number)},
+         {"--warm-up", "N", "Iterations first (default: -n, at most 10)",
+          into(counting_.warm_up)}});
     group.options.push_back(
         {"--time", "", "Add wall time, from the same build", setting(with_time_)});
     group.options.push_back({"--min-run-time", "SECONDS", "Of samples, with --time (default 0.2)",

@@ -3,6 +3,7 @@
 #include "collector/compile/cache.hpp"
 #include "collector/system/interrupt.hpp"
 #include "collector/system/machine.hpp"
+#include "collector/system/process.hpp"
 #include "stats/io/files.hpp"
 #include "stats/text/table.hpp"
 #include "tools/cli/console.hpp"
@@ -70,6 +71,14 @@ class Doctor : public Subcommand {
       check("--reader annotate", [&] { return count_nops(working, Reader::annotate); });
       check("libc debug symbols", [&] { return check_libc_symbols(working); });
     }
+    check("--lang python", [&] {
+      return Timer({.stmt = "pass", .lang = Language::python}).timeit(1).info.context.at("python");
+    });
+    check("revs, bisect", [] {
+      const std::string git = detail::find_program("git");
+      if (git.empty()) throw Error("git was not found. Install it (apt install git).");
+      return git;
+    });
     check("build cache", check_cache);
     if (detail::contains(detail::cpu_info("flags"), "avx512f")) {
       print(

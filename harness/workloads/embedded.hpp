@@ -11,5 +11,9 @@ std::string_view loop_header();
 std::string_view snippet_runtime();
 /// The program that measures a symbol of a shared library.
 std::string_view loader_program();
+/// The runtime, for programs that were not built with it.
+std::string_view preload_library();
+std::string_view launcher_program();
+std::string_view python_driver();
 
 }  // namespace tallygrind::detail::embedded

@@ -1,4 +1,4 @@
-#include "harness/snippet/embedded.hpp"
+#include "harness/workloads/embedded.hpp"
 
 #include <cstdint>
 
@@ -16,7 +16,10 @@
     return {tallygrind_##name, tallygrind_##name##_size};                                        \
   }
 
-TALLYGRIND_EMBED(keep_header, HEADER_FOLDER "/keep.hpp")
-TALLYGRIND_EMBED(loop_header, HEADER_FOLDER "/loop.h")
+TALLYGRIND_EMBED(keep_header, SOURCE_FOLDER "/include/tallygrind/keep.hpp")
+TALLYGRIND_EMBED(loop_header, SOURCE_FOLDER "/include/tallygrind/loop.h")
 TALLYGRIND_EMBED(snippet_runtime, BUILT_FOLDER "/libtallygrind_snippet_runtime.a")
 TALLYGRIND_EMBED(loader_program, BUILT_FOLDER "/tallygrind_loader")
+TALLYGRIND_EMBED(preload_library, BUILT_FOLDER "/libtallygrind_preload.so")
+TALLYGRIND_EMBED(launcher_program, BUILT_FOLDER "/tallygrind_launcher")
+TALLYGRIND_EMBED(python_driver, SOURCE_FOLDER "/runtime/driver.py")

@@ -1,0 +1,71 @@
+#include "harness/snippet/python.hpp"
+
+#include "collector/child/failure.hpp"
+#include "harness/snippet/snippet.hpp"
+#include "harness/workloads/preload.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+struct Interpreter {
+  std::string path;
+  std::string version;
+};
+
+/// Asked, because what is on PATH may be a script that picks one, as pyenv's is.
+Interpreter find_interpreter(std::string name) {
+  if (name.empty()) name = "python3";
+  if (contains(name, "/") || find_program(name).empty()) {
+    if (std::filesystem::is_directory(name)) name += "/bin/python3";
+  }
+  const std::filesystem::path found = find_program(name);
+  if (found.empty()) {
+    throw Error(fmt::format(
+        "Python was not found (looked for {}). Install it, or name it with --python.", name));
+  }
+  const Outcome outcome =
+      run({.words = {found.string(), "-I", "-c",
+                     "import ctypes, sys; print(sys.executable); print(sys.version.split()[0])"},
+           .timeout_s = 60,
+           .capture_output = true});
+  const std::vector<std::string_view> lines = split_lines(outcome.output);
+  if (!outcome.succeeded() || lines.size() < 2) {
+    throw Error(
+        fmt::format("{} does not work as a Python 3 with ctypes. Name another with --python.{}",
+                    found.string(), last_lines("It says:", outcome.log)));
+  }
+  return {std::string(lines[lines.size() - 2]), std::string(lines.back())};
+}
+
+std::string python_text(const std::vector<Fragment>& fragments) {
+  std::string text;
+  for (const Fragment& fragment : fragments) {
+    text.append(text.empty() ? "" : "\n").append(fragment.text);
+  }
+  return text;
+}
+
+}  // namespace
+
+void prepare_python(const TimerOptions& options, const Scratch& scratch, Workload& workload) {
+  const Snippet snippet = Snippet::from(options);
+  const Interpreter interpreter = find_interpreter(options.python);
+  Launch& launch = workload.launch;
+  launch.program = interpreter.path;
+  launch.preload = write_preload_library(scratch);
+  // -B, since a first run that wrote bytecode would differ from those that then read it.
+  launch.arguments = {"-B",
+                      "-c",
+                      std::string(embedded::python_driver()),
+                      python_text(snippet.global_setup),
+                      python_text(snippet.setup),
+                      python_text(snippet.statement)};
+  launch.variables.insert(
+      {{"PYTHONHASHSEED", "0"}, {"PYTHONUTF8", "1"}, {"PYTHONUNBUFFERED", "1"}});
+  workload.info.context["python"] = interpreter.version;
+  workload.info.stmt = joined_text(snippet.statement);
+  workload.info.setup = joined_text(snippet.setup);
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,144 @@
+#include "stats/report/pivot.hpp"
+
+#include <algorithm>
+#include <tallygrind/error.hpp>
+
+#include "stats/profile/name_table.hpp"
+#include "stats/profile/rewrite.hpp"
+#include "stats/result/json.hpp"
+#include "stats/text/numbers.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+using Parameters = std::vector<std::pair<std::string, std::string>>;
+
+struct Sheet {
+  NameTable rows;
+  NameTable columns;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, const Benchmark*> cells;
+};
+
+struct Cell {
+  std::string text{};
+  std::optional<double> value{};
+};
+
+Parameters parameters_of(const Benchmark& benchmark) {
+  Parameters all = benchmark.info.parameters;
+  if (std::ranges::count(all, "name", &Parameters::value_type::first) == 0) {
+    all.emplace(all.begin(), "name", benchmark.info.name.substr(0, benchmark.info.name.find('/')));
+  }
+  return all;
+}
+
+std::optional<std::string> take(Parameters& parameters, const std::string& name) {
+  const auto found = std::ranges::find(parameters, name, &Parameters::value_type::first);
+  if (found == parameters.end()) return std::nullopt;
+  std::string value = found->second;
+  parameters.erase(found);
+  return value;
+}
+
+Cell cell_of(const Benchmark& benchmark, bool is_time, const std::string& event) {
+  if (benchmark.status != Status::ok) return {std::string(status_name(benchmark.status))};
+  if (is_time && benchmark.time) {
+    return {duration(benchmark.time->median_ns(), benchmark.time->significant_figures()),
+            benchmark.time->median_ns()};
+  }
+  if (is_time || !benchmark.counts) return {};
+  const double value = benchmark.counts->per_iteration(event);
+  return {amount(value), value};
+}
+
+/// Marks by words, not colour, so that they survive a log or a comment.
+void mark_extremes(const std::vector<Cell*>& cells) {
+  std::vector<double> values;
+  for (const Cell* cell : cells) {
+    if (cell->value) values.push_back(*cell->value);
+  }
+  if (values.empty()) return;
+  const auto [best, worst] = std::ranges::minmax(values);
+  for (Cell* cell : cells) {
+    if (best != worst && cell->value == best) cell->text.insert(0, "(best) ");
+    if (best != worst && cell->value == worst) cell->text.insert(0, "(worst) ");
+  }
+}
+
+/// Without rows if no cell has a figure of this kind.
+Table table_of(const Sheet& sheet, bool is_time, const ReportOptions& options) {
+  std::vector<std::vector<Cell>> grid(sheet.rows.size(), std::vector<Cell>(sheet.columns.size()));
+  bool has_figures = false;
+  for (const auto& [place, benchmark] : sheet.cells) {
+    const Cell& cell = grid[place.first][place.second] =
+        cell_of(*benchmark, is_time, options.event);
+    has_figures = has_figures || cell.value;
+  }
+  Table table{{{fmt::format("{} \\ {}", options.rows, options.columns), Table::Align::name}}};
+  for (std::uint32_t column = 0; column < sheet.columns.size(); ++column) {
+    table.columns.push_back({sheet.columns[column]});
+  }
+  std::vector<Cell*> rivals;
+  for (std::vector<Cell>& row : grid) {
+    for (Cell& cell : row) rivals.push_back(&cell);
+    if (row.size() > 1 || &row == &grid.back()) mark_extremes(std::exchange(rivals, {}));
+  }
+  for (std::uint32_t row = 0; row < grid.size() && has_figures; ++row) {
+    table.rows.push_back({sheet.rows[row]});
+    for (const Cell& cell : grid[row]) table.rows.back().push_back(cell.text);
+  }
+  return table;
+}
+
+}  // namespace
+
+std::vector<const Benchmark*> add_pivot_tables(Document& document, const Result& result,
+                                               const ReportOptions& options) {
+  NameTable titles;
+  std::vector<Sheet> sheets;
+  std::vector<const Benchmark*> others;
+  std::vector<std::string> known;
+  for (const Benchmark& benchmark : result.benchmarks) {
+    Parameters rest = parameters_of(benchmark);
+    for (const auto& [name, value] : rest) add_once(known, name);
+    const std::optional<std::string> row = take(rest, options.rows);
+    const std::optional<std::string> column = take(rest, options.columns);
+    if (!row || !column) {
+      others.push_back(&benchmark);
+      continue;
+    }
+    std::vector<std::string> title;
+    for (const auto& [name, value] : rest) {
+      title.push_back(name == "name" ? value : fmt::format("{}={}", name, value));
+    }
+    const std::uint32_t index = titles.intern(join(title, "/"));
+    Sheet& sheet = index < sheets.size() ? sheets[index] : sheets.emplace_back();
+    if (!sheet.cells
+             .emplace(std::pair(sheet.rows.intern(*row), sheet.columns.intern(*column)), &benchmark)
+             .second) {
+      others.push_back(&benchmark);
+    }
+  }
+  if (sheets.empty() && !result.benchmarks.empty()) {
+    throw UsageError(
+        fmt::format("no benchmark has both the parameters \"{}\" and \"{}\". There are: {}.",
+                    options.rows, options.columns, join(known, ", ")));
+  }
+  for (std::uint32_t i = 0; i < sheets.size(); ++i) {
+    for (const bool is_time : {false, true}) {
+      Table table = table_of(sheets[i], is_time, options);
+      if (table.rows.empty()) continue;
+      const std::string figure =
+          is_time ? "Median time"
+                  : event_label(options.event.empty() ? instructions_event : options.event) +
+                        " per iteration";
+      document.blocks.emplace_back(
+          Document::Heading{titles[i].empty() ? figure : fmt::format("{}: {}", titles[i], figure)});
+      document.add_table(std::move(table));
+    }
+  }
+  return others;
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,111 @@
+#include <algorithm>
+
+#include "collector/system/interrupt.hpp"
+#include "collector/system/machine.hpp"
+#include "harness/snippet/workload.hpp"
+#include "harness/workloads/suite_run.hpp"
+#include "stats/text/numbers.hpp"
+#include "stats/text/table.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/measuring.hpp"
+#include "tools/cli/values.hpp"
+
+namespace tallygrind::cli {
+namespace {
+
+Shard parse_shard(const std::string& text) {
+  const std::vector<std::string_view> parts = detail::split(text, "/");
+  const std::int64_t index = parts.size() == 2 ? detail::parse_integer(parts[0]).value_or(0) : 0;
+  const std::int64_t count = parts.size() == 2 ? detail::parse_integer(parts[1]).value_or(0) : 0;
+  if (index < 1 || index > count || count > 100'000) {
+    throw UsageError(fmt::format("expected I/N with I from 1 to N, as in 2/4, not \"{}\".", text));
+  }
+  return {static_cast<int>(index), static_cast<int>(count)};
+}
+
+class Run : public Subcommand {
+ public:
+  Help help() const override {
+    return {"run", "SUITE...", "Measure compiled suites and Google Benchmark programs.",
+            "tallygrind run ./bench --tag short --mode both --pivot n,variant -o new.json"};
+  }
+
+  std::vector<OptionGroup> options() override {
+    const Choices<std::pair<bool, bool>> modes{
+        {"count", {true, false}}, {"time", {false, true}}, {"both", {true, true}}};
+    suite_.jobs = detail::usable_cpus();
+    OptionGroup counting = counting_options(suite_.counting);
+    counting.options.insert(
+        counting.options.begin(),
+        {{"-n,--number", "N", "Iterations to count (default: the case's own)", into(suite_.number)},
+         {"--warm-up", "N", "Iterations first (default: -n, at most 10)",
+          into(suite_.counting.warm_up)}});
+    return {
+        {"Suite",
+         {{"--filter", "GLOB", "Only cases that match one of these", into(suite_.filters), true},
+          {"--tag", "TAG", "Only cases that have all of these", into(suite_.tags), true},
+          {"--list", "", "Print the cases and their tags; measure nothing", setting(list_)},
+          {"--mode", "MODE", "count (default), time or both", one_of(mode_, modes)},
+          {"-j,--jobs", "N", "Cases to count at once (default: all CPUs)", into(suite_.jobs)},
+          {"--shard", "I/N", "Only the I-th of N shares, from 1",
+           [this](const std::string& text) { suite_.shard = parse_shard(text); }},
+          {"--no-fork", "", "Load the program anew for each case", setting(suite_.fork, false)},
+          {"--min-run-time", "SECONDS", "Of samples, when timing (default 0.2)",
+           into(suite_.timing.min_run_time)}}},
+        counting,
+        condition_options(conditions_),
+        output_.options()};
+  }
+
+  Exit run(const std::vector<std::string>& operands) override {
+    require_operands(*this, operands, 1);
+    std::tie(suite_.counts, suite_.times) = mode_;
+    suite_.timing.repeats = suite_.counting.repeats;
+    suite_.conditions = detail::conditions_of(conditions_);
+    output_.check_destinations();
+    detail::catch_interrupts();
+    if (list_) {
+      list(operands);
+      return Exit::fine;
+    }
+    const Result result = measure(operands);
+    output_.deliver(result);
+    detail::throw_if_interrupted();
+    const auto failed = std::ranges::count(result.benchmarks, Status::failed, &Benchmark::status);
+    if (failed == 0) return Exit::fine;
+    const Benchmark& first =
+        *std::ranges::find(result.benchmarks, Status::failed, &Benchmark::status);
+    throw Error(fmt::format("{} of {} failed. The first is {}: {}", failed,
+                            detail::count_of(std::ssize(result.benchmarks), "case"),
+                            first.info.name, first.reason.substr(0, first.reason.find('\n'))));
+  }
+
+ private:
+  void list(const std::vector<std::string>& programs) const {
+    std::string text;
+    for (const Info& info : detail::SuiteRun(programs, suite_).cases()) {
+      text += detail::printable(info.name) +
+              (info.tags.empty() ? "" : "\t" + detail::printable(detail::join(info.tags, ","))) +
+              "\n";
+    }
+    print(text);
+  }
+
+  Result measure(const std::vector<std::string>& programs) {
+    Progress progress(!conditions_.on_output);
+    suite_.conditions.on_progress = progress.callback();
+    return detail::SuiteRun(programs, suite_).measure();
+  }
+
+  detail::SuiteOptions suite_;
+  TimerOptions conditions_;
+  std::pair<bool, bool> mode_{true, false};
+  bool list_ = false;
+  Output output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> run_command() { return std::make_unique<Run>(); }
+
+}  // namespace tallygrind::cli
