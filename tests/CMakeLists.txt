@@ -12,7 +12,7 @@ set_source_files_properties(support/locations.cpp PROPERTIES COMPILE_DEFINITIONS
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
   target_compile_definitions(tallygrind_tests PRIVATE TALLYGRIND_CATCH_3)
 endif()
-add_dependencies(tallygrind_tests tallygrind_cli)
+add_dependencies(tallygrind_tests tallygrind_cli tallygrind_main)
 
 catch_discover_tests(tallygrind_tests PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
 

@@ -117,7 +117,8 @@ Info describe(const ChildStatus& status, const ProfileFile& file) {
   info.context["unpinned"] = join(unpinned, ", ");
   if (!status.all(protocol::busy_threads_key).empty()) {
     info.warnings.emplace_back(
-        "Other threads never came to rest, so how much of their work was counted depends on "
+        "Other threads never came to rest, or were in a timed sleep, so how much of their work was "
+        "counted depends on "
         "scheduling. Make idle threads block rather than spin or poll, and check with --repeats.");
   }
   return info;

@@ -32,8 +32,8 @@ std::string library_path(const Launch& launch, const Scratch& scratch) {
   constexpr std::size_t entries_step = 16;
   std::vector<std::string> folders;
   add_search_path(folders, launch.variables);
-  add_search_path(folders, caller_environment());
   append(folders, launch.library_folders);
+  add_search_path(folders, caller_environment());
   std::erase_if(folders, [](const std::string& folder) {
     std::error_code ignored;
     return !fs::is_directory(folder, ignored) && !contains(folder, "$");

@@ -10,7 +10,7 @@ struct Launch {
   std::vector<std::string> arguments{};
   /// Our runtime, for a program that was not linked with it.
   std::filesystem::path preload{};
-  /// Searched after the caller's LD_LIBRARY_PATH.
+  /// Searched before the caller's LD_LIBRARY_PATH.
   std::vector<std::string> library_folders{};
   /// Variables passed on purpose.
   Environment variables{};

@@ -25,8 +25,8 @@ class Builder {
       : request_(request),
         program_(program),
         folder_(program.parent_path().string()),
-        compile_flags_(request.compile_flags),
-        link_flags_(request.link_flags) {
+        compile_flags_(with_response_files(request.compile_flags)),
+        link_flags_(with_response_files(request.link_flags)) {
     if (request.use_cache) cache_ = BuildCache::from_environment();
     sources_ = take_sources(compile_flags_);
     append(sources_, take_sources(link_flags_));
@@ -39,12 +39,13 @@ class Builder {
     write_file(own_source, request_.source);
     Words objects{compile(own_source, request_.language, request_.source)};
     for (const std::string& source : sources_) {
-      objects.push_back(compile(source, source.ends_with(".c") ? "c" : "c++", source));
+      objects.push_back(compile(source, language_of_source(source), source));
     }
     Words flags = compile_flags_;
     append(flags, link_flags_);
     link(objects, flags);
     fs::permissions(program_, fs::perms::owner_all);
+    append(warnings_, overridden_libraries(flags, environment_["LD_LIBRARY_PATH"]));
     return {library_folders(flags), std::move(warnings_)};
   }
 

@@ -32,6 +32,14 @@ Repository::Repository() : program_(find_program("git")) {
   }
   common_folder_ = fs::absolute(trim(outcome.output));
   prefix_ = ask({"rev-parse", "--show-prefix"});
+  const Outcome top = run(git({"rev-parse", "--show-toplevel"}));
+  if (!top.succeeded()) return;  // A bare repository.
+  tops_.emplace_back(trim(top.output));
+  const std::string spelt = caller_environment()["PWD"] + "/";
+  if (spelt.size() <= prefix_.size() + 1 || !spelt.ends_with(prefix_)) return;
+  const std::string other = spelt.substr(0, spelt.size() - prefix_.size() - 1);
+  std::error_code ignored;
+  if (fs::equivalent(other, tops_[0], ignored)) add_once(tops_, other);
 }
 
 Command Repository::git(std::vector<std::string> arguments, const fs::path& folder) const {
@@ -107,6 +115,23 @@ Outcome Worktree::git(std::vector<std::string> arguments) const {
   return run(repository_.git(std::move(arguments), top_));
 }
 
+std::string Worktree::relocated(std::string text) const {
+  const auto is_edge = [&](std::size_t at, std::string_view edges) {
+    return at >= text.size() || contains(edges, std::string_view(&text[at], 1));
+  };
+  for (const std::string& top : repository_.tops_) {
+    for (std::size_t at = text.find(top); at != std::string::npos && top != "/";
+         at = text.find(top, at)) {
+      const bool follows_flag = at >= 2 && text[at - 2] == '-' && is_edge(at - 3, " '\"");
+      const bool is_path =
+          (follows_flag || is_edge(at - 1, " '\":=,;")) && is_edge(at + top.size(), "/ '\":,;");
+      if (is_path) text.replace(at, top.size(), top_.string());
+      at += is_path ? top_.string().size() : 1;
+    }
+  }
+  return text;
+}
+
 Command Worktree::command(std::vector<std::string> words) const {
   const fs::path folder = top_ / repository_.prefix_;
   fs::create_directories(folder);
@@ -114,6 +139,12 @@ Command Worktree::command(std::vector<std::string> words) const {
                   .environment = without_git_locations(),
                   .folder = folder,
                   .stop_gently = true};
+  for (auto& [name, value] : command.environment) {
+    // The originals stay behind, for what is in the user's tree but not in git.
+    if (const std::string moved = relocated(value); name.ends_with("PATH") && moved != value) {
+      value.insert(0, moved + ":");
+    }
+  }
   command.environment["PWD"] = folder.string();
   return command;
 }

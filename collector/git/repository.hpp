@@ -28,6 +28,8 @@ class Repository {
 
   std::filesystem::path program_;
   std::filesystem::path common_folder_;
+  /// The top of the working tree, also as the shell spells it.
+  std::vector<std::string> tops_;
   /// The current folder, from the top of the working tree.
   std::string prefix_;
 };
@@ -49,6 +51,9 @@ class Worktree {
     return repository_.ask(std::move(arguments), top_);
   }
 
+  /// `text` with paths in the user's working tree pointed at this one. Otherwise both revisions
+  /// would quietly measure the user's own build.
+  std::string relocated(std::string text) const;
   /// `words` as a command in the folder that matches the user's current one.
   Command command(std::vector<std::string> words) const;
   /// For files that must not be in the tree.

@@ -19,18 +19,26 @@ struct Loop {
   bool is_baseline = true;
   Step step = Step::not_started;
   std::int64_t started_ns = 0;
-  std::int64_t paused_ns = 0;
+  std::int64_t measured_ns = 0;
 };
 
 Loop loop;
 Style loop_style = Style::snippet;
 bool is_timing = false;
+bool pauses_between = false;
 long own_process = 0;
 
 std::int64_t now_ns() {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * 1'000'000'000 + now.tv_nsec;
+}
+
+/// Our own frames must be in the simulated cache for both loops. A statement's calls would put
+/// them there for its loop alone, and so seem to save misses.
+[[gnu::always_inline]] inline void touch_stack() {
+  const auto* const frame = static_cast<const volatile char*>(__builtin_frame_address(0));
+  for (int offset = -512; offset <= 64; offset += 32) static_cast<void>(+frame[offset]);
 }
 
 void end_forked_child() {
@@ -57,15 +65,15 @@ unsigned long begin_timed_block() {
   }
   if (size == 0) return close_loop();
   loop.step = Step::measuring;
-  loop.paused_ns = 0;
   loop.started_ns = now_ns();
+  loop.measured_ns = 0;
   return size;
 }
 
 void end_timed_block() {
   const std::int64_t total = now_ns() - loop.started_ns;
   end_forked_child();
-  const protocol::Block block{total - loop.paused_ns, total};
+  const protocol::Block block{pauses_between ? loop.measured_ns : total, total};
   if (::write(plan().channel, &block, sizeof block) != sizeof block) leave(1);
 }
 
@@ -119,18 +127,23 @@ __attribute__((nothrow)) unsigned long tallygrind_begin() {
     // Loading and setup ran uninstrumented, several times faster. This also turns collection on
     // in every thread; the toggle acts on the calling one alone.
     CALLGRIND_START_INSTRUMENTATION;
-    if (plan().warm_up != 0) return plan().warm_up;
+    touch_stack();
+    if (const unsigned long warm_up = plan().warm_up; warm_up != 0) {
+      if (pauses_between) CALLGRIND_TOGGLE_COLLECT;
+      return warm_up;
+    }
   }
   loop.step = Step::measuring;
   const unsigned long number = plan().number;
   settle_other_threads(Edge::before);
   // A dump, not a zeroing: that would leave the running calls of other threads as they were.
   CALLGRIND_DUMP_STATS_AT(protocol::warm_up_label);
+  if (pauses_between) CALLGRIND_TOGGLE_COLLECT;
   return number;
 }
 
 __attribute__((nothrow)) void tallygrind_end() {
-  CALLGRIND_TOGGLE_COLLECT;
+  if (!pauses_between) CALLGRIND_TOGGLE_COLLECT;
   if (is_timing) {
     end_timed_block();
     return;
@@ -146,12 +159,14 @@ __attribute__((nothrow)) void tallygrind_end() {
   if (loop.step == Step::measuring && loop_style == Style::snippet) CALLGRIND_STOP_INSTRUMENTATION;
 }
 
+__attribute__((nothrow)) void tallygrind_pause_between() { pauses_between = true; }
+
 __attribute__((nothrow)) void tallygrind_pause() {
   CALLGRIND_TOGGLE_COLLECT;
-  if (is_timing) loop.paused_ns -= now_ns();
+  if (is_timing) loop.measured_ns += now_ns();
 }
 
 __attribute__((nothrow)) void tallygrind_resume() {
-  if (is_timing) loop.paused_ns += now_ns();
+  if (is_timing) loop.measured_ns -= now_ns();
   CALLGRIND_TOGGLE_COLLECT;
 }

@@ -21,6 +21,8 @@ struct Activity {
   long switches = 0;
   long threads = 0;
   bool running = false;
+  /// In a timed sleep, after which it may do work that it was handed.
+  bool napping = false;
   bool operator==(const Activity&) const = default;
 };
 
@@ -39,17 +41,25 @@ long leading_number(const char* text) {
   return number;
 }
 
-void add_thread(Activity& activity, long tasks, const char* thread) {
-  static std::array<char, 16384> status;
+/// Valid until the next call.
+const char* read_of_thread(long tasks, const char* thread, const char* name) {
+  static std::array<char, 16384> text;
   const long folder = system_call(SYS_openat, tasks, thread, O_PATH);
-  const long file = system_call(SYS_openat, folder, "status", O_RDONLY);
-  const long size = system_call(SYS_read, file, status.data(), status.size() - 1);
+  const long file = system_call(SYS_openat, folder, name, O_RDONLY);
+  const long size = system_call(SYS_read, file, text.data(), text.size() - 1);
   system_call(SYS_close, file);
   system_call(SYS_close, folder);
-  status[size > 0 ? static_cast<std::size_t>(size) : 0] = '\0';
+  text[size > 0 ? static_cast<std::size_t>(size) : 0] = '\0';
+  return text.data();
+}
+
+void add_thread(Activity& activity, long tasks, const char* thread) {
+  const char* const status = read_of_thread(tasks, thread, "status");
   ++activity.threads;
-  activity.running = activity.running || *after(status.data(), "\nState:\t") != 'S';
-  activity.switches += leading_number(after(status.data(), "\nvoluntary_ctxt_switches:\t"));
+  activity.running = activity.running || *after(status, "\nState:\t") != 'S';
+  activity.switches += leading_number(after(status, "\nvoluntary_ctxt_switches:\t"));
+  const long call = leading_number(read_of_thread(tasks, thread, "syscall"));
+  activity.napping = activity.napping || call == SYS_nanosleep || call == SYS_clock_nanosleep;
 }
 
 Activity look_at_other_threads() {
@@ -112,7 +122,9 @@ void settle_other_threads(Edge edge) {
 
 void report_threads() {
   if (has_had_threads()) note(protocol::unpinned_key, "thread scheduling");
-  if (!threads_settled) note(protocol::busy_threads_key, "");
+  if (!threads_settled || (has_had_threads() && look_at_other_threads().napping)) {
+    note(protocol::busy_threads_key, "");
+  }
 }
 
 }  // namespace tallygrind::runtime

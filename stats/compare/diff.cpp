@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "stats/compare/conditions.hpp"
@@ -78,11 +79,12 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
     diff.reason = fmt::format("only one side counts {}", event_label(options.event));
     return;
   }
+  // The verdict is the first event's, whichever is viewed.
+  const double delta = events[0].denoised.delta;
   std::rotate(events.begin(), viewed, viewed + 1);
   diff.events = std::move(events);
   explain_counts(diff, sides, options);
 
-  const double delta = diff.events[0].denoised.delta;
   diff.verdict = Verdict::unchanged;
   if (delta != 0) diff.verdict = delta > 0 ? Verdict::regressed : Verdict::improved;
   if (!is_stable(*sides[0], options.noise) || !is_stable(*sides[1], options.noise)) {
@@ -91,7 +93,15 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
         fmt::format("Unstable: repeats disagree by up to {} an iteration.", amount(spread)));
     if (std::abs(delta) <= spread) diff.verdict = Verdict::inconclusive;
   }
-  if (sides[0]->number != sides[1]->number && delta != 0) {
+  if (sides[0]->noise != sides[1]->noise) {
+    diff.notes.push_back(
+        fmt::format("The sides were counted with different noise. Left out of both: {}.",
+                    join(options.noise, ", ")));
+  }
+  if (mixes_units(sides)) {
+    diff.notes.emplace_back(
+        "One side is a raw profile, which counts as one iteration however many it holds.");
+  } else if (sides[0]->number != sides[1]->number && delta != 0) {
     diff.notes.push_back(
         fmt::format("The sides ran {} and {} iterations, so one-off costs weigh differently.",
                     grouped(sides[0]->number), grouped(sides[1]->number)));
@@ -122,6 +132,13 @@ void note_disagreement(BenchmarkDiff& diff) {
       fmt::format("Instructions and time disagree: {} against {}. Caches, branches, code layout, "
                   "waiting and system calls cost time but few instructions.",
                   signed_percent(counted_change), signed_percent(time.estimate)));
+}
+
+/// Of the other warnings, a comparison says more itself or has no need.
+bool casts_doubt(std::string_view warning) {
+  return std::ranges::none_of(std::array{"Debug symbols", "The interquartile", "Unstable",
+                                         "The build was not cached", "The noise pattern"},
+                              [&](const char* start) { return warning.starts_with(start); });
 }
 
 /// For a pair in which one side has no figures.
@@ -163,6 +180,9 @@ BenchmarkDiff& add_diff(Comparison& comparison, const Pair& pair,
   }
   if (pair.before->info.name != diff.name) {
     diff.notes.push_back(fmt::format("Compared with \"{}\".", pair.before->info.name));
+  }
+  for (const std::string& warning : pair.after->info.warnings) {
+    if (casts_doubt(warning)) diff.notes.push_back("Warning: " + warning);
   }
   if (pair.before->time && pair.after->time) {
     diff.time = compare_times(*pair.before->time, *pair.after->time);

@@ -98,6 +98,16 @@ bool is_stable(const CallgrindStats& stats, const std::vector<std::string>& nois
   });
 }
 
+bool mixes_units(const Sides& sides) {
+  const auto is_raw = [](const CallgrindStats* side) {
+    return side->number == 1 && side->baseline_profile.functions.empty();
+  };
+  const auto is_loop = [](const CallgrindStats* side) {
+    return side->number > 1 && !side->baseline_profile.functions.empty();
+  };
+  return std::ranges::any_of(sides, is_raw) && std::ranges::any_of(sides, is_loop);
+}
+
 Summary summarise(const Benchmark& benchmark) {
   Summary summary{.time = benchmark.time};
   if (!benchmark.counts) return summary;

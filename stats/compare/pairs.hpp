@@ -40,6 +40,9 @@ void warn_of_unused_noise(Comparison& comparison, const std::vector<Pair>& pairs
 /// Whether the repeats agreed on every function outside `noise`.
 bool is_stable(const CallgrindStats& stats, const std::vector<std::string>& noise);
 
+/// Whether one side is a raw profile, which counts as one iteration, and the other a loop of many.
+bool mixes_units(const Sides& sides);
+
 Summary summarise(const Benchmark& benchmark);
 
 }  // namespace tallygrind::detail

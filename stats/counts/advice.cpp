@@ -32,7 +32,7 @@ void warn_of_missing_symbols(CallgrindStats& stats) {
     if (profile.objects[i].empty()) continue;
     if (unnamed[i] >= unnamed_share_to_warn * whole) {
       gaps.push_back(fmt::format("{} has unnamed functions ({} of the count)", profile.objects[i],
-                                 share(unnamed[i] / whole)));
+                                 share(std::min(unnamed[i] / whole, 1.0))));
     } else if (lineless[i] >= lineless_share_to_warn * whole) {
       gaps.push_back(profile.objects[i] + " has no source lines");
     }

@@ -54,7 +54,7 @@ std::string instability_warning(const CallgrindStats& stats) {
   }
   return fmt::format(
       "Unstable: the {} repeats disagree in {}. Look for use of the clock, random seeds, process "
-      "ids or racing threads, or pass --noise.",
+      "ids or racing threads, or a rebuild between them, or pass --noise.",
       stats.repeats.size(), join(names, ", "));
 }
 

@@ -43,6 +43,7 @@ class Judge {
     }
     if (!diff_.events.empty()) {
       judge_stability();
+      judge_meaning();
       judge_event(first_event(), *rule_.limit);
       judge_functions(matched);
     } else if (rule_.limit->is_set() && (!rule_.time->is_set() || pair_.before->counts)) {
@@ -94,6 +95,24 @@ class Judge {
     }
   }
 
+  /// Figures that would pass any limit without saying anything about the code.
+  void judge_meaning() {
+    const auto change = std::ranges::find(diff_.events, first_event(), &EventChange::event);
+    if (change == diff_.events.end()) return;
+    if (mixes_units(sides())) {
+      add(Kind::inconclusive,
+          "One side is a whole profile and the other is per iteration. Compare two results, or two "
+          "profiles.");
+    } else if (change->denoised.after < 1 && change->all.after >= 1 && !noise_.empty()) {
+      add(Kind::nothing_to_compare,
+          fmt::format("All that it runs is noise ({}). Narrow the patterns.", join(noise_, ", ")));
+    } else if (change->denoised.after < 1 && change->denoised.before >= 1) {
+      add(Kind::nothing_to_compare,
+          "It now runs less than one instruction an iteration, so it was probably optimised away. "
+          "If that is right, use --accept.");
+    }
+  }
+
   void judge_event(const std::string& event, const Limit& limit) {
     if (!limit.is_set()) return;
     const auto change = std::ranges::find(diff_.events, event, &EventChange::event);
@@ -136,6 +155,7 @@ class Judge {
         // Matching is slow, and once a pattern has been seen to work only a rise matters.
         if (functions.delta(i) <= 0 && applied_ && matched.contains(pattern)) continue;
         if (!matches_function(pattern, function.name, function.object)) continue;
+        if (!function.present[1]) continue;
         matched.insert(pattern);
         applied_ = applied_ || limit.is_set();
         const Change change = per_iteration(function.cost, sides());
@@ -198,11 +218,10 @@ void report_unmatched(Comparison& comparison, const GateConfig& config,
     warn_of_unused_noise(comparison, covered, rule.noise);
     for (const auto& [pattern, limit] : rule.functions) {
       if (found.contains(pattern)) continue;
-      add_finding(
-          comparison.findings, lenient, Kind::unmatched_pattern,
-          fmt::format(
-              "The pattern \"{}\" matches no function that ran; it may be inlined, or noise.",
-              pattern));
+      add_finding(comparison.findings, lenient, Kind::unmatched_pattern,
+                  fmt::format("The pattern \"{}\" matches no function in the new result; it may be "
+                              "inlined, stripped, or noise.",
+                              pattern));
     }
   }
 }

@@ -19,6 +19,9 @@ struct WrongKind : Error {
 
 void check_kind(const JsonValue& top, bool complete) {
   const JsonValue* const format = top.is_object() ? top.find("format") : nullptr;
+  if (format != nullptr && format->text() == "tallygrind-comparison") {
+    throw WrongKind("is a comparison, not a result. Results come from count, time, run and exec.");
+  }
   if (format == nullptr ? complete : format->text() != "tallygrind") {
     throw WrongKind(
         "is JSON but not a tallygrind result: it lacks \"format\": \"tallygrind\". Save one with "

@@ -54,7 +54,8 @@ void warn_of_toolchains(Result& whole, const std::vector<Result>& shards) {
 }
 
 Result joined(std::vector<Result> shards) {
-  std::ranges::stable_sort(shards, {}, [](const Result& result) { return result.shard->index; });
+  std::ranges::sort(shards, {},
+                    [](const Result& result) { return result.shard ? result.shard->index : 0; });
   require_each_once(shards);
   Result whole;
   warn_of_toolchains(whole, shards);

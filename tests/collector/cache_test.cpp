@@ -87,6 +87,17 @@ TEST_CASE("source files and response files among the flags are tracked") {
   CHECK(project.count("f(); if (TWICE) f();", options) == 44);
 }
 
+TEST_CASE("headers of assembly files named in a response file are tracked") {
+  const Project project;
+  project.write("f.S", "#include \"n.h\"\n.globl f\nf:\n.rept N\nnop\n.endr\nret\n");
+  project.write("sources", "f.S");
+  for (const int size : {5, 50}) {
+    project.write("n.h", fmt::format("#define N {}\n", size));
+    CHECK(project.count("f();", {"--global-setup", "extern \"C\" void f();", "--ldflags",
+                                 "@sources"}) == size + 2);
+  }
+}
+
 TEST_CASE("the cache keeps to its bound and drops the least recently used") {
   const Sandbox sandbox;
   const detail::BuildCache cache(sandbox.path(), 35'000);

@@ -157,6 +157,35 @@ TEST_CASE("a thread that never rests gets a warning") {
   CHECK_THAT(all_warnings(timer.collect_callgrind().info), has("never came to rest"));
 }
 
+TEST_CASE("a thread in a timed sleep gets a warning") {
+  const Timer timer(
+      {.stmt = nops(1),
+       .setup = "std::thread([] { std::this_thread::sleep_for(std::chrono::hours(1)); work(); "
+                "}).detach();",
+       .global_setup = worker_source});
+  CHECK_THAT(all_warnings(timer.collect_callgrind().info), has("timed sleep"));
+}
+
+TEST_CASE("the library that the flags name is the one measured") {
+  Sandbox sandbox;
+  for (const std::string folder : {"10", "500"}) {
+    sandbox.write("f.c", "void f(void) { " + nops(std::stoi(folder)) + " }");
+    std::filesystem::create_directory(sandbox.path(folder));
+    sandbox.must_run({"gcc", "-O2", "-shared", "-fPIC", "-Wl,-soname,libf.so", "f.c", "-o",
+                      folder + "/libf.so"});
+  }
+  sandbox.environment["LD_LIBRARY_PATH"] += ":10";
+  for (const char* flags : {"-L500 -lf", "-L10 500/libf.so"}) {
+    Words arguments{"count",     "f();", "--global-setup", "extern \"C\" void f();",
+                    "--ldflags", flags};
+    const Benchmark benchmark = sandbox.measure(arguments);
+    CHECK(benchmark.counts->per_iteration() > 500);
+    CHECK_THAT(all_warnings(benchmark.info), has("not 10/libf.so"));
+    detail::append(arguments, {"--env", "LD_LIBRARY_PATH=10"});
+    CHECK(sandbox.measure(arguments).counts->per_iteration() < 20);
+  }
+}
+
 TEST_CASE("OpenMP gets its threads and their work is counted") {
   const Timer timer({.stmt = "#pragma omp parallel\nwork();",
                      .global_setup = worker_source,

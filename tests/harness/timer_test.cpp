@@ -50,6 +50,32 @@ TEST_CASE("a call costs the call and nothing around it") {
   CHECK(timer.collect_callgrind({.number = 1}).per_iteration() == 3);
 }
 
+#ifdef __x86_64__
+TEST_CASE("a statement may clobber any register") {
+  for (const char* name : {"rbx", "r12", "r15"}) {
+    const Timer timer(
+        {.stmt = fmt::format(R"(asm volatile("nop" ::: "{}");)", name), .timeout = 30});
+    CHECK(static_cast<int>(timer.collect_callgrind().per_iteration()) == 1);
+  }
+}
+#endif
+
+TEST_CASE("keeping a large value does not copy it") {
+  const Timer timer({.stmt = "tallygrind::keep(view);",
+                     .setup = "std::array<int, 1000> a{}; const auto& view = a;",
+                     .global_setup = "#include <array>"});
+  CHECK(timer.collect_callgrind().per_iteration() < 1);
+}
+
+TEST_CASE("a call saves no simulated misses") {
+  const Timer timer({.stmt = "f();",
+                     .global_setup = "__attribute__((noinline)) void f() { asm volatile(\"\"); }"});
+  const CallgrindStats stats = timer.collect_callgrind({.number = 1, .cache_sim = true});
+  CHECK(stats.per_iteration("D1mw") == 0);
+  CHECK(stats.per_iteration("D1mr") == 0);
+  CHECK(stats.per_iteration("EstCycles") >= stats.per_iteration());
+}
+
 TEST_CASE("C snippets are counted") {
   const std::string compiler = GENERATE("", "clang", "g++");
   const Timer timer({.stmt = nops(4) + "tallygrind_keep(new);",

@@ -84,7 +84,17 @@ TEST_CASE("nothing passes silently unless it is allowed") {
   Benchmark unstable = b;
   unstable.counts->varying = {{"wobbly", "", 1, 2}};
   const Benchmark only_time{.info = {.name = "b"}, .time = timed({5})};
+  Benchmark looped = costing("a", 100, 100);
+  looped.counts->baseline_profile = profile_of("events: Ir\nfn=f\n1 0\n");
   const std::vector<Case> cases{
+      {Result{{a}},
+       {{counted("a", "fn=g\n1 10\n")}},
+       "[functions]\nf = 0",
+       "unmatched_pattern",
+       "inlined"},
+      {Result{{a}}, {{costing("a", 500)}}, "noise = '*'", "nothing_to_compare", "is noise"},
+      {Result{{a}}, {{costing("a", 0)}}, "", "nothing_to_compare", "optimised away"},
+      {Result{{a}}, {{looped}}, "", "inconclusive", "whole profile"},
       {Result{{a, b}}, {{a, without_figures("b", Status::failed)}}, "", "failed", "the reason"},
       {Result{{a, b}}, {{a}}, "", "missing", "b: It is missing"},
       {Result{{a, b}}, {{a, without_figures("b", Status::skipped)}}, "", "missing", "was skipped"},
@@ -125,6 +135,17 @@ TEST_CASE("nothing passes silently unless it is allowed") {
     CHECK(lenient.passed());
     CHECK_THAT(to_string(lenient), has("Allowed:") && has(test.message));
   }
+}
+
+TEST_CASE("the report keeps the doubts of the measurement and the verdict of the instructions") {
+  Benchmark after = counted("b", "events: Ir Dr\nfn=f\n1 101 5\n");
+  after.info.warnings = {"Left out of the count: 1 child process"};
+  after.counts->noise = {"log*"};
+  const Comparison comparison =
+      check({{counted("b", "events: Ir Dr\nfn=f\n1 100 5\n")}}, {{after}}, {}, {.event = "Dr"});
+  CHECK(comparison.benchmarks[0].verdict == Verdict::regressed);
+  CHECK_THAT(to_string(comparison),
+             has("1 child process") && has("different noise") && has("log*"));
 }
 
 TEST_CASE("a wrong configuration is refused with its line") {

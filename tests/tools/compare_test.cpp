@@ -132,6 +132,7 @@ TEST_CASE("the gate reads its configuration and flags override it") {
   CHECK(status("--function-limit f=9") == 3);
   CHECK(status("--config absent.toml") == 1);
   CHECK(status("--limit much") == 2);
+  CHECK(status("-o ./old.json") == 2);
   CHECK(status("--limit 0 --export junit=r.xml --export markdown=r.md -o r.json") == 3);
   CHECK_THAT(sandbox.read("r.xml") + sandbox.read("r.md") + sandbox.read("r.json"),
              has("<failure") && has("### Gate FAILED") && has("\"passed\": false"));

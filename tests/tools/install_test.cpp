@@ -32,5 +32,27 @@ TEST_CASE("the installed command and CMake package work on their own") {
              has("Median:") && has("Noisy symbols removed") && has("_int_malloc"));
 }
 
+TEST_CASE("a consumer's suite is gated by CTest") {
+  const Sandbox sandbox;
+  sandbox.must_run({"cmake", "--install", build_folder(), "--prefix", sandbox.path("prefix")});
+  fs::copy(source_folder() / "examples/suite", sandbox.path("my project"));
+  sandbox.must_run(
+      {"cmake", "-S", "my project", "-B", "built", "-G", "Ninja",
+       "-DCMAKE_PREFIX_PATH=" + sandbox.path("prefix").string() + ";" + prefix_path()});
+  const auto gate = [&] {
+    sandbox.must_run({"cmake", "--build", "built"});
+    return detail::run(sandbox.command({"ctest", "--test-dir", "built", "--output-on-failure"}));
+  };
+  CHECK_THAT(gate().output, has("There is no baseline"));
+  sandbox.must_run({"cmake", "--build", "built", "--target", "sorting-accept"});
+  CHECK(gate().succeeded());
+  sandbox.write("my project/sorting.cpp",
+                detail::replace_all(sandbox.read("my project/sorting.cpp"), "tallygrind::keep(",
+                                    nops(1) + "tallygrind::keep("));
+  const detail::Outcome failed = gate();
+  CHECK_FALSE(failed.succeeded());
+  CHECK_THAT(failed.output, has("FAIL find/type=double/n=256") && !has("FAIL sort"));
+}
+
 }  // namespace
 }  // namespace tallygrind::test

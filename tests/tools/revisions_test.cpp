@@ -86,6 +86,26 @@ TEST_CASE("revs diffs and gates two revisions") {
   history.check_untouched();
 }
 
+TEST_CASE("revs never measures the user's own build") {
+  History history(9);
+  history.write(history.folder + "/own.c", "void hot(void) {}");
+  history.must_run({"gcc", "-shared", "-fPIC", "own.c", "-o", "libx.so"});
+  history.environment["LD_LIBRARY_PATH"] += ":" + history.path(history.folder).string();
+  for (const std::string& library :
+       {std::string("libx.so"), history.path(history.folder + "/libx.so").string()}) {
+    CHECK(history
+              .tallygrind({"revs", "c0", "main", "--check", "--build", build, "--", "count",
+                           "--load", library, "--symbol", "hot"})
+              .exit_status == 3);
+  }
+  CHECK_THAT(history
+                 .tallygrind({"revs", "c0", "c1", "--build",
+                              "echo $LD_LIBRARY_PATH | grep -F \"$PWD:\" && echo relocated; exit 1",
+                              "--", "count", ";"})
+                 .log,
+             has("relocated"));
+}
+
 TEST_CASE("revs takes timing runs in turns") {
   const History history(9);
   const std::string marking =

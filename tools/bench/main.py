@@ -11,6 +11,7 @@ from typing import Callable
 import comparing
 import reading
 import snippets
+import suites
 from measuring import Bench
 
 BENCHES: dict[str, Callable[[Bench], None]] = {
@@ -18,6 +19,9 @@ BENCHES: dict[str, Callable[[Bench], None]] = {
     "small": snippets.small_snippet,
     "reading": reading.large_profile,
     "comparing": comparing.large_results,
+    "torch-suite": suites.torch_suite,
+    "small-suites": suites.small_suites,
+    "python": snippets.python_snippet,
 }
 
 

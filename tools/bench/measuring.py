@@ -31,6 +31,7 @@ class Bench:
     build: Path
     folder: Path
     rows: list[tuple[str, str, str, bool]] = field(default_factory=list)
+    peer: dict[str, float] = field(default_factory=dict)
 
     @property
     def tallygrind(self) -> Path:

@@ -1,7 +1,6 @@
 """Counts the reference statement with PyTorch's own Timer; prints one line of JSON."""
 
 import json
-import sys
 import time
 
 from torch.utils.benchmark import Language, Timer
@@ -9,14 +8,11 @@ from torch.utils.benchmark import Language, Timer
 
 def main() -> None:
     timer = Timer("torch::empty({0});", language=Language.CPP)
-    number = int(sys.argv[1])
-    stats = timer.collect_callgrind(number=number)
-    figures = {"per_iteration": stats.counts(denoise=True) / number}
-    if "--again" in sys.argv:
-        started = time.perf_counter()
-        timer.collect_callgrind(number=number)
-        figures["again_seconds"] = time.perf_counter() - started
-    print(json.dumps(figures))
+    stats = timer.collect_callgrind(number=10_000)
+    started = time.perf_counter()
+    timer.collect_callgrind(number=1000)
+    print(json.dumps({"per_iteration": stats.counts(denoise=True) / 10_000,
+                      "again_seconds": time.perf_counter() - started}))
 
 
 if __name__ == "__main__":

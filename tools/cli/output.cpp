@@ -5,6 +5,31 @@
 #include "tools/cli/values.hpp"
 
 namespace tallygrind::cli {
+namespace {
+
+void print_warnings(const Result& result) {
+  for (const std::string& warning : result.warnings) print_message("warning", warning);
+  // A suite's cases often all have the same one.
+  std::vector<std::string> warnings;
+  std::map<std::string, std::vector<const Benchmark*>> owners;
+  for (const Benchmark& benchmark : result.benchmarks) {
+    for (const std::string& warning : benchmark.info.warnings) {
+      if (owners[warning].empty()) warnings.push_back(warning);
+      owners[warning].push_back(&benchmark);
+    }
+  }
+  for (const std::string& warning : warnings) {
+    const auto& of = owners[warning];
+    const std::string subject =
+        of.size() == 1 ? of[0]->info.name
+                       : fmt::format("{} and {} more", of[0]->info.name, of.size() - 1);
+    print_message("warning", result.benchmarks.size() == 1
+                                 ? warning
+                                 : fmt::format("{}: {}", subject, warning));
+  }
+}
+
+}  // namespace
 
 OptionGroup Output::options(Of what) {
   Choices<Format> formats{{"text", Format::text},
@@ -52,8 +77,17 @@ OptionGroup Output::options(Of what) {
   return group;
 }
 
-void Output::check_destinations() const {
-  for (const auto& [format, path] : files_) detail::require_writable(path);
+void Output::check_destinations(const std::vector<std::string>& inputs_to_keep) const {
+  for (const auto& [format, path] : files_) {
+    detail::require_writable(path);
+    for (const std::string& input : inputs_to_keep) {
+      std::error_code absent;
+      if (std::filesystem::equivalent(input, path, absent)) {
+        throw UsageError(
+            fmt::format("{} is an input, and would be written over. Name another file.", input));
+      }
+    }
+  }
 }
 
 void Output::write_everywhere(const std::function<std::string(const ReportOptions&)>& write) const {
@@ -92,28 +126,6 @@ void Output::deliver(const Comparison& comparison) const {
   print_findings(comparison.findings, "");
   for (const BenchmarkDiff& benchmark : comparison.benchmarks) {
     print_findings(benchmark.findings, benchmark.name + ": ");
-  }
-}
-
-void print_warnings(const Result& result) {
-  for (const std::string& warning : result.warnings) print_message("warning", warning);
-  // A suite's cases often all have the same one.
-  std::vector<std::string> warnings;
-  std::map<std::string, std::vector<const Benchmark*>> owners;
-  for (const Benchmark& benchmark : result.benchmarks) {
-    for (const std::string& warning : benchmark.info.warnings) {
-      if (owners[warning].empty()) warnings.push_back(warning);
-      owners[warning].push_back(&benchmark);
-    }
-  }
-  for (const std::string& warning : warnings) {
-    const auto& of = owners[warning];
-    const std::string subject =
-        of.size() == 1 ? of[0]->info.name
-                       : fmt::format("{} and {} more", of[0]->info.name, of.size() - 1);
-    print_message("warning", result.benchmarks.size() == 1
-                                 ? warning
-                                 : fmt::format("{}: {}", subject, warning));
   }
 }
 

@@ -13,7 +13,7 @@ class Output {
   OptionGroup options(Of what = Of::result);
 
   /// Call before measuring, so that a bad path costs no time.
-  void check_destinations() const;
+  void check_destinations(const std::vector<std::string>& inputs_to_keep = {}) const;
   /// Saves, prints, and sends the warnings to standard error.
   void deliver(const Result& result) const;
   void deliver(const Comparison& comparison) const;
@@ -24,7 +24,5 @@ class Output {
   std::vector<std::pair<Format, std::filesystem::path>> files_;
   ReportOptions report_;
 };
-
-void print_warnings(const Result& result);
 
 }  // namespace tallygrind::cli

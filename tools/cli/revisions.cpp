@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "collector/child/failure.hpp"
-#include "stats/text/words.hpp"
 #include "tools/cli/parser.hpp"
 #include "tools/cli/values.hpp"
 
@@ -19,6 +18,13 @@ void Recipe::take_command(const Subcommand& owner, const std::vector<std::string
   if (rounds_ < 1) throw UsageError("--rounds must be 1 or more.");
   command_.assign(operands.begin() + 2, operands.end());
   if (command_[0] == "tallygrind" && command_.size() > 1) command_.erase(command_.begin());
+  const auto own_end = std::ranges::find(command_, "--");
+  if (std::any_of(command_.begin(), own_end,
+                  [](const std::string& word) { return word == "-o" || word == "--output"; })) {
+    throw UsageError(
+        "-o after -- would write into a temporary worktree. Put it before --, to save the "
+        "comparison.");
+  }
   // A slip in it should not come to light only after two builds.
   for (const auto make : {count_command, time_command, run_command, exec_command, show_command}) {
     const std::unique_ptr<Subcommand> measuring = make();
@@ -37,7 +43,8 @@ void Recipe::take_command(const Subcommand& owner, const std::vector<std::string
 void Recipe::build(const Checkout& checkout, Progress& progress) const {
   if (build_.empty()) return;
   progress.show("building " + checkout.label);
-  const detail::Outcome outcome = detail::run(checkout.tree.command({"/bin/sh", "-c", build_}));
+  const detail::Outcome outcome =
+      detail::run(checkout.tree.command({"/bin/sh", "-c", checkout.tree.relocated(build_)}));
   if (!outcome.succeeded()) {
     throw RevisionError(fmt::format("{} does not build.{}", checkout.label,
                                     detail::last_lines("The end of the output:", outcome.log, 25)));
@@ -49,7 +56,7 @@ Result Recipe::measure(const Checkout& checkout, Progress& progress) const {
   const std::filesystem::path file = checkout.tree.spare_folder() / "result.json";
   std::filesystem::remove(file);
   std::vector<std::string> words{std::filesystem::read_symlink("/proc/self/exe").string()};
-  detail::append(words, command_);
+  for (const std::string& word : command_) words.push_back(checkout.tree.relocated(word));
   words[3] = "json=" + file.string();
   detail::Command command = checkout.tree.command(std::move(words));
   command.capture_output = true;

@@ -6,7 +6,12 @@ namespace tallygrind {
 /// Makes the compiler produce `value`, as if unseen code read it. Adds no instruction of its own.
 template <typename T>
 inline __attribute__((always_inline)) void keep(const T& value) {
-  __asm__ __volatile__("" : : "r,m"(value) : "memory");
+  // Offered a register for a large value, GCC copies it.
+  if (sizeof(T) <= sizeof(void*)) {
+    __asm__ __volatile__("" : : "r,m"(value) : "memory");
+  } else {
+    __asm__ __volatile__("" : : "m"(value) : "memory");
+  }
 }
 
 /// A variable is also taken as changed, so `keep(input)` stops constant folding.

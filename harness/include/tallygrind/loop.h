@@ -9,40 +9,38 @@ extern "C" {
    the calls would cost more after a setup that declares objects with destructors. */
 __attribute__((nothrow)) unsigned long tallygrind_begin(void);
 __attribute__((nothrow)) void tallygrind_end(void);
-/* Within a block, around what the calling thread should not have measured. */
-__attribute__((nothrow)) void tallygrind_pause(void);
+/* From now on a block starts and ends paused, and the calling thread is measured only from each
+   resume to the next pause. */
+__attribute__((nothrow)) void tallygrind_pause_between(void);
 __attribute__((nothrow)) void tallygrind_resume(void);
+__attribute__((nothrow)) void tallygrind_pause(void);
 #ifdef __cplusplus
 }
 #endif
 
-#ifdef __clang__
-#define TALLYGRIND_NO_UNROLL _Pragma("nounroll")
-#else
-#define TALLYGRIND_NO_UNROLL _Pragma("GCC unroll 1")
-#endif
-
 #ifdef __x86_64__
 #define TALLYGRIND_JUMP_TO_ALIGNED "jmp 1f\n.p2align 6\n1:"
-#define TALLYGRIND_COUNTER register unsigned long tallygrind_left __asm__("r15")
 #else
 #define TALLYGRIND_JUMP_TO_ALIGNED ""
-#define TALLYGRIND_COUNTER unsigned long tallygrind_left
 #endif
 
 /* The loop must cost the same around any statement as around none:
+   - the block size is added to a zero that the compiler cannot see. That is one instruction for
+     any register, where a plain copy would be one or none;
    - it starts aligned, so the compiler adds no padding there, which would be run and counted;
-   - its counter has one register, one that calls preserve, whether or not the statement calls;
-   - the compiler may neither unroll it nor see through its counter, nor merge its iterations;
+   - the compiler cannot see through its counter, and so cannot merge its iterations;
    - `break` in the statement ends one iteration, not the loop. That takes a `switch`: for a
      `do {} while (0)`, clang -O0 emits a jump or not, depending on the setup. */
 /* clang-format off */
 #define TALLYGRIND_LOOP_BEGIN                                                 \
   for (;;) {                                                                  \
-    TALLYGRIND_COUNTER = tallygrind_begin();                                  \
+    unsigned long tallygrind_left = 0;                                        \
+    __asm__ __volatile__("" : "+r"(tallygrind_left));                         \
+    tallygrind_left += tallygrind_begin();                                    \
+    __asm__ __volatile__("" : "+r"(tallygrind_left));                         \
     if (__builtin_expect(tallygrind_left == 0, 0)) break;                     \
     __asm__ __volatile__(TALLYGRIND_JUMP_TO_ALIGNED : "+r"(tallygrind_left)); \
-    TALLYGRIND_NO_UNROLL do {                                                 \
+    do {                                                                      \
       __asm__ __volatile__("" : "+r"(tallygrind_left) : : "memory");          \
       switch (0) default: {
 #define TALLYGRIND_LOOP_END                                                   \

@@ -22,16 +22,13 @@ template <typename Body>
 
 template <typename Make, typename Body>
 [[gnu::noinline]] static void loop(Make& make, Body& body) {
+  tallygrind_pause_between();
   TALLYGRIND_LOOP_BEGIN
-  tallygrind_pause();
-  {
-    auto input = make();
-    keep(input);
-    tallygrind_resume();
-    body(input);
-    tallygrind_pause();
-  }
+  auto input = make();
+  keep(input);
   tallygrind_resume();
+  body(input);
+  tallygrind_pause();
   TALLYGRIND_LOOP_END
 }
 

@@ -30,7 +30,7 @@ class Check : public Subcommand {
 
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 2, 2);
-    comparer_.prepare(true);
+    comparer_.prepare(true, operands);
     const TwoResults& results = results_ = load_both(operands[0], operands[1], true);
     if (!accept_) {
       return comparer_.deliver(

@@ -17,7 +17,7 @@ class Diff : public Subcommand {
 
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 2, 2);
-    comparer_.prepare(false);
+    comparer_.prepare(false, operands);
     const TwoResults& results = results_ = load_both(operands[0], operands[1], false);
     return comparer_.deliver(comparer_.compare(&*results.before, results.after));
   }

@@ -26,7 +26,7 @@ class Show : public Subcommand {
 
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 1);
-    output_.check_destinations();
+    output_.check_destinations(operands);
     Result& result = result_ = read(operands);
     for (Benchmark& benchmark : result.benchmarks) {
       if (!benchmark.counts) continue;

@@ -1,0 +1,74 @@
+#include <set>
+#include <tallygrind/timer.hpp>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace tallygrind::test {
+namespace {
+
+const std::string python = "/usr/bin/python3";
+
+TEST_CASE("a Python statement has one count everywhere") {
+  Sandbox sandbox;
+  std::set<Cost> totals;
+  for (std::size_t variant = 0; variant < 5; ++variant) {
+    sandbox.folder = std::string(1 + 11 * variant, 'd');
+    for (std::size_t i = 0; i <= 9 * variant; ++i) {
+      sandbox.write(fmt::format("{}/file{}.py", sandbox.folder, i), "");
+    }
+    sandbox.environment["TMPDIR"] = sandbox.path(sandbox.folder);
+    sandbox.environment["PYTHONHASHSEED"] = std::to_string(variant);
+    sandbox.environment[sandbox.folder] = std::string(500 * variant, 'v');
+    const CallgrindStats stats =
+        *sandbox
+             .measure({"count", "sorted(x)", "--setup", "x = {str(i * 7919) for i in range(100)}",
+                       "--lang", "python", "--python", python})
+             .counts;
+    REQUIRE(stats.per_iteration() > 10'000);
+    totals.insert(stats.total());
+  }
+  CHECK(totals.size() == 1);
+}
+
+TEST_CASE("the Python baseline is the pass loop and setup is not counted") {
+  const CallgrindStats stats =
+      Timer({.stmt = "pass", .setup = "import json; sum(range(100000))", .python = python})
+          .collect_callgrind({.number = 1000});
+  CHECK(stats.baseline() > 10'000);
+  CHECK(static_cast<int>(stats.per_iteration()) == 0);
+}
+
+TEST_CASE("Python runs in a virtual environment with the collector off") {
+  const Sandbox sandbox;
+  sandbox.must_run({python, "-m", "venv", "--without-pip", "my env"});
+  const std::string packages =
+      sandbox.must_run({sandbox.path("my env/bin/python"), "-c",
+                        "import site; print(site.getsitepackages()[0], end='')"});
+  sandbox.write(packages + "/installed.py", "one = 1");
+  sandbox.write("local.py", "two = 2");
+  sandbox.write("case.py",
+                "from installed import *\r\n# tallygrind: setup\r\nimport gc, local\r\nn = 0\r\n# "
+                "tallygrind: statement\r\nn += one\r\nassert not gc.isenabled()\r\n");
+  const Benchmark benchmark = sandbox.measure(
+      {"count", "--file", "case.py", "--python", "my env", "--time", "--min-run-time", "0.01"});
+  CHECK(benchmark.counts->per_iteration() > 50);
+  CHECK(benchmark.time->median_ns() > 0);
+  CHECK_FALSE(std::filesystem::exists(sandbox.path("__pycache__")));
+}
+
+TEST_CASE("a Python failure shows its traceback") {
+  const auto run = [](const std::string& statement) {
+    Timer({.stmt = statement, .setup = "def f():\n    return 1 / 0", .python = python}).timeit(1);
+  };
+  CHECK_THROWS_WITH(run("f()"),
+                    has("Traceback") && has("return 1 / 0") && has("ZeroDivisionError"));
+  CHECK_THROWS_WITH(run("break"), has("SyntaxError"));
+  CHECK_THROWS_WITH(run("raise SystemExit(0)"), has("SystemExit"));
+  CHECK_THROWS_WITH(Timer({.stmt = "1 / 0", .python = python}).collect_callgrind(),
+                    has("ZeroDivisionError"));
+  CHECK_THROWS_WITH(Timer({.python = "no-such-python"}).timeit(), has("--python"));
+}
+
+}  // namespace
+}  // namespace tallygrind::test
