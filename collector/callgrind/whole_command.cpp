@@ -19,6 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The dumps of one program in one process: out.PID.PART-THREAD, and out.PID-THREAD at its end.
+/// Regions have no -THREAD.
 struct Image {
   std::map<int, std::vector<fs::path>> by_thread;
   bool has_final_dump = false;
@@ -36,10 +37,11 @@ Images find_images(const Scratch& scratch) {
       const std::vector<std::string_view> fields = split(name, ".-");
       Image& image =
           images[{folder.path().filename().string(), parse_integer(fields.at(1)).value_or(0)}];
-      if (!contains(name, "-") || entry.file_size() == 0) continue;
-      image.by_thread[static_cast<int>(parse_integer(fields.back()).value_or(1))].push_back(
-          entry.path());
-      image.has_final_dump = image.has_final_dump || fields.size() == 3;
+      if (entry.file_size() == 0) continue;
+      const bool names_thread = contains(name, "-");
+      image.by_thread[names_thread ? static_cast<int>(parse_integer(fields.back()).value_or(1)) : 1]
+          .push_back(entry.path());
+      image.has_final_dump = image.has_final_dump || fields.size() == (names_thread ? 3U : 2U);
     }
   }
   return images;
@@ -50,7 +52,7 @@ class Collector {
   Collector(const Valgrind& valgrind, const CallgrindOptions& options)
       : valgrind_(valgrind), options_(options) {}
 
-  Repeat read(const Scratch& scratch, bool regions) && {
+  Repeat read(const Scratch& scratch, bool regions, std::size_t left_running) && {
     std::string folder;
     for (const auto& [key, image] : find_images(scratch)) {
       // Process ids rise, so the first in a folder is the one that the others forked from.
@@ -71,11 +73,17 @@ class Collector {
     if (stats.parts.size() > 1) stats.info.context["unpinned"] += ", scheduling";
     stats.profile = std::move(sum.profile);
     stats.noise = options_.noise;
-    if (const std::size_t lost = processes_.size() - ended_.size(); lost != 0) {
+    if (const std::size_t lost = std::max(processes_.size() - ended_.size(), left_running);
+        lost != 0) {
       stats.info.warnings.push_back(
           fmt::format("Left out of the count: the last work of {} that had not ended with the "
                       "command, or got SIGKILL. Make the command wait for its children.",
                       count_of(static_cast<std::int64_t>(lost), "process", "processes")));
+    }
+    if (regions && has_exec_dump_) {
+      stats.info.warnings.emplace_back(
+          "Left out of the count: the programs that were started within a region. Give them "
+          "markers of their own, or pass --whole.");
     }
     return std::move(repeat_);
   }
@@ -85,6 +93,9 @@ class Collector {
     if (image.has_final_dump) ended_.insert(process);
     const std::set<int> inherited = idle_threads_;
     for (const auto& [thread, dumps] : image.by_thread) {
+      has_exec_dump_ = has_exec_dump_ || std::ranges::any_of(dumps, [](const fs::path& dump) {
+                         return file_contains(dump, "Trigger: --dump-before=execve");
+                       });
       // Only the forking thread dumps beforehand. A child has the others' costs too, as they were.
       if (inherited.contains(thread)) continue;
       if (image.by_thread.size() > 1 && std::ranges::none_of(dumps, dumped_before_fork)) {
@@ -113,6 +124,7 @@ class Collector {
   std::map<std::int64_t, std::size_t> processes_;
   std::set<int> ended_;
   std::set<int> idle_threads_;
+  bool has_exec_dump_ = false;
 };
 
 Command command_for(const Launch& launch, const Valgrind& valgrind, const CallgrindOptions& options,
@@ -122,22 +134,26 @@ Command command_for(const Launch& launch, const Valgrind& valgrind, const Callgr
   fs::create_symlink(valgrind.path(), scratch.path() / "valgrind");
   std::vector<std::string> words = valgrind.callgrind_words(options, scratch);
   words[0] = scratch.padded_path() + "/launcher";
-  append(words, {"--trace-children=yes", "--separate-threads=yes"});
+  words.emplace_back("--trace-children=yes");
+  // With threads kept apart, a marker could dump only its own.
+  words.emplace_back(whole.regions ? "--instr-atstart=no" : "--separate-threads=yes");
   // A forked child starts with its parent's costs, and an exec forgets those of the process.
   for (const char* function :
        {"fork", "_Fork", "vfork", "clone", "execve", "syscall.rawVforkSyscall*"}) {
     words.push_back(fmt::format("--dump-before={}", function));
   }
-  if (whole.regions) words.emplace_back("--instr-atstart=no");
+
   append(words, program_words(launch));
 
   Environment environment = starting_environment(launch, protocol::Mode::count, scratch);
-  environment.insert({{"PYTHONHASHSEED", "0"}, {"PERL_HASH_SEED", "0"}});
+  environment.insert(
+      {{"PYTHONHASHSEED", "0"}, {"PYTHONDONTWRITEBYTECODE", "1"}, {"PERL_HASH_SEED", "0"}});
   if (whole.regions) environment[regions_variable] = "1";
   return {.words = std::move(words),
           .environment = std::move(environment),
           .input = whole.input,
           .timeout_s = launch.timeout_s,
+          .counts_left_running = true,
           .on_log = launch.on_output};
 }
 
@@ -157,7 +173,7 @@ Repeat count_command_once(const Launch& launch, const Valgrind& valgrind,
         "sees none of your environment but what --env passes.{2}",
         outcome.exit_status, whole.expected_status, last_lines("Its last output:", outcome.log)));
   }
-  return Collector(valgrind, options).read(scratch, whole.regions);
+  return Collector(valgrind, options).read(scratch, whole.regions, outcome.left_running);
 }
 
 }  // namespace
@@ -165,6 +181,9 @@ Repeat count_command_once(const Launch& launch, const Valgrind& valgrind,
 CallgrindStats count_command(const Launch& launch, const CallgrindOptions& options,
                              const WholeCommand& command) {
   const Valgrind valgrind(launch.valgrind);
+  if (options.repeats > 1 && fs::is_fifo(command.input)) {
+    throw UsageError("a pipe can be read only once. With --repeats, give --stdin a file.");
+  }
   std::vector<Repeat> repeats;
   for (int repeat = 0; repeat < options.repeats; ++repeat) {
     launch.report_progress("counting under Callgrind", repeat, options.repeats);

@@ -78,8 +78,9 @@ std::string signal_name(int signal) {
 }
 
 std::string crash(std::string_view subject, int signal) {
-  std::string_view remedy =
-      "Fix the fault; note that the statement runs many times after one setup.";
+  std::string_view remedy = subject == "the statement"
+                                ? "Fix the fault; note that it runs many times after one setup."
+                                : "Fix the fault.";
   if (signal == SIGKILL) remedy = "The machine may have run out of memory; try fewer iterations.";
   if (signal == SIGILL) {
     remedy =

@@ -54,6 +54,7 @@ Info ChildStatus::info() const {
                         {"cpu", cpu},
                         {"cpus", fmt::to_string(usable_cpus())},
                         {"cpu_features", join(all(protocol::features_key), " ")}}};
+  info.warnings = all(protocol::warning_key);
   std::erase_if(info.context, [](const auto& entry) { return entry.second.empty(); });
   if (info.context.contains("libc")) info.context["libc"].insert(0, "glibc ");
   return info;

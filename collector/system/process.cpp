@@ -13,6 +13,7 @@
 #include "collector/system/interrupt.hpp"
 #include "collector/system/spawn.hpp"
 #include "stats/io/descriptor.hpp"
+#include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -40,6 +41,19 @@ std::string read_some(Descriptor& pipe) {
   if (size == 0) pipe = Descriptor();
   bytes.resize(size > 0 ? static_cast<std::size_t>(size) : 0);
   return bytes;
+}
+
+std::size_t live_members_of(pid_t group) {
+  std::size_t members = 0;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+    if (!all_digits(entry.path().filename().string())) continue;
+    // "pid (name) state parent group ...", where the name may hold anything.
+    const std::string status = read_if_present(entry.path() / "stat");
+    const std::vector<std::string_view> fields =
+        split(std::string_view(status).substr(status.rfind(')') + 1));
+    if (fields.size() > 2 && fields[0] != "Z" && parse_integer(fields[2]) == group) ++members;
+  }
+  return members;
 }
 
 }  // namespace
@@ -79,6 +93,7 @@ struct Process::State {
 
   void kill_and_reap() {
     if (std::exchange(reaped, true)) return;
+    if (command.counts_left_running) outcome.left_running = live_members_of(id);
     if (command.stop_gently) ::kill(-id, SIGTERM);
     for (int waits = 0; command.stop_gently && waits < 300 && !has_ended(); ++waits) {
       ::usleep(10'000);

@@ -26,6 +26,7 @@ struct Command {
   bool capture_output = false;
   /// If it must be stopped, it first gets SIGTERM and a few seconds to clean up.
   bool stop_gently = false;
+  bool counts_left_running = false;
   std::function<void(std::string_view)> on_log{};
 };
 
@@ -36,6 +37,8 @@ struct Outcome {
   std::string output{};
   /// The start and the end of what was printed; a long middle is cut.
   std::string log{};
+  /// If asked for: the descendants that outlived it, and were killed.
+  std::size_t left_running = 0;
 
   bool succeeded() const { return exit_status == 0 && signal == 0 && !timed_out; }
 };

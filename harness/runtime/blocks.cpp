@@ -52,7 +52,7 @@ unsigned long close_loop() {
     return 0;
   }
   loop.step = Step::finished;
-  report_threads();
+  report_threads(pauses_between);
   if (loop_style == Style::snippet) finish();
   note(protocol::stage_key, protocol::stage_teardown);
   return 0;

@@ -48,7 +48,8 @@ def build(global_setup: str, setup: str, statement: str) -> types.CodeType:
     function.body[:0] = parts[1]
     loop.body = parts[2] or loop.body
     module.body[:0] = parts[0]
-    return compile(module, FILE, "exec")
+    code: types.CodeType = compile(module, FILE, "exec")
+    return code
 
 
 def stop_collector() -> None:

@@ -27,6 +27,7 @@ pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /// The program runs the case again and again. The first run is our warm-up and the next is counted.
 int finished_runs = 0;
 int prepared_runs = 0;
+std::atomic<bool> had_pauses = false;
 std::atomic<std::uint64_t> iterations = 0;
 /// The library itself calls PauseTiming and ResumeTiming, outside the loop.
 __attribute__((tls_model("initial-exec"))) thread_local bool in_counted_loop = false;
@@ -128,7 +129,7 @@ WRAP(17FinishKeepRunningEv)(State* state) {
     CALLGRIND_STOP_INSTRUMENTATION;
     note(protocol::number_key, iterations);
     note(protocol::stage_key, protocol::stage_teardown);
-    report_threads();
+    report_threads(had_pauses && plan().threads == 1);
     ++finished_runs;
   });
   in_counted_loop = false;
@@ -138,7 +139,10 @@ WRAP(17FinishKeepRunningEv)(State* state) {
 WRAP(11PauseTimingEv)(State* state) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
-  if (in_counted_loop) CALLGRIND_TOGGLE_COLLECT;
+  if (in_counted_loop) {
+    CALLGRIND_TOGGLE_COLLECT;
+    had_pauses = true;
+  }
   CALL_FN_v_W(original, state);
 }
 

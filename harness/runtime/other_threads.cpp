@@ -120,7 +120,12 @@ void settle_other_threads(Edge edge) {
   }
 }
 
-void report_threads() {
+void report_threads(bool had_pauses) {
+  if (had_pauses && has_had_threads() && plan().mode == protocol::Mode::count) {
+    note(protocol::warning_key,
+         "A pause holds for the pausing thread alone. What other threads do for an iteration's "
+         "setup is in the count.");
+  }
   if (has_had_threads()) note(protocol::unpinned_key, "thread scheduling");
   if (!threads_settled || (has_had_threads() && look_at_other_threads().napping)) {
     note(protocol::busy_threads_key, "");

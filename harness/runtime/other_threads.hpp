@@ -11,6 +11,6 @@ enum class Edge : bool { before, after };
 /// a region's edge whatever the machine's load. Gives up after a while.
 void settle_other_threads(Edge edge);
 /// Tells the collector whether there were threads, and whether they came to rest.
-void report_threads();
+void report_threads(bool had_pauses);
 
 }  // namespace tallygrind::runtime

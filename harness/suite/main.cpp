@@ -94,12 +94,14 @@ bool detail::register_cases(void (*fill)(Suite&), Build build) {
   return true;
 }
 
-void State::set_bytes(std::uint64_t bytes) { note(protocol::bytes_key, bytes); }
+// A process has one case, but to the user these belong to it.
+// NOLINTBEGIN(readability-convert-member-functions-to-static,bugprone-std-exception-baseclass)
+void State::set_bytes(std::uint64_t bytes) const { note(protocol::bytes_key, bytes); }
 
-void State::set_items(std::uint64_t items) { note(protocol::items_key, items); }
+void State::set_items(std::uint64_t items) const { note(protocol::items_key, items); }
 
-// NOLINTNEXTLINE(bugprone-std-exception-baseclass): see Skip.
-void State::skip(const std::string& reason) { throw Skip{reason}; }
+void State::skip(const std::string& reason) const { throw Skip{reason}; }
+// NOLINTEND(readability-convert-member-functions-to-static,bugprone-std-exception-baseclass)
 
 }  // namespace tallygrind
 

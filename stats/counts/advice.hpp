@@ -12,6 +12,7 @@ std::string unused_noise_warning(std::string_view pattern);
 
 /// What to do about a statement that the compiler removed.
 inline constexpr std::string_view keep_advice =
-    "Pass its result, and any constant input, to tallygrind::keep(...) (in C, tallygrind_keep).";
+    "In C++, pass its result and any constant input to tallygrind::keep(...); in C, to "
+    "tallygrind_keep.";
 
 }  // namespace tallygrind::detail

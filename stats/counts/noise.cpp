@@ -13,7 +13,7 @@ template <typename... Literals>
 __attribute__((always_inline)) inline bool starts_with_any(std::string_view text,
                                                            const Literals&... starts) {
   return ((text.size() >= sizeof starts - 1 &&
-           std::memcmp(text.data(), starts, sizeof starts - 1) == 0) ||
+           std::memcmp(&text.front(), starts, sizeof starts - 1) == 0) ||
           ...);
 }
 

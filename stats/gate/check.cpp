@@ -118,6 +118,7 @@ class Judge {
     const auto change = std::ranges::find(diff_.events, event, &EventChange::event);
     if (change == diff_.events.end()) {
       std::vector<std::string> recorded;
+      recorded.reserve(diff_.events.size());
       for (const EventChange& other : diff_.events) recorded.push_back(other.event);
       add(Kind::nothing_to_compare,
           fmt::format("There is a limit on {}, but the sides did not both record that event.{}",

@@ -35,11 +35,15 @@ void Input::check_encoding() {
     throw Error(
         fmt::format("{} is UTF-16 text. Save it as UTF-8 (iconv -f utf-16 -t utf-8).", name_));
   }
+
   if (buffer_.starts_with("\x1F\x8B")) {
     throw Error(fmt::format("{} is compressed. Unpack it with gunzip first.", name_));
   }
   if (contains(head().substr(0, 512), std::string_view("\0", 1))) {
     throw Error(fmt::format("{} is a binary file, where text was expected.", name_));
+  }
+  if (contains(trim(head()), "\r") && !contains(head(), "\n") && !trim(head()).starts_with('{')) {
+    throw Error(fmt::format("{} ends its lines with CR alone. Save it with LF or CRLF.", name_));
   }
 }
 

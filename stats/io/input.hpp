@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstring>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -23,7 +22,8 @@ class Input {
   /// The next line without LF or CRLF, valid until the next call. False at the end.
   bool next_line(std::string_view& line) {
     const char* end = find_line_end(0);
-    if (end == nullptr && (end = read_to_line_end()) == nullptr) return false;
+    if (end == nullptr) end = read_to_line_end();
+    if (end == nullptr) return false;
     const char* const begin = buffer_.data() + start_;
     start_ += static_cast<std::size_t>(end - begin) + 1;
     ++line_number_;
@@ -42,8 +42,7 @@ class Input {
   bool refill();
   const char* find_line_end(std::size_t searched) const {
     const std::size_t from = start_ + searched;
-    return static_cast<const char*>(
-        std::memchr(buffer_.data() + from, '\n', buffer_.size() - from));
+    return std::char_traits<char>::find(buffer_.data() + from, buffer_.size() - from, '\n');
   }
   /// Null at the end of the file.
   const char* read_to_line_end();

@@ -184,6 +184,12 @@ std::string short_name(std::string_view name, std::size_t width) {
   for (int deepest = 6; deepest >= 0 && shown.size() > width; --deepest) {
     shown = folded(simple, depths, deepest);
   }
+  // The function's own name says more than its return type and outer scopes.
+  const std::size_t own_name = std::min(shown.rfind("::", shown.rfind('(')), shown.size());
+  for (std::size_t at = shown.find("::"); shown.size() > width && at <= own_name;
+       at = shown.find("::", at + 2)) {
+    if (shown.size() - at + 3 <= width || at == own_name) return "..." + shown.substr(at);
+  }
   return shown;
 }
 

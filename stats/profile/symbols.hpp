@@ -24,7 +24,7 @@ std::string standard_object(std::string_view object);
 /// The qualified name alone, as people type it: "ns::f" for "int ns::f<int>(int) const".
 std::string bare_name(std::string_view name);
 /// For reading only: library spellings simplified, then template arguments and parameters folded,
-/// innermost first, until the name fits `width`.
+/// innermost first, then outer scopes dropped, until the name fits `width`.
 std::string short_name(std::string_view name, std::size_t width);
 
 /// Whether a glob matches the function: its full, standard or bare name, its object, or

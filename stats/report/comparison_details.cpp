@@ -52,6 +52,7 @@ std::string calls_cell(const DiffRow& row) {
 std::vector<std::string> shown_names(const std::vector<DiffRow>& rows, std::size_t count,
                                      std::size_t width) {
   std::vector<std::string> shortened;
+  shortened.reserve(count);
   for (std::size_t i = 0; i < count; ++i) shortened.push_back(short_name(rows[i].name, width));
   std::vector<std::string> shown = shortened;
   for (std::size_t i = 0; i < count; ++i) {
@@ -72,7 +73,7 @@ Table rows_table(const BenchmarkDiff& diff, const DiffOptions& view, const Repor
                {kinds.at(static_cast<std::size_t>(view.by)), Align::name},
                {"Object", Align::name}}};
   const std::size_t listed = std::min(options.top, diff.rows.size());
-  const std::vector<std::string> names = shown_names(diff.rows, listed, name_width(options, 48));
+  const std::vector<std::string> names = shown_names(diff.rows, listed, name_width(options, 72));
   double rest = 0;
   for (std::size_t i = 0; i < diff.rows.size(); ++i) {
     const DiffRow& row = diff.rows[i];

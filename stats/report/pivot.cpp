@@ -91,6 +91,21 @@ Table table_of(const Sheet& sheet, bool is_time, const ReportOptions& options) {
   return table;
 }
 
+void add_sheet(Document& document, const std::string& title, const Sheet& sheet,
+               const ReportOptions& options) {
+  for (const bool is_time : {false, true}) {
+    Table table = table_of(sheet, is_time, options);
+    if (table.rows.empty()) continue;
+    const std::string figure =
+        is_time ? "Median time"
+                : event_label(options.event.empty() ? instructions_event : options.event) +
+                      " per iteration";
+    document.blocks.emplace_back(
+        Document::Heading{title.empty() ? figure : fmt::format("{}: {}", title, figure)});
+    document.add_table(std::move(table));
+  }
+}
+
 }  // namespace
 
 std::vector<const Benchmark*> add_pivot_tables(Document& document, const Result& result,
@@ -126,17 +141,7 @@ std::vector<const Benchmark*> add_pivot_tables(Document& document, const Result&
                     options.rows, options.columns, join(known, ", ")));
   }
   for (std::uint32_t i = 0; i < sheets.size(); ++i) {
-    for (const bool is_time : {false, true}) {
-      Table table = table_of(sheets[i], is_time, options);
-      if (table.rows.empty()) continue;
-      const std::string figure =
-          is_time ? "Median time"
-                  : event_label(options.event.empty() ? instructions_event : options.event) +
-                        " per iteration";
-      document.blocks.emplace_back(
-          Document::Heading{titles[i].empty() ? figure : fmt::format("{}: {}", titles[i], figure)});
-      document.add_table(std::move(table));
-    }
+    add_sheet(document, titles[i], sheets[i], options);
   }
   return others;
 }

@@ -132,7 +132,7 @@ const std::string troubled_cases = R"(
   #include <stdexcept>
   #include <unistd.h>
   TALLYGRIND_BENCHMARK(first) { state.measure([] { NOPS(1); }); }
-  TALLYGRIND_BENCHMARK(crashes) { state.measure([] { int* volatile p = nullptr; *p = 1; }); }
+  TALLYGRIND_BENCHMARK(crashes) { state.measure([] { volatile int* volatile p = nullptr; *p = 1; }); }
   TALLYGRIND_BENCHMARK(throws) { state.integer("absent"); }
   TALLYGRIND_BENCHMARK(exits) { state.measure([] { exit(0); }); }
   TALLYGRIND_BENCHMARK(forgets) { (void)state; }
@@ -191,10 +191,13 @@ TEST_CASE("a suite that has threads before its cases gets a process for each") {
     TALLYGRIND_BENCHMARK(pool, values("threads", {1, 3})) {
       if (getenv("OMP_NUM_THREADS") != state.text("threads")) abort();
       state.measure([] { sem_post(&wake); });
-    })");
+    }
+    TALLYGRIND_BENCHMARK(made) { state.measure([] { return sem_post(&wake); }, [](int) { NOPS(1); }); })");
+
   const SuiteOutcome run = run_suite(sandbox, "s -j2");
   CHECK(static_cast<int>(run.count("pool/threads=1") / 1000) == 5);
   CHECK(run["pool/threads=3"].info.threads == 3);
+  CHECK_THAT(all_warnings(run["made"].info), has("pausing thread alone"));
   CHECK(run["pool/threads=3"].status == Status::ok);
 }
 

@@ -74,7 +74,8 @@ TEST_CASE("long names are shortened from the inside") {
       ">(int, char)";
   CHECK(detail::short_name(name, 200) == name);
   CHECK(detail::short_name(name, 50) == "void ns::sort<std::vector<...> >(int, char)");
-  CHECK(detail::short_name(name, 10) == "void ns::sort<...>(...)");
+  CHECK(detail::short_name(name, 30) == "void ns::sort<...>(...)");
+  CHECK(detail::short_name(name, 10) == "...::sort<...>(...)");
   CHECK(detail::bare_name(name) == "ns::sort");
   CHECK(detail::bare_name("(anonymous namespace)::A<int>::operator()(int) const") ==
         "(anonymous namespace)::A::operator()");

@@ -124,6 +124,7 @@ TEST_CASE("benchmarks pair by name unless alone and unnamed") {
       diff({{costing("gone", 1), costing("b", 5), costing("c", 5)}},
            {{costing("b", 4), without_figures("c", Status::failed), costing("fresh", 1)}});
   std::vector<Verdict> verdicts;
+  verdicts.reserve(comparison.benchmarks.size());
   for (const BenchmarkDiff& benchmark : comparison.benchmarks) {
     verdicts.push_back(benchmark.verdict);
   }

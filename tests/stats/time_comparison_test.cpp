@@ -29,11 +29,11 @@ TEST_CASE("overlapping processes show no detectable change") {
 }
 
 TEST_CASE("more instructions in less time is reported as a disagreement") {
-  Result before{{costing("b", 18'350'016, 10'000)}};
-  Result after{{costing("b", 18'420'016, 10'000)}};
-  before.benchmarks[0].add(timed({358.28, 352.08, 369.64, 355.79}));
-  after.benchmarks[0].add(timed({293.38, 298.61, 304.55, 300.98}));
-  const Comparison comparison = check(before, after);
+  Result slow{{costing("b", 18'350'016, 10'000)}};
+  Result fast{{costing("b", 18'420'016, 10'000)}};
+  slow.benchmarks[0].add(timed({358.28, 352.08, 369.64, 355.79}));
+  fast.benchmarks[0].add(timed({293.38, 298.61, 304.55, 300.98}));
+  const Comparison comparison = check(slow, fast);
   const BenchmarkDiff& benchmark = comparison.benchmarks[0];
   CHECK(benchmark.events[0].denoised.delta == 7);
   CHECK(benchmark.time->verdict == Verdict::improved);
@@ -41,9 +41,9 @@ TEST_CASE("more instructions in less time is reported as a disagreement") {
   CHECK(std::abs(benchmark.time->p_value - 2.0 / 70) < 1e-12);  // Two of the 70 ways to interleave.
   CHECK_THAT(to_string(comparison), has("+0.38%") && has("faster") && has("disagree"));
   CHECK(comparison.passed());
-  CHECK(check(after, before).passed());
-  CHECK(check(after, before, {{{.time = Limit{.percent = 10}}}}).has_regression());
-  CHECK(check(after, before, {{{.time = Limit{.percent = 25}}}}).passed());
+  CHECK(check(fast, slow).passed());
+  CHECK(check(fast, slow, {{{.time = Limit{.percent = 10}}}}).has_regression());
+  CHECK(check(fast, slow, {{{.time = Limit{.percent = 25}}}}).passed());
 }
 
 TEST_CASE("too few processes are inconclusive however many samples they have") {

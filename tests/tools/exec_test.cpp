@@ -89,6 +89,27 @@ TEST_CASE("markers limit the count to their regions") {
              has("no instruction ran"));
 }
 
+TEST_CASE("a region is counted once whatever the process does next") {
+  const Sandbox sandbox;
+  build(sandbox, R"(
+    #include <tallygrind/markers.h>
+    int main(int argc, char**) {
+      TALLYGRIND_START();
+      work();
+      std::thread(work).join();
+      if (argc > 1 && system("true") != 0) abort();
+      TALLYGRIND_STOP();
+      if (fork() == 0) _exit(0);
+      wait(nullptr);
+      execl("/bin/true", "true", nullptr);
+    })");
+  const Benchmark plain = sandbox.measure({"exec", "--", "./app"});
+  CHECK(runs_of_work(*plain.counts) == 2);
+  CHECK_THAT(all_warnings(plain.info), !has("Left out"));
+  CHECK_THAT(all_warnings(sandbox.measure({"exec", "--", "./app", "spawn"}).info),
+             has("started within a region"));
+}
+
 TEST_CASE("exec takes input and judges the exit status") {
   const Sandbox sandbox;
   sandbox.write("in.txt", "needle\n");
@@ -99,11 +120,14 @@ TEST_CASE("exec takes input and judges the exit status") {
   CHECK_THAT(failed.log, has("--expect-exit 1"));
   CHECK(sandbox.tallygrind({"exec", "--expect-exit", "1", "--", "grep", "needle"}).exit_status ==
         0);
+  sandbox.must_run({"mkfifo", "pipe"});
+  CHECK_THAT(sandbox.tallygrind({"exec", "--repeats", "2", "--stdin", "pipe", "--", "cat"}).log,
+             has("only once"));
   CHECK_THAT(sandbox.tallygrind({"exec", "--", "absent"}).log, has("absent was not found"));
   CHECK_THAT(sandbox.tallygrind({"exec", "--", "sh", "-c", "kill -SEGV $$"}).log, has("SIGSEGV"));
   CHECK_THAT(sandbox.tallygrind({"exec", "--timeout", "1", "--", "sleep", "400"}).log,
              has("timed out"));
-  CHECK_THAT(sandbox.tallygrind({"exec", "--", "sh", "-c", "sleep 400 & sleep 1"}).log,
+  CHECK_THAT(sandbox.tallygrind({"exec", "--", "sh", "-c", "sleep 400 & true"}).log,
              has("Left out") && has("1 process"));
 }
 

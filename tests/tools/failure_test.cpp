@@ -130,6 +130,7 @@ TEST_CASE("a bad input or destination is refused by name") {
   const Sandbox sandbox;
   sandbox.write("notes.txt", "hello\nworld\n");
   sandbox.write("cut.out", "creator: callgrind-3.19.0\nevents: Ir\nfn=f\n1 10\n");
+  sandbox.write("cr.out", "events: Ir\rfn=f\r1 10\r");
   sandbox.write("utf16.txt", "\xFF\xFEz");
   const std::vector<std::pair<Words, std::string>> mistakes{
       {{"show", "notes.txt"}, "notes.txt is not a"},
@@ -137,6 +138,7 @@ TEST_CASE("a bad input or destination is refused by name") {
       {{"show", "absent"}, "No such file"},
       {{"show", "."}, "Is a directory"},
       {{"show", "/bin/sh"}, "binary"},
+      {{"show", "cr.out"}, "CR alone"},
       {{"show", "utf16.txt"}, "UTF-16"},
       {{"count", "does not compile", "-o", "no/such.json"}, "there is no folder no"}};
   for (const auto& [arguments, message] : mistakes) {

@@ -90,7 +90,7 @@ TEST_CASE("revs never measures the user's own build") {
   History history(9);
   history.write(history.folder + "/own.c", "void hot(void) {}");
   history.must_run({"gcc", "-shared", "-fPIC", "own.c", "-o", "libx.so"});
-  history.environment["LD_LIBRARY_PATH"] += ":" + history.path(history.folder).string();
+  history.environment["LD_LIBRARY_PATH"] += "/nowhere:" + history.path(history.folder).string();
   for (const std::string& library :
        {std::string("libx.so"), history.path(history.folder + "/libx.so").string()}) {
     CHECK(history
@@ -98,12 +98,13 @@ TEST_CASE("revs never measures the user's own build") {
                            "--load", library, "--symbol", "hot"})
               .exit_status == 3);
   }
-  CHECK_THAT(history
-                 .tallygrind({"revs", "c0", "c1", "--build",
-                              "echo $LD_LIBRARY_PATH | grep -F \"$PWD:\" && echo relocated; exit 1",
-                              "--", "count", ";"})
-                 .log,
-             has("relocated"));
+  CHECK_THAT(
+      history
+          .tallygrind({"revs", "c0", "c1", "--build",
+                       "echo $LD_LIBRARY_PATH | grep -F \"$(pwd -P):\" && echo relocated; exit 1",
+                       "--", "count", ";"})
+          .log,
+      has("relocated"));
 }
 
 TEST_CASE("revs takes timing runs in turns") {

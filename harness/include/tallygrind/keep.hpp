@@ -7,7 +7,7 @@ namespace tallygrind {
 template <typename T>
 inline __attribute__((always_inline)) void keep(const T& value) {
   // Offered a register for a large value, GCC copies it.
-  if (sizeof(T) <= sizeof(void*)) {
+  if (sizeof(T) <= sizeof(void*)) {  // NOLINT(bugprone-branch-clone)
     __asm__ __volatile__("" : : "r,m"(value) : "memory");
   } else {
     __asm__ __volatile__("" : : "m"(value) : "memory");

@@ -26,7 +26,11 @@ __attribute__((weak)) int tallygrind_in_region; /* NOLINT(misc-definitions-in-he
     }                                          \
   } while (0)
 
-#define TALLYGRIND_STOP()                                     \
-  do {                                                        \
-    if (tallygrind_in_region) CALLGRIND_STOP_INSTRUMENTATION; \
+/* The dump keeps the region from being inherited by a later fork, or lost in a later exec. */
+#define TALLYGRIND_STOP()             \
+  do {                                \
+    if (tallygrind_in_region) {       \
+      CALLGRIND_STOP_INSTRUMENTATION; \
+      CALLGRIND_DUMP_STATS;           \
+    }                                 \
   } while (0)

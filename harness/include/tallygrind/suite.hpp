@@ -65,11 +65,11 @@ class State : public Parameters {
   }
 
   /// What one iteration processes.
-  static void set_bytes(std::uint64_t bytes);
-  static void set_items(std::uint64_t items);
+  void set_bytes(std::uint64_t bytes) const;
+  void set_items(std::uint64_t items) const;
 
   /// Ends the case as skipped, by throwing.
-  [[noreturn]] static void skip(const std::string& reason);
+  [[noreturn]] void skip(const std::string& reason) const;
 };
 
 namespace detail {
