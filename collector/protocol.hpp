@@ -35,18 +35,29 @@ struct Plan {
   std::uint32_t case_index = 0;
   /// How many threads Google Benchmark runs the case on.
   std::uint32_t threads = 1;
-  /// A socket. For `Mode::time` the collector sends a block size, as `std::uint64_t`, and gets a
-  /// `Block`. Size 0 ends a loop: first the empty one, then the statement's.
+  /// A socket. For `Mode::time` the collector sends a `Request` and gets a `Block`.
   std::int32_t channel = -1;
   Mode mode = Mode::count;
   /// Simulated caches and predictors must see the warm-up too.
   bool simulates = false;
 };
 
+struct Request {
+  /// 0 ends a loop: first the empty one, then the statement's.
+  std::int64_t size = 0;
+  /// For work on a GPU.
+  bool flushes_cache = false;
+  bool holds_stream = false;
+};
+
 struct Block {
   std::int64_t measured_ns = 0;
   /// With the setup of each iteration.
   std::int64_t total_ns = 0;
+  /// For work on a GPU, whose `measured_ns` is the synchronised wall time.
+  double event_ns = 0;
+  bool is_on_gpu = false;
+  bool hold_expired = false;
 };
 
 /// A server first sends a `Reply` whose `process` is 0, or -1 if it has threads and cannot fork.
@@ -71,7 +82,8 @@ inline constexpr const char* busy_threads_key = "busy_threads";
 
 inline constexpr const char* skipped_key = "skipped";
 inline constexpr const char* warning_key = "warning";
-inline constexpr const char* number_key = "number";  // If the program chose it.
+inline constexpr const char* context_key = "context";  // "NAME=VALUE"
+inline constexpr const char* number_key = "number";    // If the program chose it.
 inline constexpr const char* bytes_key = "bytes";
 inline constexpr const char* items_key = "items";
 /// In a listing: "case NAME", and after it the records that describe that case.

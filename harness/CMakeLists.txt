@@ -31,6 +31,8 @@ set(embedded_files
   ${built}/libtallygrind_preload.so ${built}/tallygrind_launcher
   ${CMAKE_CURRENT_SOURCE_DIR}/include/tallygrind/keep.hpp
   ${CMAKE_CURRENT_SOURCE_DIR}/include/tallygrind/loop.h
+  ${CMAKE_CURRENT_SOURCE_DIR}/include/tallygrind/gpu_hooks.h
+  ${CMAKE_CURRENT_SOURCE_DIR}/include/tallygrind/gpu_timer.cuh
   ${CMAKE_CURRENT_SOURCE_DIR}/runtime/driver.py)
 set_source_files_properties(workloads/embedded.cpp PROPERTIES
   OBJECT_DEPENDS "${embedded_files}"

@@ -1,4 +1,4 @@
-tallygrind_add_layer(tallygrind_stats compare counts gate io profile report result text time)
+tallygrind_add_layer(tallygrind_stats compare counts gate io profile report result sass text time)
 target_link_libraries(tallygrind_stats
   PUBLIC fmt::fmt
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -1,18 +1,24 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
-file(GLOB sources CONFIGURE_DEPENDS support/*.cpp stats/*.cpp collector/*.cpp harness/*.cpp tools/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp stats/*.cpp collector/*.cpp harness/*.cpp
+  kernels/*.cpp tools/*.cpp)
 add_executable(tallygrind_tests ${sources})
 tallygrind_configure(tallygrind_tests)
 # The tests wait on child processes, so optimising them would only slow the build.
 target_compile_options(tallygrind_tests PRIVATE -O0)
 target_link_libraries(tallygrind_tests PRIVATE tallygrind Catch2::Catch2 Threads::Threads)
+if(TALLYGRIND_HAS_CUDA)
+  add_subdirectory(doubles)
+  add_dependencies(tallygrind_tests stand_in_runtime)
+  list(GET CUDAToolkit_INCLUDE_DIRS 0 cuda_headers)
+endif()
 set_source_files_properties(support/locations.cpp PROPERTIES COMPILE_DEFINITIONS
-  "PROGRAM=\"${PROJECT_BINARY_DIR}/bin/tallygrind\";SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\";PREFIX_PATH=\"${CMAKE_PREFIX_PATH}\"")
+  "PROGRAM=\"${PROJECT_BINARY_DIR}/bin/tallygrind\";SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\";PREFIX_PATH=\"${CMAKE_PREFIX_PATH}\";CUDA_HEADERS=\"${cuda_headers}\"")
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
   target_compile_definitions(tallygrind_tests PRIVATE TALLYGRIND_CATCH_3)
 endif()
-add_dependencies(tallygrind_tests tallygrind_cli tallygrind_main)
+add_dependencies(tallygrind_tests tallygrind_cli tallygrind_main kernels_all)
 
 catch_discover_tests(tallygrind_tests PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
 

@@ -63,6 +63,11 @@ Environment visible_environment(const Launch& launch, protocol::Mode mode) {
   }
   // Spinning is what a real run does, but under Valgrind its length is the scheduler's whim.
   if (protocol::is_under_valgrind(mode)) environment.emplace("OMP_WAIT_POLICY", "passive");
+  // These say which card is the caller's to use. A count must not depend on them.
+  for (const char* name : {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER"}) {
+    const char* const value = std::getenv(name);
+    if (value != nullptr && mode == protocol::Mode::time) environment.emplace(name, value);
+  }
   return environment;
 }
 

@@ -55,6 +55,13 @@ Info ChildStatus::info() const {
                         {"cpus", fmt::to_string(usable_cpus())},
                         {"cpu_features", join(all(protocol::features_key), " ")}}};
   info.warnings = all(protocol::warning_key);
+  for (const std::string& entry : all(protocol::context_key)) {
+    info.context[entry.substr(0, entry.find('='))] = entry.substr(entry.find('=') + 1);
+  }
+  if (info.context.contains("gpu_driver")) {
+    static const std::string module(trim(read_if_present("/sys/module/nvidia/version")));
+    if (!module.empty()) info.context["gpu_driver"].insert(0, module + ", ");
+  }
   std::erase_if(info.context, [](const auto& entry) { return entry.second.empty(); });
   if (info.context.contains("libc")) info.context["libc"].insert(0, "glibc ");
   return info;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tallygrind/options.hpp>
+
 #include "collector/system/process.hpp"
 
 namespace tallygrind::detail {
@@ -18,6 +20,7 @@ struct Launch {
   /// For each process; 0 for no limit.
   double timeout_s = 0;
   std::string valgrind{};
+  GpuOptions gpu{};
   std::function<void(std::string_view)> on_progress{};
   std::function<void(std::string_view)> on_output{};
 

@@ -1,6 +1,7 @@
 #include "collector/clock/sampling.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "collector/child/launch.hpp"
 
@@ -8,7 +9,6 @@ namespace tallygrind::detail {
 namespace {
 
 constexpr double second = 1e9;
-constexpr std::size_t most_samples = 10'000;
 /// Quartiles need this many, and a slow statement gets up to two seconds to supply them.
 constexpr std::size_t fewest_samples = 4;
 
@@ -27,7 +27,8 @@ std::int64_t find_block_size(const RunBlock& run_block, double clock_cost_ns, do
 
 bool has_enough(const Measurement& so_far, double elapsed_s, const Sampling& sampling) {
   const std::size_t samples = so_far.processes[0].samples_ns.size();
-  if (sampling.single_block || samples >= most_samples) return true;
+  if (sampling.samples) return std::cmp_greater_equal(samples, *sampling.samples);
+  if (samples >= Sampling::most_samples) return true;
   if (elapsed_s < sampling.min_run_time) return false;
   if (samples < fewest_samples) return elapsed_s >= std::max(2.0, sampling.max_run_time);
   return elapsed_s >= sampling.max_run_time ||
@@ -37,6 +38,8 @@ bool has_enough(const Measurement& so_far, double elapsed_s, const Sampling& sam
 Sampling validated(const Sampling& sampling) {
   require_range("the number of iterations", static_cast<double>(sampling.number.value_or(1)), 1,
                 1e15);
+  require_range("the number of samples", static_cast<double>(sampling.samples.value_or(1)), 1,
+                Sampling::most_samples);
   require_range("the minimum run time", sampling.min_run_time, 0, 1e6);
   require_range("the maximum run time", sampling.max_run_time, sampling.min_run_time, 1e6);
   require_range("the threshold", sampling.threshold, 0, 1);
@@ -46,14 +49,13 @@ Sampling validated(const Sampling& sampling) {
 
 }  // namespace
 
-Sampling Sampling::once(std::int64_t number) {
-  return validated({.number = number, .single_block = true});
-}
+Sampling Sampling::once(std::int64_t number) { return validated({.number = number, .samples = 1}); }
 
 Sampling Sampling::blocked(const BlockedOptions& options) {
   return validated({.number = options.number,
                     .min_run_time = options.min_run_time,
                     .max_run_time = options.min_run_time,
+                    .samples = options.samples,
                     .repeats = options.repeats});
 }
 

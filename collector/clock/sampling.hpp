@@ -14,12 +14,15 @@ using RunBlock = std::function<protocol::Block(std::int64_t)>;
 
 /// When to stop taking samples.
 struct Sampling {
+  static constexpr std::size_t most_samples = 10'000;
+
   std::optional<std::int64_t> number{};
   double min_run_time = 0;
   double max_run_time = 0;
   /// Between the two times, stops once IQR / median is below this.
   double threshold = 0;
-  bool single_block = false;
+  /// Overrides the times and the threshold.
+  std::optional<std::int64_t> samples{};
   int repeats = 1;
 
   /// Each throws `UsageError` if an option is out of range.

@@ -1,11 +1,6 @@
 #include "collector/clock/wall_clock.hpp"
 
-#include <sys/socket.h>
-
-#include <array>
-#include <tallygrind/error.hpp>
-
-#include "collector/child/failure.hpp"
+#include "collector/clock/gpu_clock.hpp"
 #include "stats/counts/advice.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
@@ -13,52 +8,11 @@
 namespace tallygrind::detail {
 namespace {
 
-/// A child that times one block at each request. It holds the clock, so asking costs it nothing.
-class TimedChild {
- public:
-  TimedChild(const Launch& launch, const Order& order)
-      : launch_(launch),
-        channel_(make_channel()),
-        job_(launch, {.channel = channel_[1].get(), .mode = protocol::Mode::time}, order),
-        process_(job_.command()) {
-    channel_[1] = Descriptor();
-  }
-
-  protocol::Block run_block(std::int64_t size) {
-    send(size);
-    protocol::Block block;
-    if (!process_.wait_until_readable(channel_[0].get()) ||
-        ::recv(channel_[0].get(), &block, sizeof block, 0) != sizeof block) {
-      finish();
-      throw Error("the program ended before it was timed.");
-    }
-    return block;
-  }
-
-  double fastest_of(int blocks, std::int64_t size) {
-    std::int64_t fastest = INT64_MAX;
-    for (int i = 0; i < blocks; ++i) fastest = std::min(fastest, run_block(size).measured_ns);
-    return static_cast<double>(fastest);
-  }
-
-  void end_loop() const { send(0); }
-
-  ChildStatus finish() {
-    const Outcome outcome = process_.wait();
-    require_finished(launch_, outcome, job_.status(), "");
-    return job_.status();
-  }
-
- private:
-  void send(std::int64_t size) const {
-    ::send(channel_[0].get(), &size, sizeof size, MSG_NOSIGNAL);
-  }
-
-  const Launch& launch_;
-  std::array<Descriptor, 2> channel_;
-  Job job_;
-  Process process_;
-};
+double fastest_of(TimedChild& child, int blocks, std::int64_t size) {
+  std::int64_t fastest = INT64_MAX;
+  for (int i = 0; i < blocks; ++i) fastest = std::min(fastest, child.run_block({size}).measured_ns);
+  return static_cast<double>(fastest);
+}
 
 void add_warnings(Measurement& time, double clock_cost_ns, double empty_loop_ns) {
   std::vector<std::string>& warnings = time.info.warnings;
@@ -74,7 +28,6 @@ void add_warnings(Measurement& time, double clock_cost_ns, double empty_loop_ns)
                     "optimised away. {}",
                     duration(empty_loop_ns, 2), keep_advice));
   }
-  warn_if_noisy(time);
 }
 
 }  // namespace
@@ -93,18 +46,29 @@ Measurement measure_time(const Launch& launch, const Sampling& sampling, const O
   Measurement time;
   double clock_cost_ns = 0;
   double empty_loop_ns = 0;
+  std::optional<GpuClock> gpu;
   for (int repeat = 0; repeat < sampling.repeats; ++repeat) {
     launch.report_progress("timing", repeat, sampling.repeats);
     TimedChild child(launch, order);
-    clock_cost_ns = std::max(child.fastest_of(10, 1), 10.0);
-    empty_loop_ns = child.fastest_of(5, empty_runs) / empty_runs;
-    child.end_loop();
-    time.processes.push_back(take_samples([&](std::int64_t size) { return child.run_block(size); },
-                                          clock_cost_ns, sampling));
+    if (child.run_block({1}).is_on_gpu) {
+      if (!gpu) gpu.emplace(launch.gpu, sampling);
+      time.processes.push_back(gpu->take_samples(child));
+    } else {
+      clock_cost_ns = std::max(fastest_of(child, 10, 1), 10.0);
+      empty_loop_ns = fastest_of(child, 5, empty_runs) / empty_runs;
+      child.end_loop();
+      time.processes.push_back(take_samples(
+          [&](std::int64_t size) { return child.run_block({size}); }, clock_cost_ns, sampling));
+    }
     child.end_loop();
     time.info = child.finish().info();
   }
-  add_warnings(time, clock_cost_ns, empty_loop_ns);
+  if (gpu) {
+    gpu->describe(time);
+  } else {
+    add_warnings(time, clock_cost_ns, empty_loop_ns);
+  }
+  warn_if_noisy(time);
   return time;
 }
 

@@ -30,6 +30,7 @@ class Builder {
     if (request.use_cache) cache_ = BuildCache::from_environment();
     sources_ = take_sources(compile_flags_);
     append(sources_, take_sources(link_flags_));
+    if (is_nvcc_) behind_nvcc_ = find_behind_nvcc();
     environment_["TMPDIR"] = folder_;
     environment_["LC_ALL"] = "C";  // We read the compiler's output.
   }
@@ -60,10 +61,12 @@ class Builder {
       const std::string rule = object + ".d";
       Words words = flags;
       // Without this GCC leaves out the headers behind a precompiled one.
-      if (!contains(request_.compiler.version, "clang")) words.emplace_back("-fpch-deps");
+      if (!contains(request_.compiler.version, "clang") && !is_nvcc_) {
+        words.emplace_back("-fpch-deps");
+      }
       append(words, {"-c", source, "-o", object, "-MD", "-MT", "object", "-MF", rule});
       run_or_throw(words, BuildError::Step::compile);
-      append(flags, {"-E", "-v", "/dev/null", "-o", "/dev/null"});
+      append(flags, {"-E", is_nvcc_ ? "-Xcompiler=-v" : "-v", "/dev/null", "-o", "/dev/null"});
       Inputs inputs = compile_inputs(read_if_present(rule), run_compiler(flags).log, folder_);
       watch_optional_headers(inputs, identity);
       return inputs;
@@ -80,9 +83,9 @@ class Builder {
       words.push_back(folder_ + "/runtime.a");
       write_file(words.back(), request_.runtime);
       append(words, flags);
-      append(words, {"-o", program_.string(), "-Wl,-t"});
+      append(words, {"-o", program_.string(), is_nvcc_ ? "-Xlinker=-t" : "-Wl,-t"});
       const std::string trace = run_or_throw(words, BuildError::Step::link).output;
-      words.emplace_back("-###");
+      words.emplace_back(is_nvcc_ ? "--dryrun" : "-###");
       return link_inputs(trace, run_compiler(words).log, folder_);
     });
   }
@@ -113,7 +116,8 @@ class Builder {
                 file_signature(compiler.path)};
     for (const char* name :
          {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH",
-          "GCC_EXEC_PREFIX", "LD_RUN_PATH", "SOURCE_DATE_EPOCH", "CCC_OVERRIDE_OPTIONS"}) {
+          "GCC_EXEC_PREFIX", "LD_RUN_PATH", "SOURCE_DATE_EPOCH", "CCC_OVERRIDE_OPTIONS",
+          "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"}) {
       parts.push_back(environment_.contains(name) ? environment_.at(name) : "");
     }
     for (const std::string& flag : flags) {
@@ -121,7 +125,21 @@ class Builder {
       if (flag.ends_with("=native")) append(parts, {cpu_info("model name"), cpu_info("flags")});
     }
     for (const std::string& file : files_named_by(flags)) parts.push_back(file_signature(file));
+    append(parts, behind_nvcc_);
     return quote_words(parts);
+  }
+
+  /// What nvcc chooses unasked: the host's compiler, and the cards that -arch=native stands for.
+  Words find_behind_nvcc() const {
+    Words parts{file_signature(find_program("gcc")), file_signature(find_program("g++"))};
+    const auto named = std::ranges::find(compile_flags_, "-ccbin");
+    if (compile_flags_.end() - named > 1) parts.push_back(file_signature(find_program(named[1])));
+    const fs::path query =
+        find_program(fs::canonical(request_.compiler.path).parent_path() / "__nvcc_device_query");
+    if (!query.empty()) {
+      parts.push_back(run({.words = {query}, .timeout_s = 60, .capture_output = true}).output);
+    }
+    return parts;
   }
 
   Outcome run_compiler(Words words) const {
@@ -152,6 +170,8 @@ class Builder {
   Words compile_flags_;
   Words link_flags_;
   Words sources_;
+  bool is_nvcc_ = request_.compiler.is_nvcc();
+  Words behind_nvcc_;
   Environment environment_ = caller_environment();
   BuildCache cache_;
   Words warnings_;
@@ -171,7 +191,12 @@ Compiler Compiler::find(const Words& candidates) {
           "{} does not work as a compiler: --version failed. Name g++ or clang++ with --cxx.",
           path.string()));
     }
-    return {path, std::string(split_lines(trim(outcome.output)).front())};
+    Compiler compiler{path, std::string(split_lines(trim(outcome.output)).front())};
+    for (std::string_view line : split_lines(outcome.output)) {
+      if (consume(line, "Cuda compilation tools, "))
+        compiler.version = fmt::format("nvcc {}", line);
+    }
+    return compiler;
   }
   throw Error(
       fmt::format("the compiler was not found (looked for {}). Install one (apt install g++), or "

@@ -10,8 +10,10 @@ namespace tallygrind::detail {
 
 struct Compiler {
   std::filesystem::path path;
-  /// The first line of --version.
+  /// The first line of --version, and for nvcc its release.
   std::string version;
+
+  bool is_nvcc() const { return version.starts_with("nvcc"); }
 
   /// The first of `candidates` that exists. Throws if none does.
   static Compiler find(const std::vector<std::string>& candidates);

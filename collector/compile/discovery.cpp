@@ -99,9 +99,10 @@ Inputs link_inputs(std::string_view trace, std::string_view driver_log,
     const std::string stem = fs::path(path).stem().string();
     inputs.names.insert({stem + ".so", stem + ".a"});
   }
-  // The commands are the indented lines, quoted as for a shell.
+  // The commands are the indented lines, or nvcc's marked ones, quoted as for a shell.
   for (const std::string_view line : split_lines(driver_log)) {
-    if (!line.starts_with(' ') || line.starts_with(" (")) continue;
+    const bool is_from_nvcc = line.starts_with("#$ ") && contains(line, "--start-group");
+    if (!is_from_nvcc && (!line.starts_with(' ') || line.starts_with(" ("))) continue;
     const std::vector<std::string> words = split_words(line);
     for (std::size_t i = 0; i + 1 < words.size(); ++i) {
       if (words[i].starts_with("-L")) {

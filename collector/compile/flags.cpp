@@ -39,6 +39,7 @@ std::string language_of_source(const std::string& word) {
                                                             {".cxx", "c++"},
                                                             {".c++", "c++"},
                                                             {".C", "c++"},
+                                                            {".cu", "cu"},
                                                             {".S", "assembler-with-cpp"},
                                                             {".sx", "assembler-with-cpp"}};
   const auto found = languages.find(fs::path(word).extension().string());
@@ -66,7 +67,8 @@ std::vector<std::string> take_sources(std::vector<std::string>& flags) {
 std::vector<std::string> flags_for_language(std::vector<std::string> flags,
                                             const std::string& language) {
   std::erase_if(flags, [&](const std::string& flag) {
-    return flag.starts_with("-std=") && contains(flag, "++") != (language == "c++");
+    return flag.starts_with("-std=") &&
+           contains(flag, "++") != (language == "c++" || language == "cu");
   });
   return flags;
 }

@@ -125,16 +125,16 @@ class GoogleBenchmark final : public SuiteProgram {
   /// The library times itself. Its repetitions are our samples.
   Measurement time(const Launch& launch, const Case& chosen,
                    const Sampling& sampling) const override {
-    constexpr int samples = 10;
+    const std::int64_t samples = sampling.samples.value_or(10);
     Measurement time{ChildStatus().info()};
     for (int repeat = 0; repeat < sampling.repeats; ++repeat) {
       const Scratch scratch;
       const std::filesystem::path report = scratch.path() / "report.json";
-      run_natively(launch,
-                   {filter_for(chosen),
-                    fmt::format("--benchmark_min_time={:f}", sampling.min_run_time / samples),
-                    fmt::format("--benchmark_repetitions={}", samples),
-                    "--benchmark_out_format=json", "--benchmark_out=" + report.string()});
+      run_natively(launch, {filter_for(chosen),
+                            fmt::format("--benchmark_min_time={:f}",
+                                        sampling.min_run_time / static_cast<double>(samples)),
+                            fmt::format("--benchmark_repetitions={}", samples),
+                            "--benchmark_out_format=json", "--benchmark_out=" + report.string()});
       time.processes.push_back(read_samples(read_if_present(report)));
     }
     warn_if_noisy(time);

@@ -1,8 +1,11 @@
 #include "harness/runtime/blocks.hpp"
 
+#include <tallygrind/gpu_hooks.h>
 #include <tallygrind/loop.h>
 #include <valgrind/callgrind.h>
 
+#include <array>
+#include <cstdio>
 #include <ctime>
 
 #include "harness/runtime/job.hpp"
@@ -18,6 +21,7 @@ enum class Step : char { not_started, warming_up, measuring, finished };
 struct Loop {
   bool is_baseline = true;
   Step step = Step::not_started;
+  std::int64_t prepared_ns = 0;
   std::int64_t started_ns = 0;
   std::int64_t measured_ns = 0;
 };
@@ -27,6 +31,7 @@ Style loop_style = Style::snippet;
 bool is_timing = false;
 bool pauses_between = false;
 long own_process = 0;
+const TallygrindGpuHooks* gpu = nullptr;
 
 std::int64_t now_ns() {
   timespec now{};
@@ -52,6 +57,7 @@ unsigned long close_loop() {
     return 0;
   }
   loop.step = Step::finished;
+  if (gpu != nullptr) gpu->settle("the statement");
   report_threads(pauses_between);
   if (loop_style == Style::snippet) finish();
   note(protocol::stage_key, protocol::stage_teardown);
@@ -59,21 +65,31 @@ unsigned long close_loop() {
 }
 
 unsigned long begin_timed_block() {
-  std::uint64_t size = 0;
-  if (::read(plan().channel, &size, sizeof size) != sizeof size) {
+  protocol::Request request;
+  if (::read(plan().channel, &request, sizeof request) != sizeof request) {
     fail("the measured code closed the descriptor that tallygrind times it through");
   }
-  if (size == 0) return close_loop();
+  if (request.size == 0) return close_loop();
   loop.step = Step::measuring;
+  if (gpu != nullptr) {
+    loop.prepared_ns = now_ns();
+    gpu->prepare(request.flushes_cache, request.holds_stream);
+  }
   loop.started_ns = now_ns();
   loop.measured_ns = 0;
-  return size;
+  if (gpu != nullptr) gpu->start();
+  return static_cast<unsigned long>(request.size);
 }
 
 void end_timed_block() {
+  if (gpu != nullptr) gpu->stop();
   const std::int64_t total = now_ns() - loop.started_ns;
   end_forked_child();
-  const protocol::Block block{pauses_between ? loop.measured_ns : total, total};
+  protocol::Block block{pauses_between ? loop.measured_ns : total, total};
+  if (gpu != nullptr) {
+    const TallygrindGpuSample sample = gpu->read();
+    block = {total, now_ns() - loop.prepared_ns, sample.event_ns, true, sample.hold_expired};
+  }
   if (::write(plan().channel, &block, sizeof block) != sizeof block) leave(1);
 }
 
@@ -118,6 +134,7 @@ __attribute__((nothrow)) unsigned long tallygrind_begin() {
   if (loop.step == Step::finished) fail("a benchmark may call measure() only once");
   if (loop.step == Step::not_started) {
     end_forked_child();
+    if (gpu != nullptr) gpu->settle("the setup");
     if (!loop.is_baseline) note(protocol::stage_key, protocol::stage_statement);
   }
   if (is_timing) return begin_timed_block();
@@ -169,4 +186,15 @@ __attribute__((nothrow)) void tallygrind_pause() {
 __attribute__((nothrow)) void tallygrind_resume() {
   if (is_timing) loop.measured_ns -= now_ns();
   CALLGRIND_TOGGLE_COLLECT;
+}
+
+void tallygrind_use_gpu(const TallygrindGpuHooks* hooks) { gpu = hooks; }
+bool tallygrind_is_timing() { return is_timing; }
+void tallygrind_warn(const char* message) { note(protocol::warning_key, message); }
+void tallygrind_fail(const char* message) { fail(message); }
+
+void tallygrind_describe(const char* key, const char* value) {
+  std::array<char, 512> entry{};
+  static_cast<void>(std::snprintf(entry.data(), entry.size(), "%s=%s", key, value));
+  note(protocol::context_key, entry.data());
 }

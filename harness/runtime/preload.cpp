@@ -54,6 +54,4 @@ void tallygrind_start() {
   pin_memory(Region::benchmark);
   start_measuring(Style::snippet);
 }
-
-void tallygrind_fail(const char* message) { fail(message); }
 }

@@ -73,6 +73,7 @@ void read_file(Snippet& snippet, const std::filesystem::path& path) {
 Language language_of(const TimerOptions& options) {
   if (options.lang) return *options.lang;
   if (options.file.extension() == ".py" || !options.python.empty()) return Language::python;
+  if (options.file.extension() == ".cu") return Language::cuda;
   return options.file.extension() == ".c" ? Language::c : Language::cpp;
 }
 

@@ -52,15 +52,25 @@ std::string quoted_line(const Snippet& snippet, std::string_view message) {
 
 std::string generate_source(const Snippet& snippet) {
   const bool is_c = snippet.language == Language::c;
+  const bool is_cuda = snippet.language == Language::cuda;
   const std::string_view linkage = is_c ? "" : "extern \"C\" ";
   std::string source = line_directive(1, "<loop>") + header_text(embedded::loop_header());
   source += is_c ? std::string(keep_for_c) : header_text(embedded::keep_header());
+  if (is_cuda) {
+    source += header_text(embedded::gpu_hooks_header());
+    source += replace_all(header_text(embedded::gpu_timer_header()),
+                          "#include <tallygrind/gpu_hooks.h>", "");
+  }
   source += fmt::format("{0}void tallygrind_baseline(void);\n{0}void tallygrind_statement(void);",
                         linkage);
   source += line_directive(1, "<loop>");
-  source += "void tallygrind_baseline(void) { TALLYGRIND_LOOP_BEGIN TALLYGRIND_LOOP_END }\n";
+  source += "void tallygrind_baseline(void) {";
+  if (is_cuda) source += "tallygrind::cuda::detail::open_gpu_for_snippet();";
+  source += "TALLYGRIND_LOOP_BEGIN TALLYGRIND_LOOP_END }\n";
   source += placed(snippet.global_setup, "");
   source += "void tallygrind_statement(void) {";
+  if (is_cuda)
+    source += "cudaStream_t stream = tallygrind::cuda::detail::gpu().stream; (void)stream;";
   source += placed(snippet.setup, ";");
   source += line_directive(1, "<loop>") + "TALLYGRIND_LOOP_BEGIN";
   source += placed(snippet.statement, ";");
@@ -90,7 +100,7 @@ std::string explain_build_error(const Snippet& snippet, const BuildError& error)
                            ? "A snippet has no main(); give the code to measure as its statement."
                            : "Name the libraries and source files it needs with --ldflags.");
   }
-  if (contains(log, "<loop>:1:")) {
+  if (contains(log, "<loop>:1:") || contains(log, "<loop>(1)")) {
     return fmt::format(
         "the snippet does not compile:\n{}Check its braces: <loop> is the code around it.", shown);
   }

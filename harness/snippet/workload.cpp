@@ -1,5 +1,6 @@
 #include "harness/snippet/workload.hpp"
 
+#include "collector/cuda/toolkit.hpp"
 #include "harness/snippet/python.hpp"
 #include "harness/snippet/source.hpp"
 #include "harness/workloads/embedded.hpp"
@@ -14,26 +15,46 @@ namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
 Compiler find_compiler(const TimerOptions& options, Language language) {
+  if (language == Language::cuda) return find_nvcc(options.cxx);
   if (!options.cxx.empty()) return Compiler::find({options.cxx});
   return Compiler::find(language == Language::c ? Words{"gcc", "clang", "cc"}
                                                 : Words{"g++", "clang++", "c++"});
 }
 
+/// Those that the result records: the defaults that matter, and the user's.
+Words chosen_flags(const TimerOptions& options, Language language) {
+  const Words given = split_words(options.cxxflags);
+  if (language == Language::cuda) return with_nvcc_defaults(given);
+  Words chosen = language == Language::c ? Words{"-O2"} : Words{"-O2", "-std=gnu++20"};
+  append(chosen, given);
+  return chosen;
+}
+
+Words fixed_flags(const TimerOptions& options, Language language) {
+  // Line tables alone build fastest, and Valgrind 3.19 cannot read clang's DWARF 5.
+  const bool is_cuda = language == Language::cuda;
+  Words flags =
+      is_cuda ? Words{"-Xcompiler=-gdwarf-4,-g1,-pthread"} : Words{"-gdwarf-4", "-g1", "-pthread"};
+  const std::string search = is_cuda ? "-I" : "-iquote";
+  if (options.file.has_parent_path()) append(flags, {search, options.file.parent_path().string()});
+  append(flags, {search, "."});
+  return flags;
+}
+
+std::string language_for_compiler(Language language) {
+  if (language == Language::cuda) return "cu";
+  return language == Language::c ? "c" : "c++";
+}
+
 void build_snippet(const TimerOptions& options, Workload& workload) {
   const Snippet snippet = Snippet::from(options);
-  const bool is_c = snippet.language == Language::c;
-  Words chosen = is_c ? Words{"-O2"} : Words{"-O2", "-std=gnu++20"};
-  append(chosen, split_words(options.cxxflags));
-  // Line tables alone build fastest, and Valgrind 3.19 cannot read clang's DWARF 5.
-  Words flags{"-gdwarf-4", "-g1", "-pthread", "-iquote", "."};
-  if (options.file.has_parent_path()) {
-    flags.insert(flags.begin(), {"-iquote", options.file.parent_path().string()});
-  }
+  Words chosen = chosen_flags(options, snippet.language);
+  Words flags = fixed_flags(options, snippet.language);
   append(flags, chosen);
   const BuildRequest request{
       .compiler = find_compiler(options, snippet.language),
       .source = generate_source(snippet),
-      .language = is_c ? "c" : "c++",
+      .language = language_for_compiler(snippet.language),
       .compile_flags = flags,
       .link_flags = split_words(options.ldflags),
       .runtime = embedded::snippet_runtime(),
@@ -102,6 +123,15 @@ void check_source(const TimerOptions& options) {
         "--load compiles nothing, so it takes no statement, setup, file, compiler or flags. To add "
         "setup, call the function from a statement and link it with --ldflags.");
   }
+  require_range("the number of bytes", static_cast<double>(options.bytes), 0, 1e18);
+  if ((options.gpu.cache || options.gpu.synchronises) && language_of(options) != Language::cuda) {
+    throw UsageError("--gpu-cache and --gpu-sync are for --lang cuda.");
+  }
+  if (!options.load.empty() && language_of(options) == Language::cuda) {
+    throw UsageError(
+        "--load cannot time a GPU. Call the function from a statement, and link it with "
+        "--ldflags.");
+  }
   const bool is_python = language_of(options) == Language::python;
   if (is_python ? !(options.cxx + options.cxxflags + options.ldflags + options.symbol).empty()
                 : !options.python.empty()) {
@@ -116,6 +146,7 @@ Launch conditions_of(const TimerOptions& options) {
                 .threads = options.threads,
                 .timeout_s = options.timeout,
                 .valgrind = options.valgrind,
+                .gpu = options.gpu,
                 .on_progress = options.on_progress,
                 .on_output = options.on_output};
   launch.validate();
@@ -126,7 +157,8 @@ Workload prepare_workload(const TimerOptions& options, const Scratch& scratch) {
   Workload workload{conditions_of(options),
                     {.name = options.name.empty() ? made_up_name(options) : options.name,
                      .named = !options.name.empty(),
-                     .threads = options.threads}};
+                     .threads = options.threads,
+                     .bytes = options.bytes}};
   workload.launch.program = scratch.path() / "snippet";
   if (!options.load.empty()) {
     load_symbol(options, workload);

@@ -18,6 +18,8 @@
 
 TALLYGRIND_EMBED(keep_header, SOURCE_FOLDER "/include/tallygrind/keep.hpp")
 TALLYGRIND_EMBED(loop_header, SOURCE_FOLDER "/include/tallygrind/loop.h")
+TALLYGRIND_EMBED(gpu_hooks_header, SOURCE_FOLDER "/include/tallygrind/gpu_hooks.h")
+TALLYGRIND_EMBED(gpu_timer_header, SOURCE_FOLDER "/include/tallygrind/gpu_timer.cuh")
 TALLYGRIND_EMBED(snippet_runtime, BUILT_FOLDER "/libtallygrind_snippet_runtime.a")
 TALLYGRIND_EMBED(loader_program, BUILT_FOLDER "/tallygrind_loader")
 TALLYGRIND_EMBED(preload_library, BUILT_FOLDER "/libtallygrind_preload.so")

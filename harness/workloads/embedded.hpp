@@ -7,6 +7,8 @@ namespace tallygrind::detail::embedded {
 
 std::string_view keep_header();
 std::string_view loop_header();
+std::string_view gpu_hooks_header();
+std::string_view gpu_timer_header();
 /// The runtime and a `main`, as a static library.
 std::string_view snippet_runtime();
 /// The program that measures a symbol of a shared library.

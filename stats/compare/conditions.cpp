@@ -9,6 +9,14 @@
 
 namespace tallygrind::detail {
 
+namespace {
+
+std::string clock_of(const Measurement& time) {
+  return time.is_gpu_time() ? "GPU events" : "wall clock";
+}
+
+}  // namespace
+
 std::string portable_flags(const std::string& flags) {
   static constexpr std::array<std::string_view, 7> searches{
       "-I", "-L", "-isystem", "-iquote", "-Wl,-rpath", "-ffile-prefix-map", "-fdebug-prefix-map"};
@@ -42,7 +50,12 @@ std::vector<Comparison::Condition> differing_conditions(const Benchmark& before,
   std::vector<std::string> keys{"compiler", "flags", "libc", "valgrind", "python", "counted"};
   // A native run sees features that Valgrind hides, so like is compared only with like.
   if (before.counts.has_value() == after.counts.has_value()) keys.emplace_back("cpu_features");
-  if (before.time && after.time) keys.emplace_back("cpu");
+  if (before.time && after.time) {
+    append(keys, {"cpu", "gpu", "gpu_driver", "gpu_clocks", "gpu_timing"});
+    if (clock_of(*before.time) != clock_of(*after.time)) {
+      conditions.push_back({"clock", clock_of(*before.time), clock_of(*after.time)});
+    }
+  }
   for (const std::string& key : keys) {
     if (!before.info.context.contains(key) || !after.info.context.contains(key)) continue;
     Comparison::Condition condition{key, before.info.context.at(key), after.info.context.at(key)};
@@ -57,6 +70,19 @@ std::vector<Comparison::Condition> differing_conditions(const Benchmark& before,
         {"threads", std::to_string(before.info.threads), std::to_string(after.info.threads)});
   }
   return conditions;
+}
+
+std::string obstacle_to_timing(const Benchmark& before, const Benchmark& after) {
+  const std::map<std::string, std::string_view> obstacles{{"clock", "with different clocks"},
+                                                          {"gpu", "on different cards"},
+                                                          {"gpu_timing", "in different modes"}};
+  for (const Comparison::Condition& condition : differing_conditions(before, after)) {
+    if (obstacles.contains(condition.key)) {
+      return fmt::format("the sides were timed {} ({} against {})", obstacles.at(condition.key),
+                         condition.before, condition.after);
+    }
+  }
+  return {};
 }
 
 }  // namespace tallygrind::detail

@@ -12,4 +12,7 @@ std::string portable_flags(const std::string& flags);
 std::vector<Comparison::Condition> differing_conditions(const Benchmark& before,
                                                         const Benchmark& after);
 
+/// Why the times of two timed sides say nothing about the code; empty if they do.
+std::string obstacle_to_timing(const Benchmark& before, const Benchmark& after);
+
 }  // namespace tallygrind::detail

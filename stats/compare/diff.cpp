@@ -7,6 +7,7 @@
 #include "stats/compare/pairs.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/profile/rewrite.hpp"
+#include "stats/sass/events.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/time/rank_test.hpp"
@@ -69,6 +70,17 @@ void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& 
   diff.rows = changed_rows(tally(sides, options));
 }
 
+/// Shorter code is no better for spilling, or for loading less at a time.
+void judge_kernel(BenchmarkDiff& diff) {
+  for (const EventChange& change : diff.events) {
+    const double worsening =
+        sass::is_better_higher(change.event) ? -change.all.delta : change.all.delta;
+    if (worsening > 0 && std::ranges::count(sass::guarded, change.event) != 0) {
+      diff.verdict = Verdict::regressed;
+    }
+  }
+}
+
 void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options) {
   if (options.event.empty() && !sides[1]->profile.events.empty()) {
     options.event = sides[1]->profile.events[0];
@@ -87,6 +99,7 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
 
   diff.verdict = Verdict::unchanged;
   if (delta != 0) diff.verdict = delta > 0 ? Verdict::regressed : Verdict::improved;
+  if (sass::is_kernel(diff)) judge_kernel(diff);
   if (!is_stable(*sides[0], options.noise) || !is_stable(*sides[1], options.noise)) {
     const double spread = spread_of(sides, options.noise);
     diff.notes.push_back(
@@ -119,7 +132,7 @@ void note_disagreement(BenchmarkDiff& diff) {
         "There are more system calls, whose time in the kernel or asleep is not in the instruction "
         "count.");
   }
-  if (!diff.time) return;
+  if (!diff.time || diff.time->is_gpu_time || !diff.time->obstacle.empty()) return;
   const TimeChange& time = *diff.time;
   const double counted_change =
       counted.before > 0 ? counted.delta / counted.before : std::min(counted.delta, 1.0);
@@ -186,6 +199,9 @@ BenchmarkDiff& add_diff(Comparison& comparison, const Pair& pair,
   }
   if (pair.before->time && pair.after->time) {
     diff.time = compare_times(*pair.before->time, *pair.after->time);
+    diff.time->is_gpu_time = pair.before->time->is_gpu_time() && pair.after->time->is_gpu_time();
+    diff.time->obstacle = obstacle_to_timing(*pair.before, *pair.after);
+    if (!diff.time->obstacle.empty()) diff.time->verdict = Verdict::inconclusive;
     diff.verdict = diff.time->verdict;
   }
   if (pair.is_counted()) {

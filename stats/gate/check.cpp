@@ -7,6 +7,7 @@
 #include "stats/gate/rules.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
+#include "stats/sass/events.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/spelling.hpp"
 #include "stats/text/strings.hpp"
@@ -19,14 +20,6 @@ using Kind = Finding::Kind;
 void add_finding(std::vector<Finding>& findings, const Rule& rule, Kind kind, std::string message) {
   findings.push_back({kind, std::move(message),
                       kind != Kind::regression && std::ranges::count(rule.allow, kind) != 0});
-}
-
-std::string broken_limit(std::string_view what, const Change& change, const Limit& limit) {
-  const std::string relative =
-      change.before > 0 ? ", " + signed_percent(change.delta / change.before) : "";
-  return fmt::format("{} rose from {} to {} an iteration ({}{}); the limit is {}.", what,
-                     amount(change.before), amount(change.after), signed_amount(change.delta),
-                     relative, limit_text(limit));
 }
 
 /// Applies one benchmark's rule.
@@ -44,7 +37,7 @@ class Judge {
     if (!diff_.events.empty()) {
       judge_stability();
       judge_meaning();
-      judge_event(first_event(), *rule_.limit);
+      if (!rule_.events.contains(first_event())) judge_event(first_event(), *rule_.limit);
       judge_functions(matched);
     } else if (rule_.limit->is_set() && (!rule_.time->is_set() || pair_.before->counts)) {
       add(Kind::nothing_to_compare,
@@ -52,7 +45,12 @@ class Judge {
                       "with a time limit.",
                       diff_.reason.empty() ? "they were not counted" : diff_.reason));
     }
-    for (const auto& [event, limit] : rule_.events) judge_event(event, limit);
+    std::map<std::string, Limit> limits = rule_.events;
+    if (sass::is_kernel(diff_)) {
+      for (const std::string_view event : sass::guarded)
+        limits.emplace(event, Limit{.absolute = 0});
+    }
+    for (const auto& [event, limit] : limits) judge_event(event, limit);
     judge_time();
     return applied_;
   }
@@ -64,6 +62,15 @@ class Judge {
   void add(Kind kind, std::string message) {
     add_finding(diff_.findings, rule_, kind, std::move(message));
     if (kind == Kind::regression) diff_.verdict = Verdict::regressed;
+  }
+
+  std::string broken_limit(std::string_view what, const Change& change, const Limit& limit) const {
+    const std::string relative =
+        change.before > 0 ? ", " + signed_percent(change.delta / change.before) : "";
+    return fmt::format("{} {} from {} to {}{} ({}{}); the limit is {}.", what,
+                       change.delta > 0 ? "rose" : "fell", amount(change.before),
+                       amount(change.after), sass::is_kernel(diff_) ? "" : " an iteration",
+                       signed_amount(change.delta), relative, limit_text(limit));
   }
 
   void judge_unmeasured() {
@@ -126,7 +133,9 @@ class Judge {
       return;
     }
     applied_ = true;
-    if (exceeds(change->denoised, limit)) {
+    Change worsening = change->denoised;
+    if (sass::is_better_higher(event)) worsening.delta = -worsening.delta;
+    if (exceeds(worsening, limit)) {
       add(Kind::regression,
           broken_limit(event_label(event), change->denoised, limit) + blame(event));
     }
@@ -139,7 +148,7 @@ class Judge {
     for (const DiffRow& row :
          is_in_view ? diff_.rows
                     : rows_net_of_inlining(tally(sides(), {.event = event, .noise = noise_}))) {
-      if (row.cost.delta > 0 && culprits.size() < 3) {
+      if (row.cost.delta > 0 && culprits.size() < 3 && row.name != sass::whole_kernel) {
         culprits.push_back(
             fmt::format("{} ({})", short_name(row.name, 80), signed_amount(row.cost.delta)));
       }
@@ -175,7 +184,9 @@ class Judge {
     }
     applied_ = true;
     const TimeChange& time = *diff_.time;
-    if (time.verdict == Verdict::inconclusive) {
+    if (!time.obstacle.empty()) {
+      add(Kind::inconclusive, fmt::format("Its time cannot be judged: {}.", time.obstacle));
+    } else if (time.verdict == Verdict::inconclusive) {
       add(Kind::inconclusive, fmt::format("Its time cannot be judged from {} and {} processes. Use "
                                           "--repeats 4 or more on each side.",
                                           time.processes_before, time.processes_after));

@@ -8,6 +8,8 @@
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/inclusive.hpp"
 #include "stats/profile/symbols.hpp"
+#include "stats/sass/events.hpp"
+#include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -171,7 +173,17 @@ std::string event_label(std::string_view event) {
       {"Bc", "Conditional branches"},
       {"Bcm", "Mispredicted conditional"},
       {"Bi", "Indirect branches"},
-      {"Bim", "Mispredicted indirect"}};
+      {"Bim", "Mispredicted indirect"},
+      {sass::instructions, "Static instructions"},
+      {sass::shared_bytes, "Shared memory bytes"},
+      {sass::stack_bytes, "Stack bytes"},
+      {sass::spills, "Spill loads and stores"},
+      {sass::widest_load, "Widest load bits"},
+      {sass::widest_store, "Widest store bits"}};
+  if (std::string_view bits = event;
+      (consume(bits, "Load") || consume(bits, "Store")) && all_digits(bits)) {
+    return fmt::format("{}-bit {}", bits, event[0] == 'L' ? "loads" : "stores");
+  }
   const auto found = labels.find(event);
   return std::string(found == labels.end() ? event : found->second);
 }

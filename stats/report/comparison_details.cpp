@@ -5,6 +5,7 @@
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/report/wording.hpp"
+#include "stats/sass/events.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
 
@@ -19,7 +20,11 @@ std::vector<std::string> change_cells(std::string label, const Change& change) {
 }
 
 Table figures_table(const BenchmarkDiff& diff) {
-  Table table{{{"Per iteration", Align::left}, {"Old"}, {"New"}, {"Change"}, {""}}};
+  Table table{{{sass::is_kernel(diff) ? "" : "Per iteration", Align::left},
+               {"Old"},
+               {"New"},
+               {"Change"},
+               {""}}};
   for (const EventChange& event : diff.events) {
     const bool is_viewed = &event == diff.events.data();
     if (!is_viewed && event.denoised.delta == 0 && event.event != instructions_event) continue;
@@ -30,8 +35,9 @@ Table figures_table(const BenchmarkDiff& diff) {
     }
   }
   if (const auto& time = diff.time) {
-    table.rows.push_back({"Time", duration(time->median_ns.before, 3),
-                          duration(time->median_ns.after, 3), "", signed_percent(time->estimate)});
+    table.rows.push_back({time->is_gpu_time ? "GPU time" : "Time",
+                          duration(time->median_ns.before, 3), duration(time->median_ns.after, 3),
+                          "", signed_percent(time->estimate)});
   }
   return table;
 }
@@ -70,7 +76,8 @@ Table rows_table(const BenchmarkDiff& diff, const DiffOptions& view, const Repor
                {"New"},
                {"Calls"},
                {"", Align::left},
-               {kinds.at(static_cast<std::size_t>(view.by)), Align::name},
+               {sass::is_kernel(diff) ? "Opcode" : kinds.at(static_cast<std::size_t>(view.by)),
+                Align::name},
                {"Object", Align::name}}};
   const std::size_t listed = std::min(options.top, diff.rows.size());
   const std::vector<std::string> names = shown_names(diff.rows, listed, name_width(options, 72));
@@ -122,6 +129,7 @@ std::string call_path_line(const std::vector<std::string>& path) {
 }
 
 std::string time_line(const TimeChange& time) {
+  if (!time.obstacle.empty()) return fmt::format("Time: inconclusive, since {}.", time.obstacle);
   const std::string processes =
       fmt::format("{} and {} processes", time.processes_before, time.processes_after);
   if (time.verdict == Verdict::inconclusive) {

@@ -2,6 +2,7 @@
 
 #include "stats/gate/rules.hpp"
 #include "stats/report/wording.hpp"
+#include "stats/sass/events.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -61,9 +62,10 @@ std::vector<std::string> condition_lines(const Comparison& comparison) {
   std::vector<std::string> lines;
   for (const Comparison::Condition& condition : comparison.conditions) {
     if (lines.size() < most) {
-      lines.push_back(fmt::format("The sides differ in {}: \"{}\" against \"{}\".",
-                                  replace_all(condition.key, "cpu_", "CPU "), condition.before,
-                                  condition.after));
+      lines.push_back(
+          fmt::format("The sides differ in {}: \"{}\" against \"{}\".",
+                      replace_all(replace_all(condition.key, "cpu_", "CPU "), "gpu_", "GPU "),
+                      condition.before, condition.after));
     }
   }
   if (!lines.empty()) lines.emplace_back("So a change may not come from the code.");
@@ -135,6 +137,10 @@ Document comparison_document(const Comparison& comparison, const ReportOptions& 
     if (has_details && (!has_summary || !is_only_listed)) {
       add_benchmark_details(document, *diff, comparison.options, options);
     }
+  }
+  if (std::ranges::any_of(diffs,
+                          [](const BenchmarkDiff* diff) { return sass::is_kernel(*diff); })) {
+    document.add_lines({sass::caveat});
   }
   if (!verdict_first) {
     document.blocks.emplace_back(Document::Title{verdict_line(comparison)});

@@ -38,6 +38,7 @@ void write_time(JsonWriter& json, const TimeChange& time) {
   write_change(json, "median_ns", time.median_ns);
   json.field("processes", std::vector{time.processes_before, time.processes_after})
       .field("relative", time.estimate);
+  if (!time.obstacle.empty()) json.field("reason", time.obstacle);
   if (time.verdict != Verdict::inconclusive) {
     json.field("interval", std::vector{time.low, time.high}).field("p_value", time.p_value);
   }

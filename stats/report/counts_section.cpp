@@ -150,14 +150,17 @@ Table functions_table(const CallgrindStats& stats, const ReportOptions& options)
 
 }  // namespace
 
-void add_counts(Document& document, const CallgrindStats& stats, int threads,
+void add_counts(Document& document, const CallgrindStats& stats, const Info& info,
                 const ReportOptions& options) {
   if (stats.profile.events.empty()) return;
   const Totals run = totals_of(stats.profile, stats.noise);
   const Totals baseline = totals_of(stats.baseline_profile, stats.noise);
   document.add_table(totals_table(stats, run, baseline));
   document.add_table(per_iteration_table(stats, run, baseline));
-  document.blocks.emplace_back(Document::Verbatim{{runs_line(stats, threads)}});
+  document.blocks.emplace_back(Document::Verbatim{{runs_line(stats, info.threads)}});
+  if (info.context.contains("counted") && info.context.at("counted").starts_with("host")) {
+    document.add_lines({"These are instructions of the host code. Valgrind sees no device code."});
+  }
   document.add_table(parts_table(stats, options.top));
   document.add_table(noise_table(stats));
   document.add_table(functions_table(stats, options));

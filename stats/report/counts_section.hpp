@@ -5,7 +5,7 @@
 namespace tallygrind::detail {
 
 /// The totals, the figures per iteration and the costliest functions.
-void add_counts(Document& document, const CallgrindStats& stats, int threads,
+void add_counts(Document& document, const CallgrindStats& stats, const Info& info,
                 const ReportOptions& options);
 
 }  // namespace tallygrind::detail

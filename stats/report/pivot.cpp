@@ -5,7 +5,9 @@
 
 #include "stats/profile/name_table.hpp"
 #include "stats/profile/rewrite.hpp"
+#include "stats/report/time_section.hpp"
 #include "stats/result/json.hpp"
+#include "stats/sass/events.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
 
@@ -41,14 +43,14 @@ std::optional<std::string> take(Parameters& parameters, const std::string& name)
   return value;
 }
 
-Cell cell_of(const Benchmark& benchmark, bool is_time, const std::string& event) {
+Cell cell_of(const Benchmark& benchmark, bool is_time, const ReportOptions& options) {
   if (benchmark.status != Status::ok) return {std::string(status_name(benchmark.status))};
   if (is_time && benchmark.time) {
-    return {duration(benchmark.time->median_ns(), benchmark.time->significant_figures()),
-            benchmark.time->median_ns()};
+    const double time = shown_time_ns(*benchmark.time, options);
+    return {duration(time, benchmark.time->significant_figures()), time};
   }
   if (is_time || !benchmark.counts) return {};
-  const double value = benchmark.counts->per_iteration(event);
+  const double value = benchmark.counts->per_iteration(options.event);
   return {amount(value), value};
 }
 
@@ -71,8 +73,7 @@ Table table_of(const Sheet& sheet, bool is_time, const ReportOptions& options) {
   std::vector<std::vector<Cell>> grid(sheet.rows.size(), std::vector<Cell>(sheet.columns.size()));
   bool has_figures = false;
   for (const auto& [place, benchmark] : sheet.cells) {
-    const Cell& cell = grid[place.first][place.second] =
-        cell_of(*benchmark, is_time, options.event);
+    const Cell& cell = grid[place.first][place.second] = cell_of(*benchmark, is_time, options);
     has_figures = has_figures || cell.value;
   }
   Table table{{{fmt::format("{} \\ {}", options.rows, options.columns), Table::Align::name}}};
@@ -96,10 +97,12 @@ void add_sheet(Document& document, const std::string& title, const Sheet& sheet,
   for (const bool is_time : {false, true}) {
     Table table = table_of(sheet, is_time, options);
     if (table.rows.empty()) continue;
+    const bool of_kernels = sass::is_kernel(sheet.cells.begin()->second->counts);
+    const std::string_view first_event = of_kernels ? sass::instructions : instructions_event;
     const std::string figure =
-        is_time ? "Median time"
-                : event_label(options.event.empty() ? instructions_event : options.event) +
-                      " per iteration";
+        is_time ? fmt::format("{} time", options.minimum ? "Minimum" : "Median")
+                : event_label(options.event.empty() ? first_event : options.event) +
+                      (of_kernels ? "" : " per iteration");
     document.blocks.emplace_back(
         Document::Heading{title.empty() ? figure : fmt::format("{}: {}", title, figure)});
     document.add_table(std::move(table));

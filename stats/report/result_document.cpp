@@ -1,7 +1,10 @@
 #include "stats/report/counts_section.hpp"
+#include "stats/report/kernel_section.hpp"
 #include "stats/report/pivot.hpp"
+#include "stats/report/time_section.hpp"
 #include "stats/report/wording.hpp"
 #include "stats/result/json.hpp"
+#include "stats/sass/events.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -24,25 +27,6 @@ void add_heading(Document& document, const Info& info) {
   if (!code.lines.empty()) document.blocks.emplace_back(std::move(code));
 }
 
-void add_time(Document& document, const Measurement& time, int threads) {
-  const double median = time.median_ns();
-  const int digits = time.significant_figures();
-  const std::int64_t samples = std::ssize(time.samples_ns());
-  std::vector<std::string> lines{"Median: " + duration(median, digits)};
-  if (samples > 1) {
-    const int quartile_digits = std::max(digits, 3);
-    lines.push_back(fmt::format("IQR:    {} ({} to {})", duration(time.iqr_ns(), 2, median),
-                                duration(time.q1_ns(), quartile_digits, median),
-                                duration(time.q3_ns(), quartile_digits, median)));
-  }
-  lines.push_back(fmt::format("{}, {} per measurement, {}", count_of(samples, "measurement"),
-                              count_of(time.number_per_run(), "run"), count_of(threads, "thread")));
-  if (time.processes.size() > 1) {
-    lines.back() += fmt::format(", {} processes", time.processes.size());
-  }
-  document.blocks.emplace_back(Document::Verbatim{std::move(lines)});
-}
-
 void add_reason(Document& document, const Benchmark& benchmark) {
   Document::Verbatim block;
   add_labelled(block, status_name(benchmark.status),
@@ -50,38 +34,22 @@ void add_reason(Document& document, const Benchmark& benchmark) {
   document.blocks.emplace_back(std::move(block));
 }
 
-/// A rate if there is a time, and otherwise what one byte or item costs.
-std::string throughput(const Benchmark& benchmark) {
-  std::vector<std::string> rates;
-  for (const auto& [size, unit] :
-       {std::pair(benchmark.info.bytes, "byte"), std::pair(benchmark.info.items, "item")}) {
-    const auto units = static_cast<double>(size);
-    if (size == 0 || benchmark.status != Status::ok) continue;
-    if (!benchmark.time) {
-      rates.push_back(
-          fmt::format("{} per {}", amount(benchmark.counts->per_iteration() / units), unit));
-    } else if (const double time = benchmark.time->median_ns(); time > 0) {
-      rates.push_back(unit[0] == 'b' ? amount(units / time) + " GB/s"
-                                     : amount(1e3 * units / time) + " M items/s");
-    }
-  }
-  return join(rates, ", ");
-}
-
-Table overview(const std::vector<const Benchmark*>& benchmarks, const std::string& event) {
+Table overview(const std::vector<const Benchmark*>& benchmarks, const ReportOptions& options) {
   Table table{{{"Status", Table::Align::left},
-               {event.empty() ? "Per iteration" : event},
-               {"Time"},
+               {options.event.empty() ? "Per iteration" : options.event},
+               {options.minimum ? "Min time" : "Time"},
+               {"Overhead"},
                {"Throughput"},
                {"Benchmark", Table::Align::name}}};
   for (const Benchmark* benchmark : benchmarks) {
-    const bool is_unstable = benchmark->counts && !benchmark->counts->stable();
-    table.rows.push_back({std::string(is_unstable ? "unstable" : status_name(benchmark->status)),
-                          benchmark->counts ? amount(benchmark->counts->per_iteration(event)) : "",
-                          benchmark->time ? duration(benchmark->time->median_ns(),
-                                                     benchmark->time->significant_figures())
-                                          : "",
-                          throughput(*benchmark), benchmark->info.name});
+    const auto& counts = benchmark->counts;
+    const auto& time = benchmark->time;
+    table.rows.push_back(
+        {std::string(counts && !counts->stable() ? "unstable" : status_name(benchmark->status)),
+         counts ? amount(counts->per_iteration(options.event)) : "",
+         time ? duration(shown_time_ns(*time, options), time->significant_figures()) : "",
+         time && time->is_gpu_time() ? duration(time->launch_overhead_ns(), 2) : "",
+         throughput(*benchmark, options), benchmark->info.name});
   }
   table.drop_empty_columns();
   return table;
@@ -109,17 +77,30 @@ Document result_document(const Result& result, const ReportOptions& options) {
   } else if (result.benchmarks.size() > 1) {
     for (const Benchmark& benchmark : result.benchmarks) listed.push_back(&benchmark);
   }
-  document.add_table(overview(listed, options.event));
+  const auto is_kernel = [](const Benchmark& benchmark) {
+    return sass::is_kernel(benchmark.counts);
+  };
+  const bool has_only_kernels =
+      !result.benchmarks.empty() && std::ranges::all_of(result.benchmarks, is_kernel);
+  document.add_table(has_only_kernels ? kernels_overview(listed) : overview(listed, options));
   for (const Benchmark& benchmark : result.benchmarks) {
     if (is_overview && benchmark.status == Status::ok) continue;
     add_heading(document, benchmark.info);
     if (benchmark.status != Status::ok) add_reason(document, benchmark);
-    if (benchmark.counts) add_counts(document, *benchmark.counts, benchmark.info.threads, options);
-    if (benchmark.time) add_time(document, *benchmark.time, benchmark.info.threads);
-    if (const std::string rate = throughput(benchmark); !rate.empty()) {
+    if (is_kernel(benchmark)) {
+      add_kernel(document, *benchmark.counts, options);
+    } else if (benchmark.counts) {
+      add_counts(document, *benchmark.counts, benchmark.info, options);
+    }
+    if (benchmark.time) add_time(document, *benchmark.time, benchmark.info);
+    if (const std::string rate = throughput(benchmark, options); !rate.empty()) {
       document.blocks.emplace_back(Document::Verbatim{{"Throughput: " + rate}});
     }
   }
+  if (has_only_kernels && is_overview) {
+    document.add_lines({"Load and Store are the widest, in bits. --details adds each opcode mix."});
+  }
+  if (std::ranges::any_of(result.benchmarks, is_kernel)) document.add_lines({sass::caveat});
   return document;
 }
 
@@ -130,14 +111,14 @@ namespace tallygrind {
 std::string to_string(const CallgrindStats& stats) {
   detail::Document document;
   detail::add_heading(document, stats.info);
-  detail::add_counts(document, stats, stats.info.threads, {});
+  detail::add_counts(document, stats, stats.info, {});
   return detail::with_warnings(std::move(document), stats.info);
 }
 
 std::string to_string(const Measurement& measurement) {
   detail::Document document;
   detail::add_heading(document, measurement.info);
-  detail::add_time(document, measurement, measurement.info.threads);
+  detail::add_time(document, measurement, measurement.info);
   return detail::with_warnings(std::move(document), measurement.info);
 }
 

@@ -52,8 +52,10 @@ Benchmark compact(const Benchmark& benchmark, bool keeps_time) {
   if (keeps_time) {
     kept.time.emplace();
     const std::vector<double> medians = benchmark.time->process_medians_ns();
+    const std::vector<double> wall_medians = benchmark.time->wall().process_medians_ns();
     for (std::size_t i = 0; i < medians.size(); ++i) {
       kept.time->processes.push_back({benchmark.time->processes[i].number_per_run, {medians[i]}});
+      if (benchmark.time->is_gpu_time()) kept.time->processes.back().wall_ns = {wall_medians[i]};
     }
   }
   return kept;

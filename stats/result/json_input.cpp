@@ -103,23 +103,38 @@ CallgrindStats read_counts(const JsonValue& json, std::int64_t number) {
   return stats;
 }
 
-Measurement read_time(const JsonValue& json, std::int64_t number) {
+std::vector<double> read_samples(const JsonValue& json) {
   std::vector<double> samples = json.at("samples_ns").numbers();
   if (samples.empty()) samples = {json.at("median_ns").number()};
   if (std::ranges::min(samples) < 0 || std::ranges::max(samples) > 1e18) {
     throw Error("\"samples_ns\" must be from 0 to 1e18");
   }
+  return samples;
+}
+
+Measurement read_time(const JsonValue& json, std::int64_t number) {
+  const std::vector<double> samples = read_samples(json);
+  std::vector<double> wall;
+  if (const JsonValue* paired = json.find("wall")) wall = read_samples(*paired);
+  if (!wall.empty() && wall.size() != samples.size()) {
+    throw Error("\"wall\" must have a sample for each of \"samples_ns\"");
+  }
   const JsonValue* const processes = json.find("processes");
-  if (processes == nullptr) return {.processes = {{number, samples}}};
+  if (processes == nullptr) return {.processes = {{number, samples, wall}}};
   Measurement time;
-  auto next = samples.begin();
+  std::ptrdiff_t next = 0;
   for (const JsonValue& process : processes->items()) {
-    const auto size = process.at("samples").integer(1, samples.end() - next);
+    const auto size = process.at("samples").integer(1, std::ssize(samples) - next);
+    const auto share_of = [&](const std::vector<double>& all) {
+      return all.empty() ? all : std::vector(all.begin() + next, all.begin() + next + size);
+    };
     time.processes.push_back(
-        {process.at("number_per_run").integer(1, max_cost), {next, next + size}});
+        {process.at("number_per_run").integer(1, max_cost), share_of(samples), share_of(wall)});
     next += size;
   }
-  if (next != samples.end()) throw Error("\"processes\" must account for all of \"samples_ns\"");
+  if (next != std::ssize(samples)) {
+    throw Error("\"processes\" must account for all of \"samples_ns\"");
+  }
   return time;
 }
 

@@ -163,7 +163,14 @@ void write_time(JsonWriter& json, const Measurement& time) {
         .field("median_ns", medians[i])
         .end();
   }
-  json.end().field("samples_ns", time.samples_ns()).end();
+  json.end().field("samples_ns", time.samples_ns());
+  if (time.is_gpu_time()) {
+    const Measurement wall = time.wall();
+    json.field("launch_overhead_ns", time.launch_overhead_ns()).key("wall").begin_object();
+    json.field("median_ns", wall.median_ns()).field("iqr_ns", wall.iqr_ns());
+    json.field("min_ns", wall.min_ns()).field("samples_ns", wall.samples_ns()).end();
+  }
+  json.end();
 }
 
 void write_context(JsonWriter& json, const Context& context) {

@@ -1,18 +1,10 @@
 #include <numeric>
 #include <tallygrind/measurement.hpp>
+#include <utility>
 
 #include "stats/time/quantile.hpp"
 
 namespace tallygrind {
-namespace {
-
-/// Half the width of a 95% interval for the median: the notch of McGill, Tukey and Larsen (1978).
-double median_uncertainty(const std::vector<double>& values) {
-  const double iqr = detail::quantile(values, 0.75) - detail::quantile(values, 0.25);
-  return 1.58 * iqr / std::sqrt(static_cast<double>(values.size()));
-}
-
-}  // namespace
 
 std::vector<double> Measurement::samples_ns() const {
   std::vector<double> samples;
@@ -52,9 +44,9 @@ int Measurement::significant_figures() const {
   // would fare.
   int most = processes.size() > 1 ? 4 : 3;
   if (samples.size() < 4) most = 2;
-  double uncertainty = median_uncertainty(samples);
+  double uncertainty = detail::median_uncertainty(samples);
   if (processes.size() > 1) {
-    uncertainty = std::max(uncertainty, median_uncertainty(process_medians_ns()));
+    uncertainty = std::max(uncertainty, detail::median_uncertainty(process_medians_ns()));
   }
   if (uncertainty <= 0 || median <= 0) return most;
   // The last digit shown is the first uncertain one.
@@ -63,5 +55,24 @@ int Measurement::significant_figures() const {
 }
 
 bool Measurement::is_noisy() const { return iqr_ns() > 0.1 * median_ns(); }
+
+bool Measurement::is_gpu_time() const {
+  return !processes.empty() && std::ranges::all_of(processes, [](const Process& process) {
+    return !process.wall_ns.empty() && process.wall_ns.size() == process.samples_ns.size();
+  });
+}
+
+Measurement Measurement::wall() const {
+  Measurement wall = *this;
+  if (!is_gpu_time()) return wall;
+  for (Process& process : wall.processes) process.samples_ns = std::exchange(process.wall_ns, {});
+  return wall;
+}
+
+double Measurement::launch_overhead_ns() const {
+  std::vector<double> gaps = wall().samples_ns();
+  std::ranges::transform(gaps, samples_ns(), gaps.begin(), std::minus());
+  return detail::median(std::move(gaps));
+}
 
 }  // namespace tallygrind

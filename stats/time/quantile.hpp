@@ -19,4 +19,10 @@ inline double quantile(std::vector<double> values, double fraction) {
 
 inline double median(std::vector<double> values) { return quantile(std::move(values), 0.5); }
 
+/// Half the width of a 95% interval for the median: the notch of McGill, Tukey and Larsen (1978).
+inline double median_uncertainty(const std::vector<double>& values) {
+  const double iqr = quantile(values, 0.75) - quantile(values, 0.25);
+  return 1.58 * iqr / std::sqrt(static_cast<double>(values.size()));
+}
+
 }  // namespace tallygrind::detail

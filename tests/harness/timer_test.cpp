@@ -46,7 +46,7 @@ TEST_CASE("a call costs the call and nothing around it") {
        .global_setup =
            R"(extern "C" void f(); asm(".text; .type f, @function; f: nop; ret; .size f, .-f");)",
        .cxx = compiler,
-       .cxxflags = GENERATE("-O0", "-O2")});
+       .cxxflags = GENERATE("-O0", "-O1", "-O2", "-Os")});
   CHECK(timer.collect_callgrind({.number = 1}).per_iteration() == 3);
 }
 

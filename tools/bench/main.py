@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Callable
 
 import comparing
+import kernels
 import reading
 import snippets
 import suites
@@ -22,6 +23,7 @@ BENCHES: dict[str, Callable[[Bench], None]] = {
     "torch-suite": suites.torch_suite,
     "small-suites": suites.small_suites,
     "python": snippets.python_snippet,
+    "kernels": kernels.beside_aten,
 }
 
 

@@ -33,16 +33,16 @@ TALLYGRIND_BENCHMARK(sum, tallygrind::sample(CASES, 1, {tallygrind::uniform("n",
 """
 
 
-def build(bench: Bench, name: str, source: str, flags: str) -> Path:
+def build(bench: Bench, name: str, source: str, flags: list[str]) -> Path:
     (bench.folder / "suite.cpp").write_text("#include <tallygrind/suite.hpp>\n" + source)
     include = Path(__file__).resolve().parents[2] / "harness" / "include"
     bench.run(["g++", "suite.cpp", bench.build / "harness" / "libtallygrind_main.a", "-I", include,
-               *flags.split(), "-std=c++20", "-o", name])
+               *flags, "-std=c++20", "-o", name])
     return bench.folder / name
 
 
 def torch_suite(bench: Bench) -> None:
-    suite = build(bench, "torch_suite", TORCH_SUITE, f"{TORCH_CXXFLAGS} {TORCH_LDFLAGS}")
+    suite = build(bench, "torch_suite", TORCH_SUITE, f"{TORCH_CXXFLAGS} {TORCH_LDFLAGS}".split())
     run = bench.run([bench.tallygrind, "run", suite, "-n", "1000", "-j2", "--format", "json"])
     cases = len(run.benchmarks())
     bench.record_speedup(f"A suite of {cases} libtorch cases", run.seconds,
@@ -51,7 +51,7 @@ def torch_suite(bench: Bench) -> None:
 
 def small_suites(bench: Bench) -> None:
     def command(cases: int) -> list[str | Path]:
-        suite = build(bench, f"suite{cases}", SMALL_SUITE, f"-O2 -g -DCASES={cases}")
+        suite = build(bench, f"suite{cases}", SMALL_SUITE, ["-O2", "-g", f"-DCASES={cases}"])
         return [bench.tallygrind, "run", suite, "-j2", "--format", "json"]
 
     small = command(200)

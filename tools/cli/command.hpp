@@ -50,6 +50,7 @@ std::unique_ptr<Subcommand> count_command();
 std::unique_ptr<Subcommand> time_command();
 std::unique_ptr<Subcommand> run_command();
 std::unique_ptr<Subcommand> exec_command();
+std::unique_ptr<Subcommand> sass_command();
 std::unique_ptr<Subcommand> show_command();
 std::unique_ptr<Subcommand> diff_command();
 std::unique_ptr<Subcommand> check_command();

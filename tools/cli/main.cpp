@@ -17,8 +17,8 @@ using Subcommands = std::vector<std::unique_ptr<Subcommand>>;
 Subcommands all_subcommands() {
   Subcommands commands;
   for (const auto make :
-       {count_command, time_command, run_command, exec_command, show_command, diff_command,
-        check_command, merge_command, revs_command, bisect_command, doctor_command}) {
+       {count_command, time_command, run_command, exec_command, sass_command, show_command,
+        diff_command, check_command, merge_command, revs_command, bisect_command, doctor_command}) {
     commands.push_back(make());
   }
   return commands;

@@ -39,11 +39,12 @@ OptionGroup SnippetCommand::snippet_options() {
            {"--global-setup", "CODE", "Includes, types and functions",
             appending(timer_.global_setup, "\n"), true},
            {"--file", "FILE", "Read the snippet from a file", into(timer_.file)},
-           {"--lang", "LANG", "c++ (default), c or python",
-            one_of<Language>(
-                timer_.lang,
-                {{"c++", Language::cpp}, {"c", Language::c}, {"python", Language::python}})},
-           {"--cxx", "COMPILER", "Default: g++ (for C, gcc), or else clang", into(timer_.cxx)},
+           {"--lang", "LANG", "c++ (default), c, cuda or python",
+            one_of<Language>(timer_.lang, {{"c++", Language::cpp},
+                                           {"c", Language::c},
+                                           {"cuda", Language::cuda},
+                                           {"python", Language::python}})},
+           {"--cxx", "COMPILER", "Default: g++, gcc or nvcc, or else clang", into(timer_.cxx)},
            {"--cxxflags", "FLAGS", "Follow the default -O2 -std=gnu++20",
             appending(timer_.cxxflags, " "), true},
            {"--ldflags", "FLAGS", "Libraries, objects and source files to link",
@@ -52,7 +53,8 @@ OptionGroup SnippetCommand::snippet_options() {
            {"--python", "PATH", "The interpreter or virtual environment", into(timer_.python)},
            {"--load", "LIB", "Measure a function of this shared library", into(timer_.load)},
            {"--symbol", "NAME", "That function, a void f()", into(timer_.symbol)},
-           {"--name", "NAME", "The benchmark's name in the result", into(timer_.name)}}};
+           {"--name", "NAME", "The benchmark's name in the result", into(timer_.name)},
+           {"--bytes", "N", "Read and written in one run, for bandwidth", into(timer_.bytes)}}};
 }
 
 OptionGroup condition_options(TimerOptions& options) {
@@ -67,8 +69,16 @@ OptionGroup condition_options(TimerOptions& options) {
            {"--valgrind", "PATH", "Default: valgrind on PATH", into(options.valgrind)}}};
 }
 
+OptionGroup gpu_options(GpuOptions& options) {
+  return {"Timing on a GPU",
+          {{"--gpu-cache", "STATE", "cold (default; L2 is flushed) or hot",
+            one_of<GpuCache>(options.cache, {{"cold", GpuCache::cold}, {"hot", GpuCache::hot}})},
+           {"--gpu-sync", "", "The work itself waits for the GPU", setting(options.synchronises)}}};
+}
+
 std::vector<OptionGroup> SnippetCommand::options() {
-  return {snippet_options(), own_options(), condition_options(timer_), output_.options()};
+  return {snippet_options(), own_options(), gpu_options(timer_.gpu), condition_options(timer_),
+          output_.options()};
 }
 
 Exit SnippetCommand::run(const std::vector<std::string>& operands) {

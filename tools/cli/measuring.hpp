@@ -13,6 +13,7 @@ namespace tallygrind::cli {
 OptionGroup counting_options(CallgrindOptions& options);
 /// Sets the threads, environment, timeout, output and Valgrind of `options`.
 OptionGroup condition_options(TimerOptions& options);
+OptionGroup gpu_options(GpuOptions& options);
 
 /// What `count` and `time` have in common: a snippet in, one benchmark out.
 class SnippetCommand : public Subcommand {

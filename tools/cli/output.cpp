@@ -68,6 +68,8 @@ OptionGroup Output::options(Of what) {
     };
     group.options.push_back({"--pivot", "ROWS,COLUMNS", "Tabulate on two parameters", take_pivot});
     group.options.push_back(
+        {"--min", "", "Tabulate minimum times, not medians", setting(report_.minimum)});
+    group.options.push_back(
         {"--details", "", "Of several benchmarks, show each in full", setting(report_.details)});
     group.options.push_back(
         {"--inclusive", "", "Order functions by inclusive cost", setting(report_.inclusive)});

@@ -26,7 +26,8 @@ void Recipe::take_command(const Subcommand& owner, const std::vector<std::string
         "comparison.");
   }
   // A slip in it should not come to light only after two builds.
-  for (const auto make : {count_command, time_command, run_command, exec_command, show_command}) {
+  for (const auto make :
+       {count_command, time_command, run_command, exec_command, sass_command, show_command}) {
     const std::unique_ptr<Subcommand> measuring = make();
     if (measuring->help().name != command_[0]) continue;
     command_.insert(command_.begin() + 1, {"--export", "json=FILE"});
@@ -35,9 +36,10 @@ void Recipe::take_command(const Subcommand& owner, const std::vector<std::string
     }
     return;
   }
-  throw UsageError(fmt::format(
-      "after the revisions and --, give a count, time, run, exec or show command, not \"{}\".",
-      command_[0]));
+  throw UsageError(
+      fmt::format("after the revisions and --, give a count, time, run, exec, sass or show "
+                  "command, not \"{}\".",
+                  command_[0]));
 }
 
 void Recipe::build(const Checkout& checkout, Progress& progress) const {

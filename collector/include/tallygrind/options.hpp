@@ -36,6 +36,21 @@ struct BlockedOptions {
   int repeats = 1;
   /// Runs per sample; by default as many as make the clock's cost negligible.
   std::optional<std::int64_t> number{};
+  /// Takes exactly this many samples in each process, however long that is.
+  std::optional<std::int64_t> samples{};
+};
+
+enum class GpuCache : char {
+  cold,  ///< L2 is overwritten before each run.
+  hot    ///< Runs follow each other in a batch.
+};
+
+/// For timing work on a GPU.
+struct GpuOptions {
+  /// By default cold, unless a sample is to have several runs.
+  std::optional<GpuCache> cache{};
+  /// The statement waits for the GPU, so launch latency cannot be kept out of its event time.
+  bool synchronises = false;
 };
 
 struct AdaptiveOptions {

@@ -19,14 +19,15 @@ __attribute__((nothrow)) void tallygrind_pause(void);
 #endif
 
 #ifdef __x86_64__
-#define TALLYGRIND_JUMP_TO_ALIGNED "jmp 1f\n.p2align 6\n1:"
+#define TALLYGRIND_ENTER_LOOP(counter, size) \
+  __asm__ __volatile__("mov {%1, %0|%0, %1}\njmp 1f\n.p2align 6\n1:" : "=r"(counter) : "a"(size))
 #else
-#define TALLYGRIND_JUMP_TO_ALIGNED ""
+#define TALLYGRIND_ENTER_LOOP(counter, size) __asm__ __volatile__("" : "=r"(counter) : "0"(size))
 #endif
 
 /* The loop must cost the same around any statement as around none:
-   - the block size is added to a zero that the compiler cannot see. That is one instruction for
-     any register, where a plain copy would be one or none;
+   - the block size is copied to the counter by hand. The compiler's own copy would be one
+     instruction or none, depending on the register that the statement leaves free;
    - it starts aligned, so the compiler adds no padding there, which would be run and counted;
    - the compiler cannot see through its counter, and so cannot merge its iterations;
    - `break` in the statement ends one iteration, not the loop. That takes a `switch`: for a
@@ -34,12 +35,10 @@ __attribute__((nothrow)) void tallygrind_pause(void);
 /* clang-format off */
 #define TALLYGRIND_LOOP_BEGIN                                                 \
   for (;;) {                                                                  \
-    unsigned long tallygrind_left = 0;                                        \
-    __asm__ __volatile__("" : "+r"(tallygrind_left));                         \
-    tallygrind_left += tallygrind_begin();                                    \
-    __asm__ __volatile__("" : "+r"(tallygrind_left));                         \
-    if (__builtin_expect(tallygrind_left == 0, 0)) break;                     \
-    __asm__ __volatile__(TALLYGRIND_JUMP_TO_ALIGNED : "+r"(tallygrind_left)); \
+    const unsigned long tallygrind_size = tallygrind_begin();                 \
+    unsigned long tallygrind_left;                                            \
+    if (__builtin_expect(tallygrind_size == 0, 0)) break;                     \
+    TALLYGRIND_ENTER_LOOP(tallygrind_left, tallygrind_size);                  \
     do {                                                                      \
       __asm__ __volatile__("" : "+r"(tallygrind_left) : : "memory");          \
       switch (0) default: {

@@ -9,7 +9,7 @@
 
 namespace tallygrind {
 
-enum class Language : char { cpp, c, python };
+enum class Language : char { cpp, c, python, cuda };
 
 /// What to measure: `stmt`, or a `file`, or a `symbol` to `load`.
 struct TimerOptions {
@@ -25,9 +25,9 @@ struct TimerOptions {
   std::string symbol{};
   std::string name{};
 
-  /// By default C++, unless `file` ends in .c or .py, or `python` is given.
+  /// By default C++, unless `file` ends in .c, .cu or .py, or `python` is given.
   std::optional<Language> lang{};
-  /// By default g++ (for C, gcc), or else clang.
+  /// By default g++ (for C, gcc), or else clang; for CUDA, nvcc.
   std::string cxx{};
   /// Split as a shell would. They follow the default -O2, and so override it.
   std::string cxxflags{};
@@ -48,6 +48,10 @@ struct TimerOptions {
   std::function<void(std::string_view)> on_progress{};
   /// Given what the measured code prints. Otherwise that is shown only after a failure.
   std::function<void(std::string_view)> on_output{};
+
+  GpuOptions gpu{};
+  /// What one run of the statement reads and writes, for its bandwidth.
+  std::int64_t bytes = 0;
 };
 
 /// Counts or times a piece of code in a child process. It is built once, on first use, and copies

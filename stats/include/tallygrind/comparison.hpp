@@ -60,6 +60,9 @@ struct TimeChange {
   double low = 0;
   double high = 0;
   double p_value = 1;
+  /// Why it is inconclusive however many processes there are, such as different cards.
+  std::string obstacle{};
+  bool is_gpu_time = false;
 };
 
 /// Why a gate did not pass, or would not have.

@@ -6,13 +6,16 @@
 
 namespace tallygrind {
 
-/// Wall time of a statement. All times are nanoseconds for one run of it, the loop included.
+/// Wall time of a statement, or for work on a GPU the time between two CUDA events. All times are
+/// nanoseconds for one run of it, the loop included.
 struct Measurement {
   /// The timings from one process. Processes differ more than the samples within one do.
   struct Process {
     /// How many runs of the statement each sample is the mean of.
     std::int64_t number_per_run = 1;
     std::vector<double> samples_ns{};
+    /// For work on a GPU: the synchronised wall time of each sample.
+    std::vector<double> wall_ns{};
     bool operator==(const Process&) const = default;
   };
 
@@ -36,6 +39,12 @@ struct Measurement {
   int significant_figures() const;
   /// Whether the interquartile range is over 10% of the median.
   bool is_noisy() const;
+
+  bool is_gpu_time() const;
+  /// Of GPU time, the wall time of the same runs; of any other, itself.
+  Measurement wall() const;
+  /// The median gap between a sample's wall time and its event time; 0 unless it is GPU time.
+  double launch_overhead_ns() const;
 
   bool operator==(const Measurement&) const = default;
 };

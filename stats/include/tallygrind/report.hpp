@@ -31,6 +31,8 @@ struct ReportOptions {
   /// benchmark's name before its first slash.
   std::string rows{};
   std::string columns{};
+  /// Tables of several benchmarks give the shortest time, not the median.
+  bool minimum = false;
 };
 
 std::string report(const Result& result, const ReportOptions& options = {});

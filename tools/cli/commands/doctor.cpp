@@ -1,9 +1,11 @@
 #include <tallygrind/timer.hpp>
 
 #include "collector/compile/cache.hpp"
+#include "collector/cuda/disassembly.hpp"
 #include "collector/system/interrupt.hpp"
 #include "collector/system/machine.hpp"
 #include "collector/system/process.hpp"
+#include "collector/system/scratch.hpp"
 #include "stats/io/files.hpp"
 #include "stats/text/table.hpp"
 #include "tools/cli/console.hpp"
@@ -38,6 +40,23 @@ std::string check_cache() {
         fmt::format("{}, so every run will compile. Set TALLYGRIND_CACHE_DIR.", error.what()));
   }
   return folder.string();
+}
+
+constexpr const char* small_kernel = "__global__ void fill(int* p) { if (p) *p = 1; }\n";
+
+std::string time_on_gpu() {
+  const Timer timer({.stmt = "fill<<<1, 1, 0, stream>>>(nullptr);",
+                     .global_setup = small_kernel,
+                     .lang = Language::cuda,
+                     .timeout = 60});
+  const Context context = timer.timeit(1).info.context;
+  return context.at("gpu") + "; " + context.at("compiler");
+}
+
+std::string disassemble_a_kernel() {
+  const detail::Scratch scratch;
+  detail::write_file(scratch.path() / "kernel.cu", small_kernel);
+  return detail::disassemble(scratch.path() / "kernel.cu", {}).at(0).info.context.at("compiler");
 }
 
 class Doctor : public Subcommand {
@@ -80,6 +99,8 @@ class Doctor : public Subcommand {
       return git;
     });
     check("build cache", check_cache);
+    check("time --lang cuda", time_on_gpu);
+    check("sass", disassemble_a_kernel);
     if (detail::contains(detail::cpu_info("flags"), "avx512f")) {
       print(
           "note This CPU has AVX-512, which Valgrind cannot run: do not count -march=native "

@@ -51,8 +51,10 @@ class Run : public Subcommand {
            [this](const std::string& text) { suite_.shard = parse_shard(text); }},
           {"--no-fork", "", "Load the program anew for each case", setting(suite_.fork, false)},
           {"--min-run-time", "SECONDS", "Of samples, when timing (default 0.2)",
-           into(suite_.timing.min_run_time)}}},
+           into(suite_.timing.min_run_time)},
+          {"--samples", "N", "Take exactly this many, when timing", into(suite_.timing.samples)}}},
         counting,
+        gpu_options(conditions_.gpu),
         condition_options(conditions_),
         output_.options()};
   }

@@ -7,7 +7,7 @@ namespace {
 class Time : public SnippetCommand {
  public:
   Help help() const override {
-    return {"time", "STMT", "Measure the wall time of a snippet.",
+    return {"time", "STMT", "Measure the wall time of a snippet; for CUDA, event time too.",
             "tallygrind time 'tallygrind::keep(std::to_string(12345));' \\\n    --global-setup "
             "'#include <string>' --repeats 8"};
   }
@@ -19,6 +19,7 @@ class Time : public SnippetCommand {
              {"--repeats", "N", "Time in N new processes (default 1)", into(repeats_)},
              {"--min-run-time", "SECONDS", "Of samples in each process (default 0.2)",
               into(min_run_time_)},
+             {"--samples", "N", "Take exactly this many in each process", into(samples_)},
              {"--adaptive", "", "Sample until IQR is under 10%, or for 10 s", setting(adaptive_)}}};
   }
 
@@ -28,9 +29,12 @@ class Time : public SnippetCommand {
       return benchmark.add(timer.blocked_autorange(
           {.min_run_time = min_run_time_.value_or(BlockedOptions().min_run_time),
            .repeats = repeats_,
-           .number = number_}));
+           .number = number_,
+           .samples = samples_}));
     }
-    if (number_) throw UsageError("--adaptive chooses the runs per sample, so it takes no -n.");
+    if (number_ || samples_) {
+      throw UsageError("--adaptive chooses the runs and samples, so it takes no -n or --samples.");
+    }
     AdaptiveOptions options{.repeats = repeats_};
     options.min_run_time = min_run_time_.value_or(options.min_run_time);
     options.max_run_time = std::max(options.max_run_time, options.min_run_time);
@@ -38,6 +42,7 @@ class Time : public SnippetCommand {
   }
 
   std::optional<std::int64_t> number_;
+  std::optional<std::int64_t> samples_;
   std::optional<double> min_run_time_;
   int repeats_ = 1;
   bool adaptive_ = false;

@@ -1,0 +1,97 @@
+#include "collector/clock/gpu_clock.hpp"
+
+#include <utility>
+
+#include "stats/text/numbers.hpp"
+#include "stats/time/quantile.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+/// More launches than this could fill the driver's queue while the stream is held.
+constexpr std::int64_t longest_held_batch = 32;
+constexpr double wanted_batch_ns = 1e6;
+
+// The stopping rule. Its figures are nvbench's; it applies them to the standard deviation, which a
+// short kernel never brings that low, and we to the uncertainty of the median.
+constexpr std::size_t fewest_samples = 10;
+constexpr double wanted_uncertainty = 0.005;
+constexpr double longest_run_s = 15;
+
+}  // namespace
+
+GpuClock::GpuClock(const GpuOptions& options, const Sampling& sampling)
+    : sampling_(sampling),
+      is_cold_(options.cache != GpuCache::hot && sampling.number.value_or(1) == 1),
+      holds_stream_(!options.synchronises && sampling.number.value_or(1) <= longest_held_batch) {
+  if (options.cache == GpuCache::cold && !is_cold_) {
+    throw UsageError("only the first run of a sample is cold. Drop -n, or use --gpu-cache hot.");
+  }
+}
+
+protocol::Request GpuClock::request(std::int64_t size) const {
+  return {size, is_cold_, holds_stream_};
+}
+
+/// Gives the runs for each sample. Never holds the stream: loading a kernel may wait for it.
+std::int64_t GpuClock::warm_up(TimedChild& child) const {
+  child.run_block({1});
+  const double run_ns = std::max(child.run_block({1}).event_ns, 1.0);
+  if (is_cold_) return 1;
+  return sampling_.number.value_or(static_cast<std::int64_t>(
+      std::clamp<double>(wanted_batch_ns / run_ns, 1, longest_held_batch)));
+}
+
+bool GpuClock::has_enough(const std::vector<double>& samples_ns, double elapsed_s) const {
+  if (sampling_.samples) return std::cmp_greater_equal(samples_ns.size(), *sampling_.samples);
+  if (samples_ns.size() >= Sampling::most_samples) return true;
+  if (elapsed_s < sampling_.min_run_time) return false;
+  if (elapsed_s >= longest_run_s) return true;
+  // Now and then: the GPU would idle, and its clock fall, while we sort.
+  return samples_ns.size() % fewest_samples == 0 &&
+         median_uncertainty(samples_ns) <= wanted_uncertainty * median(samples_ns);
+}
+
+Measurement::Process GpuClock::take_samples(TimedChild& child) {
+  std::vector<double> empty(5);
+  for (double& event_ns : empty) event_ns = child.run_block({1, false, holds_stream_}).event_ns;
+  empty_block_ns_ = median(empty);
+  child.end_loop();
+
+  Measurement::Process process{warm_up(child)};
+  const auto runs = static_cast<double>(process.number_per_run);
+  double elapsed_s = 0;
+  while (process.samples_ns.empty() || !has_enough(process.samples_ns, elapsed_s)) {
+    const protocol::Block block = child.run_block(request(process.number_per_run));
+    if (block.hold_expired) {
+      hold_expired_ = true;
+      holds_stream_ = false;
+      process = {process.number_per_run};
+      elapsed_s = 0;
+      continue;
+    }
+    elapsed_s += static_cast<double>(block.total_ns) / 1e9;
+    process.samples_ns.push_back(block.event_ns / runs);
+    process.wall_ns.push_back(static_cast<double>(block.measured_ns) / runs);
+  }
+  return process;
+}
+
+void GpuClock::describe(Measurement& time) const {
+  time.info.context["gpu_timing"] =
+      fmt::format("{}{}", is_cold_ ? "cold" : "hot", holds_stream_ ? "" : ", with launch latency");
+  std::vector<std::string>& warnings = time.info.warnings;
+  if (hold_expired_) {
+    warnings.emplace_back(
+        "The statement waits for the GPU, or takes over a second to queue its work, so its event "
+        "time includes launch latency. Pass --gpu-sync to say that this is meant.");
+  }
+  if (time.median_ns() * static_cast<double>(time.number_per_run()) <= 1.1 * empty_block_ns_) {
+    warnings.push_back(
+        fmt::format("The event time is about that of no work at all ({}). Queue the work on the "
+                    "stream that is given; events do not see a non-blocking stream of your own.",
+                    duration(empty_block_ns_, 2)));
+  }
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "collector/clock/sampling.hpp"
+#include "collector/clock/timed_child.hpp"
+
+namespace tallygrind::detail {
+
+/// Takes paired samples of event and wall time, from one process after another.
+class GpuClock {
+ public:
+  GpuClock(const GpuOptions& options, const Sampling& sampling);
+
+  /// `child` is still in its empty loop, and is left in the statement's.
+  Measurement::Process take_samples(TimedChild& child);
+  /// Adds the mode and any warnings.
+  void describe(Measurement& time) const;
+
+ private:
+  protocol::Request request(std::int64_t size) const;
+  std::int64_t warm_up(TimedChild& child) const;
+  bool has_enough(const std::vector<double>& samples_ns, double elapsed_s) const;
+
+  Sampling sampling_;
+  bool is_cold_;
+  bool holds_stream_;
+  bool hold_expired_ = false;
+  double empty_block_ns_ = 0;
+};
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,119 @@
+#include "collector/cuda/disassembly.hpp"
+
+#include <algorithm>
+
+#include "collector/child/failure.hpp"
+#include "collector/cuda/toolkit.hpp"
+#include "stats/sass/reader.hpp"
+#include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+constexpr const char* how_to_install =
+    "It is part of the full CUDA Toolkit, and conda-forge has cuda-cuobjdump and cuda-nvdisasm. "
+    "Put both on PATH, or name cuobjdump with --cuobjdump; in tallygrind's own source folder, "
+    "`tools/dev extras` fetches them.";
+
+Outcome run_tool(Words words, const Scratch& scratch, const fs::path& helpers = {}) {
+  Environment environment = caller_environment();
+  environment["TMPDIR"] = scratch.path();
+  environment["LC_ALL"] = "C";
+  if (!helpers.empty()) environment["PATH"] = helpers.string() + ":" + environment["PATH"];
+  return run({.words = std::move(words), .environment = environment, .capture_output = true});
+}
+
+struct Disassembler {
+  fs::path cuobjdump;
+  /// cuobjdump looks for it on PATH.
+  fs::path nvdisasm;
+
+  explicit Disassembler(const std::string& named)
+      : cuobjdump(named.empty() ? find_cuda_tool("cuobjdump") : find_program(named)) {
+    if (cuobjdump.empty()) {
+      throw Error(
+          fmt::format("{} was not found. {}", named.empty() ? "cuobjdump" : named, how_to_install));
+    }
+    nvdisasm = find_program(fs::canonical(cuobjdump).parent_path() / "nvdisasm");
+    if (nvdisasm.empty()) nvdisasm = find_cuda_tool("nvdisasm");
+    if (nvdisasm.empty()) throw Error(fmt::format("nvdisasm was not found. {}", how_to_install));
+  }
+};
+
+Context compile(const fs::path& source, const fs::path& product, const DisassemblyOptions& options,
+                const Scratch& scratch) {
+  const Compiler nvcc = find_nvcc(options.nvcc);
+  Words flags = split_words(options.flags);
+  const Context context{{"compiler", nvcc.version}, {"flags", quote_words(flags)}};
+  for (const std::string& architecture : options.architectures) {
+    flags.push_back(fmt::format("-gencode=arch={},code={}",
+                                replace_all(architecture, "sm_", "compute_"), architecture));
+  }
+  Words words{nvcc.path, "-fatbin", fs::absolute(source), "-o", product};
+  append(words, with_nvcc_defaults(flags));
+  if (const Outcome outcome = run_tool(words, scratch); !outcome.succeeded()) {
+    throw Error(fmt::format("{} does not compile. Give -I and -D with --cxxflags.{}",
+                            source.string(), last_lines("nvcc said:", outcome.log, 40)));
+  }
+  return context;
+}
+
+void keep_architectures(std::vector<Benchmark>& kernels, const Words& wanted,
+                        const fs::path& file) {
+  const auto architecture_of = [](const Benchmark& kernel) {
+    return kernel.info.name.substr(0, kernel.info.name.find('/'));
+  };
+  Words present;
+  for (const Benchmark& kernel : kernels) add_once(present, architecture_of(kernel));
+  for (const std::string& architecture : wanted) {
+    if (std::ranges::count(present, architecture) != 0) continue;
+    throw Error(fmt::format("{} has no code for {}, only for {}.", file.string(), architecture,
+                            join(present, ", ")));
+  }
+  std::erase_if(kernels, [&](const Benchmark& kernel) {
+    return !wanted.empty() && std::ranges::count(wanted, architecture_of(kernel)) == 0;
+  });
+}
+
+}  // namespace
+
+std::vector<Benchmark> disassemble(const fs::path& file, const DisassemblyOptions& options) {
+  if (std::error_code absent; !fs::is_regular_file(file, absent)) {
+    throw Error(fmt::format("there is no file {}.", file.string()));
+  }
+  const bool is_source = file.extension() == ".cu";
+  if (!is_source && !(options.nvcc + options.flags).empty()) {
+    throw UsageError(
+        fmt::format("--cxx and --cxxflags are for .cu files, and {} is compiled.", file.string()));
+  }
+  const Disassembler tools(options.cuobjdump);
+  const Scratch scratch;
+  const fs::path binary = is_source ? scratch.path() / "code.fatbin" : fs::absolute(file);
+  const Context context = is_source ? compile(file, binary, options, scratch) : Context();
+
+  Outcome dump = run_tool({tools.cuobjdump, "-sass", "-res-usage", binary}, scratch,
+                          tools.nvdisasm.parent_path());
+  if (!dump.succeeded() && !contains(dump.log, "does not contain device code")) {
+    throw Error(fmt::format("cuobjdump could not read {}.{}", file.string(),
+                            last_lines("It said:", dump.log)));
+  }
+  const bool has_ptx = contains(dump.output, "Fatbin ptx code");
+  Input listing("cuobjdump's listing of " + file.string(), std::move(dump.output));
+  std::vector<Benchmark> kernels = read_sass(listing);
+  if (kernels.empty()) {
+    throw Error(
+        fmt::format("{} has no kernels in machine code. {}", file.string(),
+                    has_ptx && !is_source
+                        ? "If it has only PTX, build it for a card, as with -arch=sm_90."
+                        : "Give a .cu file that instantiates some, or what nvcc made of one."));
+  }
+  keep_architectures(kernels, options.architectures, file);
+  for (Benchmark& kernel : kernels) kernel.info.context = context;
+  return kernels;
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,97 @@
+#include "stats/sass/kernel.hpp"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "stats/profile/builder.hpp"
+#include "stats/sass/events.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail::sass {
+namespace {
+
+constexpr std::size_t npos = std::string::npos;
+
+/// Without the marks of its file that nvcc gives a static name, which change with the folder.
+std::string readable_name(std::string symbol) {
+  if (const std::size_t own = symbol.find("__Z");
+      symbol.starts_with("__nv_static_") && own != npos) {
+    symbol.erase(0, own + 1);
+  }
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, void (*)(void*)> demangled(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  std::string name = demangled ? demangled.get() : symbol;
+  for (std::size_t at = 0; (at = name.find("_INTERNAL_", at)) != npos;) {
+    const std::size_t end = name.find_first_of(":(<> ", at);
+    const bool is_scope = end != npos && name.compare(end, 2, "::") == 0 &&
+                          (at == 0 || contains(" <(:", name.substr(at - 1, 1)));
+    if (is_scope) {
+      name.erase(at, end + 2 - at);
+    } else {
+      ++at;
+    }
+  }
+  return name.starts_with("void ") ? name.substr(5) : name;
+}
+
+int width_of(const std::vector<std::string_view>& parts) {
+  for (std::string_view part : parts) {
+    if (!consume(part, "U")) consume(part, "S");
+    const auto* const width = std::ranges::find(widths, parse_integer(part).value_or(0));
+    if (width != widths.end()) return *width;
+  }
+  return 32;
+}
+
+}  // namespace
+
+Benchmark Kernel::as_benchmark() const {
+  ProfileBuilder builder;
+  for (const std::string_view event :
+       {instructions, registers, shared_bytes, stack_bytes, spills, widest_load, widest_store}) {
+    builder.event(event);
+  }
+  for (const char* access : {"Load", "Store"}) {
+    for (const int width : widths) builder.event(fmt::format("{}{}", access, width));
+  }
+  const auto add = [&](std::string_view row, Costs costs) {
+    builder.add_line(builder.function(builder.name(row), 0), {.self = std::move(costs)});
+  };
+
+  Costs whole;
+  whole.set(builder.event(registers), std::max<Cost>(resources.registers, 0));
+  whole.set(builder.event(shared_bytes), std::max<Cost>(resources.shared_bytes, 0));
+  whole.set(builder.event(stack_bytes), std::max<Cost>(resources.stack_bytes, 0));
+  for (const auto& [opcode, count] : opcodes) {
+    const std::vector<std::string_view> parts = split(opcode, ".");
+    // LD and ST are generic: what they reach is global memory unless proved otherwise.
+    const bool loads = parts[0] == "LDG" || parts[0] == "LD" || parts[0] == "LDGSTS";
+    Costs costs{count};
+    if (parts[0] == "LDL" || parts[0] == "STL") costs.set(builder.event(spills), count);
+    if (loads || parts[0] == "STG" || parts[0] == "ST") {
+      const int width = width_of(parts);
+      const std::size_t widest = builder.event(loads ? widest_load : widest_store);
+      costs.set(builder.event(fmt::format("{}{}", loads ? "Load" : "Store", width)), count);
+      whole.set(widest, std::max<Cost>(whole[widest], width));
+    }
+    add(opcode, std::move(costs));
+  }
+  add(whole_kernel, std::move(whole));
+
+  const std::string name = readable_name(symbol);
+  CallgrindStats stats{.info = {.name = architecture + "/" + name,
+                                .parameters = {{"name", name}, {"arch", architecture}}},
+                       .profile = std::move(builder).finish()};
+  stats.profile.has_calls = false;
+  stats.repeats = {stats.total()};
+  if (std::min({resources.registers, resources.shared_bytes, resources.stack_bytes}) < 0) {
+    stats.info.warnings.emplace_back(
+        "The toolkit cannot tell all that it uses, as with recursion; that is given as 0.");
+  }
+  return Benchmark().add(std::move(stats));
+}
+
+}  // namespace tallygrind::detail::sass

@@ -1,0 +1,107 @@
+#include "stats/sass/reader.hpp"
+
+#include <algorithm>
+#include <tallygrind/error.hpp>
+
+#include "stats/sass/kernel.hpp"
+#include "stats/text/strings.hpp"
+#include "stats/text/table.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+class SassReader {
+ public:
+  explicit SassReader(Input& input) : input_(input) {}
+
+  std::vector<Benchmark> read() && {
+    for (std::string_view line; input_.next_line(line);) take(trim(line));
+    if (kernel_) fail("the code of a kernel is cut short");
+    std::vector<Benchmark> benchmarks;
+    for (auto& [name, versions] : by_name_) {
+      for (std::size_t i = 0; i < versions.size(); ++i) {
+        if (i != 0) versions[i].info.name += fmt::format(" #{}", i + 1);
+        benchmarks.push_back(std::move(versions[i]));
+      }
+    }
+    return benchmarks;
+  }
+
+ private:
+  [[noreturn]] void fail(std::string_view problem) const {
+    throw Error(fmt::format("{}, line {}: {}.", input_.name(), input_.line_number(), problem));
+  }
+
+  void take(std::string_view line) {
+    if (line.starts_with("/*")) {
+      take_instruction(line);
+    } else if (line.starts_with("......")) {
+      close_kernel();
+    } else if (line == "Resource usage:") {
+      resources_.clear();
+    } else if (consume(line, "code for ")) {
+      architecture_ = line;
+    } else if (consume(line, "Function : ")) {
+      open_kernel(line);
+    } else if (line.ends_with(':') && consume(line, "Function ")) {
+      described_ = line.substr(0, line.size() - 1);
+    } else if (line.starts_with("REG:")) {
+      resources_[described_] = {figure(line, "REG:"), figure(line, "SHARED:"),
+                                figure(line, "STACK:")};
+    }
+  }
+
+  Cost figure(std::string_view line, std::string_view label) const {
+    for (std::string_view field : split(line)) {
+      if (!consume(field, label)) continue;
+      // The stack of a recursive kernel, or of one that is not yet linked.
+      if (field == "UNKNOWN") return -1;
+      const Cost value = parse_integer(field).value_or(-1);
+      if (value >= 0 && value <= INT32_MAX) return value;
+    }
+    fail(fmt::format("no figure follows {}", label));
+  }
+
+  void open_kernel(std::string_view symbol) {
+    if (kernel_) fail("the code of a kernel is cut short");
+    const auto resources = resources_.find(std::string(symbol));
+    if (architecture_.empty() || resources == resources_.end()) {
+      fail(fmt::format("{} has no architecture or resource usage", printable(symbol)));
+    }
+    kernel_ = {resources->first, architecture_, resources->second};
+  }
+
+  /// As in "/*0060*/  @!P0 LDG.E.64 R2, desc[UR4][R2.64] ;  /* 0x0000000402027981 */".
+  void take_instruction(std::string_view line) {
+    if (!kernel_ || line.starts_with("/* 0x")) return;
+    const std::vector<std::string_view> words = split(line, " \t;{");
+    const std::size_t at = words.size() > 1 && words[1].starts_with('@') ? 2 : 1;
+    if (at >= words.size() || words[at][0] < 'A' || words[at][0] > 'Z') {
+      fail("this is not an instruction");
+    }
+    if (words[at] != "NOP") ++kernel_->opcodes[std::string(words[at])];
+  }
+
+  /// A template is compiled anew in each file that uses it, and then counts once.
+  void close_kernel() {
+    if (!kernel_) return;
+    if (kernel_->opcodes.empty()) fail("a kernel has no instructions");
+    Benchmark benchmark = kernel_->as_benchmark();
+    kernel_.reset();
+    std::vector<Benchmark>& versions = by_name_[benchmark.info.name];
+    if (std::ranges::count(versions, benchmark) == 0) versions.push_back(std::move(benchmark));
+  }
+
+  Input& input_;
+  std::string architecture_;
+  std::string described_;
+  std::map<std::string, sass::Resources> resources_;
+  std::optional<sass::Kernel> kernel_;
+  std::map<std::string, std::vector<Benchmark>> by_name_;
+};
+
+}  // namespace
+
+std::vector<Benchmark> read_sass(Input& input) { return SassReader(input).read(); }
+
+}  // namespace tallygrind::detail

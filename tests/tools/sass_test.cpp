@@ -1,0 +1,148 @@
+#include <tallygrind/error.hpp>
+
+#include "stats/io/files.hpp"
+#include "stats/sass/reader.hpp"
+#include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/cuda.hpp"
+#include "tests/support/locations.hpp"
+
+namespace tallygrind::test {
+namespace {
+
+Result sass(const Sandbox& sandbox, const Words& arguments) {
+  Words words{"tallygrind", "sass", "--arch", "sm_90", "--format", "json"};
+  detail::append(words, arguments);
+  return parse_result(sandbox.must_run(words));
+}
+
+TEST_CASE("sass tells the simple sum from the one with 16-byte loads") {
+  if (lacks_disassembler()) return;
+  const Sandbox sandbox;
+  const Result result =
+      sass(sandbox, {source_folder() / "kernels/sum/gpu.cu", "--filter", "*<float>*", "--cxxflags",
+                     detail::quote_words({"-I", source_folder()}), "-o", "sum.json"});
+  REQUIRE(result.benchmarks.size() == 3);
+  CHECK(result.benchmarks[0].info.name ==
+        "sm_90/kernels::(anonymous namespace)::sum_simple<float>(float const*, unsigned long, "
+        "float*)");
+  const CallgrindStats& simple = *result.benchmarks[0].counts;
+  const CallgrindStats& vector = *result.benchmarks[2].counts;
+  CHECK(simple.total("WidestLoad") == 32);
+  CHECK(simple.total("Load128") == 0);
+  CHECK(vector.total("WidestLoad") == 128);
+  CHECK(vector.total("Load128") >= 4);
+  CHECK(vector.total("Shared") >= 32);
+  CHECK(vector.total("Spills") == 0);
+  CHECK_THAT(sandbox.must_run({"tallygrind", "show", "sum.json", "--details", "--top", "99"}),
+             has("LDG.E.128") && has("not speed") && has("Registers") && !has("NOP"));
+}
+
+const std::string kernel = R"(
+  struct alignas(ALIGN) Four { float v[4]; };
+  namespace {
+  __global__ void __maxnreg__(REGISTERS) mix(const Four* in, float* out, int n) {
+    float kept[48];
+    for (int i = 0; i < 12; ++i) {
+      const Four four = in[i * n + threadIdx.x];
+      for (int k = 0; k < 4; ++k) kept[4 * i + k] = four.v[k];
+    }
+    for (int round = 0; round < n; ++round) {
+  #pragma unroll
+      for (int i = 0; i < 48; ++i) kept[i] = kept[i] * kept[(i + 7) % 48] + 1;
+    }
+    for (int i = 0; i < 48; ++i) out[i * n + threadIdx.x] = kept[i];
+  }
+  }
+  int main() { mix<<<1, 1>>>(nullptr, nullptr, 0); }
+)";
+
+std::string kernel_with(int alignment, int registers) {
+  return fmt::format("#define ALIGN {}\n#define REGISTERS {}\n{}", alignment, registers, kernel);
+}
+
+TEST_CASE("the gate fails on a planted spill and on lost wide loads") {
+  if (lacks_disassembler()) return;
+  const Sandbox sandbox;
+  const auto gate = [&](int alignment, int registers, const std::string& more) {
+    sass(sandbox, {sandbox.write("mix.cu", kernel_with(alignment, registers)), "-o", "new.json"});
+    return sandbox.tallygrind(detail::split_words("check baseline.json new.json " + more));
+  };
+  REQUIRE(gate(16, 128, "--accept").succeeded());
+  CHECK(gate(16, 128, "--limit 0").exit_status == 0);
+
+  const detail::Outcome spilled = gate(16, 32, "--limit none");
+  CHECK(spilled.exit_status == 3);
+  CHECK_THAT(spilled.output,
+             has("Spill loads and stores rose from 0") && has("LDL") && has("not speed"));
+  CHECK(gate(16, 32, "--limit Sass=none --limit Spills=none --limit Stack=999").exit_status == 0);
+
+  const detail::Outcome narrowed = gate(4, 128, "--limit none");
+  CHECK(narrowed.exit_status == 3);
+  CHECK_THAT(narrowed.output, has("Widest load bits fell from 128 to 32") && has("128-bit loads") &&
+                                  has("LDG.E.128"));
+}
+
+TEST_CASE("sass gives the same figures from every kind of file and any folder") {
+  if (lacks_disassembler()) return;
+  Sandbox sandbox;
+  const Benchmark expected =
+      sass(sandbox, {sandbox.write("mix.cu", kernel_with(16, 128))}).benchmarks.at(0);
+  sandbox.folder = "an other";
+  sandbox.write("an other/moved.cu", kernel_with(16, 128));
+  for (const char* kind : {"-cubin", "-c", "-shared", "-link"}) {
+    CAPTURE(kind);
+    sandbox.must_run({nvcc(), "-arch=sm_90", "-Xcompiler=-fPIC", kind, "moved.cu", "-o", "built"});
+    const Result result = sass(sandbox, {"built"});
+    REQUIRE(result.benchmarks.size() == 1);
+    CHECK(result.benchmarks[0].info.name == expected.info.name);
+    CHECK(result.benchmarks[0].counts == expected.counts);
+  }
+  CHECK(sass(sandbox, {"moved.cu", "--arch", "80"}).benchmarks.size() == 2);
+  CHECK_THAT(sandbox.tallygrind({"sass", "built", "--arch", "sm_80"}).log, has("only for sm_90"));
+  CHECK_THAT(sandbox.tallygrind({"sass", "built", "--filter", "x"}).log, has("matches no kernel"));
+  CHECK_THAT(sandbox.tallygrind({"sass", "/bin/sh"}).log, has("has no kernels"));
+  sandbox.must_run({nvcc(), "-arch=compute_90", "-c", "moved.cu"});
+  CHECK_THAT(sandbox.tallygrind({"sass", "moved.o"}).log, has("only PTX"));
+}
+
+TEST_CASE("a listing is read by opcode and refused if it is cut short") {
+  const std::string listing = R"(Resource usage:
+ Function _Z1kPf:
+  REG:12 STACK:8 SHARED:64 LOCAL:0
+	code for sm_90a
+		Function : _Z1kPf
+        /*0000*/              @!P0 LDG.E.U16 R2, desc[UR4][R2.64] ;  /* 0x0000000402027981 */
+                                                                     /* 0x000fe20000000800 */
+        /*0010*/                   STL.64 [R1], R2 ;
+        /*0020*/                   STG.E.64 desc[UR4][R4.64], R6 ;
+        /*0030*/                   EXIT;
+        /*0040*/                   NOP;
+		..........
+)";
+  const auto read = [](const std::string& text) {
+    detail::Input input("listing", text);
+    return detail::read_sass(input);
+  };
+  const std::vector<Benchmark> kernels = read(listing + listing);
+  REQUIRE(kernels.size() == 1);
+  CHECK(kernels[0].info.name == "sm_90a/k(float*)");
+  for (const auto& [event, figure] : std::map<std::string, Cost>{{"Sass", 4},
+                                                                 {"Registers", 12},
+                                                                 {"Stack", 8},
+                                                                 {"Shared", 64},
+                                                                 {"Spills", 1},
+                                                                 {"Load16", 1},
+                                                                 {"Store64", 1},
+                                                                 {"WidestLoad", 16}}) {
+    CHECK(kernels[0].counts->total(event) == figure);
+  }
+  CHECK(read(listing + detail::replace_all(listing, "EXIT", "RET")).at(1).info.name ==
+        "sm_90a/k(float*) #2");
+  CHECK_THROWS_WITH(read(listing.substr(0, listing.find("NOP") + 4)), has("cut short"));
+  CHECK_THROWS_WITH(read(detail::replace_all(listing, "REG:12", "REG:x")), has("line 3"));
+}
+
+}  // namespace
+}  // namespace tallygrind::test

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# make.sh BUILD FOLDER: fills a new FOLDER with all that a machine with only a driver and nvcc needs.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=$1
+bundle=$2
+mkdir "$bundle"
+mkdir -p "$bundle"/{lib,source/{harness,collector,valgrind}}
+
+# The command travels with its libraries and their loader, so that any glibc there will do.
+cp "$build/bin/tallygrind" "$bundle/lib/"
+ldd "$build/bin/tallygrind" | sed -n 's|^\s*\(.* => \)\{0,1\}\(/.*\) (0x.*|\2|p' |
+  xargs -d '\n' cp -L -t "$bundle/lib"
+cat >"$bundle/tallygrind" <<'WRAPPER'
+#!/bin/sh
+lib=$(cd "$(dirname "$0")" && pwd)/lib
+exec "$lib"/ld-linux*.so.* --library-path "$lib" "$lib/tallygrind" "$@"
+WRAPPER
+chmod +x "$bundle/tallygrind"
+
+# The suites travel as source, to be built for the card and the toolkit that are there.
+cp -r "$root/kernels" "$bundle/source/"
+cp -r "$root"/harness/{include,runtime,suite} "$bundle/source/harness/"
+cp "$root/collector/protocol.hpp" "$bundle/source/collector/"
+valgrind_headers=$(sed -n 's/^VALGRIND_INCLUDE_DIR:PATH=//p' "$build/CMakeCache.txt")
+cp "$valgrind_headers"/valgrind/{valgrind,callgrind}.h "$bundle/source/valgrind/"
+cp "$root/tools/gpu-bundle/run.sh" "$root/LICENSE" "$bundle/"
