@@ -86,7 +86,7 @@ KERNELS_AVX2_INLINE __m256d doubles(const From* input) {
     return int64s_as_doubles(load(input));
   } else {
     const __m256i values = load(input);
-    const __m256i fits = _mm256_srli_epi64(values + (1LL << 52U), 53) == 0;
+    const __m256i fits = (values < (1LL << 52U)) & (values > -(1LL << 52U));
     return int64s_as_doubles(
         _mm256_blendv_epi8(rounded_to_odd(values, beyond_double), values, fits));
   }

@@ -75,7 +75,7 @@ TEST_CASE("the gather kernels run right on the CPU and not without their check")
   const Emulation gather("gather");
   require_verified(gather.run());
   CHECK_THAT(gather.run("index >= task.length", "index > task.length").log,
-             has("heap-buffer-overflow"));
+             has("the index 9 was accepted"));
 }
 
 }  // namespace
