@@ -1,7 +1,12 @@
-tallygrind_add_layer(tallygrind_stats compare counts gate io profile report result sass text time)
+tallygrind_add_layer(tallygrind_stats compare counts gate io profile report report/html result sass text time)
 target_link_libraries(tallygrind_stats
   PUBLIC fmt::fmt
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # As headers alone, so that programs need no toml++ library at run time.
 target_include_directories(tallygrind_stats SYSTEM PRIVATE
   $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/report/html/page)
+file(GLOB page_files CONFIGURE_DEPENDS ${page}/*)
+set_source_files_properties(report/html/page.cpp PROPERTIES
+  OBJECT_DEPENDS "${page_files}" COMPILE_DEFINITIONS "PAGE_FOLDER=\"${page}\"" COMPILE_OPTIONS -fno-lto)

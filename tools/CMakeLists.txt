@@ -9,5 +9,13 @@ set_source_files_properties(cli/main.cpp PROPERTIES
 set_source_files_properties(cli/parser.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_target_properties(tallygrind_cli PROPERTIES
   OUTPUT_NAME tallygrind EXPORT_NAME cli RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
-  INSTALL_RPATH_USE_LINK_PATH ON)
+  # The tarball keeps its shared libraries there.
+  INSTALL_RPATH $ORIGIN/../lib/tallygrind INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS tallygrind_cli EXPORT tallygrind)
+
+if(NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(TARGET tallygrind_cli POST_BUILD
+    COMMAND tallygrind_cli completion > ${CMAKE_CURRENT_BINARY_DIR}/completion.bash)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/completion.bash RENAME tallygrind
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endif()

@@ -6,8 +6,8 @@
 #include <cstring>
 
 #include "stats/text/numbers.hpp"
+#include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"
-#include "stats/text/table.hpp"
 
 namespace tallygrind::detail {
 namespace {

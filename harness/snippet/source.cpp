@@ -1,8 +1,8 @@
 #include "harness/snippet/source.hpp"
 
 #include "harness/workloads/embedded.hpp"
+#include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"
-#include "stats/text/table.hpp"
 
 namespace tallygrind::detail {
 namespace {

@@ -103,6 +103,16 @@ KERNELS_AVX2_INLINE __m128 floats_through_doubles(const From* input) {
   }
 }
 
+/// Rounds to odd those that have more bits than a float.
+KERNELS_AVX2_INLINE __m256i fitted_to_float(__m256i values) {
+  if (_mm256_testz_si256(_mm256_abs_epi32(values), _mm256_set1_epi32(-(1 << 24))) != 0)
+    return values;
+  const __m256i fits =
+      _mm256_cmpeq_epi32(_mm256_srli_epi32(_mm256_abs_epi32(values), 24), __m256i{});
+  const __m256i dropped = ~fits & _mm256_set1_epi32(0xff);
+  return ~dropped & (values | _mm256_add_epi32(values & dropped, dropped));
+}
+
 /// On the way to `To`, a float of 32 or 16 bits.
 template <typename To, typename From>
 KERNELS_AVX2_INLINE __m256 floats(const From* input) {
@@ -110,7 +120,9 @@ KERNELS_AVX2_INLINE __m256 floats(const From* input) {
   constexpr bool would_round_twice =
       std::is_same_v<From, std::int32_t> && std::is_same_v<To, BFloat16>;
   __m256 values;
-  if constexpr (sizeof(From) == 8 || would_round_twice) {
+  if constexpr (would_round_twice) {
+    values = _mm256_cvtepi32_ps(fitted_to_float(load(input)));
+  } else if constexpr (sizeof(From) == 8) {
     values =
         _mm256_set_m128(floats_through_doubles<To>(input + 4), floats_through_doubles<To>(input));
   } else {
@@ -121,27 +133,30 @@ KERNELS_AVX2_INLINE __m256 floats(const From* input) {
                           _mm256_cmp_ps(values, values, _CMP_UNORD_Q));
 }
 
+// NaN passes through min and max as their second operand, and converts to the lowest int32, as all
+// that is out of range does. The low 16 bits of that are the 0 that it should be.
+
 template <typename To>
 KERNELS_AVX2_INLINE __m128i saturated(__m256d values) {
-  values = _mm256_and_pd(values, _mm256_cmp_pd(values, values, _CMP_ORD_Q));
-  values = _mm256_max_pd(values, _mm256_set1_pd(lowest<To>));
-  return _mm256_cvttpd_epi32(_mm256_min_pd(values, _mm256_set1_pd(highest<To>)));
+  if constexpr (sizeof(To) == 4)
+    values = _mm256_and_pd(values, _mm256_cmp_pd(values, values, _CMP_ORD_Q));
+  values = _mm256_max_pd(_mm256_set1_pd(lowest<To>), values);
+  return _mm256_cvttpd_epi32(_mm256_min_pd(_mm256_set1_pd(highest<To>), values));
 }
 
 template <typename To>
 KERNELS_AVX2_INLINE __m256i saturated(__m256 values) {
-  values = _mm256_and_ps(values, _mm256_cmp_ps(values, values, _CMP_ORD_Q));
   if constexpr (sizeof(To) == 4) {
-    // Whatever is out of range gives the lowest int32, whose complement is the highest.
+    values = _mm256_and_ps(values, _mm256_cmp_ps(values, values, _CMP_ORD_Q));
     return _mm256_cvttps_epi32(values) ^
            _mm256_castps_si256(_mm256_cmp_ps(values, _mm256_set1_ps(0x1p31F), _CMP_GE_OQ));
   } else {
-    values = _mm256_max_ps(values, _mm256_set1_ps(lowest<To>));
-    return _mm256_cvttps_epi32(_mm256_min_ps(values, _mm256_set1_ps(highest<To>)));
+    values = _mm256_max_ps(_mm256_set1_ps(lowest<To>), values);
+    return _mm256_cvttps_epi32(_mm256_min_ps(_mm256_set1_ps(highest<To>), values));
   }
 }
 
-/// The bits that make a value of 32 or 64 bits differ from zero, tested.
+/// For values of 32 or 64 bits. The sign of a float does not count.
 template <typename From>
 KERNELS_AVX2_INLINE __m256i are_zero(const From* input) {
   if constexpr (sizeof(From) == 8) {
@@ -163,7 +178,8 @@ KERNELS_AVX2_INLINE __m256i lanes(const From* input) {
     const __m256i bits = _mm256_castps_si256(floats<To>(input));
     const __m256i tie = _mm256_srli_epi32(bits, 16) & _mm256_set1_epi32(1);
     // Rounding must not carry NaN, the only value above this as an int32, into the sign.
-    const __m256i capped = _mm256_min_epi32(bits, _mm256_set1_epi32(0x7fff0000));
+    const __m256i capped =
+        Integer<From> ? bits : _mm256_min_epi32(bits, _mm256_set1_epi32(0x7fff0000));
     return _mm256_srli_epi32(
         _mm256_add_epi32(capped, _mm256_add_epi32(tie, _mm256_set1_epi32(0x7fff))), 16);
   } else if constexpr (Integer<From>) {
@@ -191,7 +207,7 @@ KERNELS_AVX2_INLINE __m256i words(const From* input) {
     return std::is_signed_v<From> ? _mm256_cvtepi8_epi16(load_low<16>(input))
                                   : _mm256_cvtepu8_epi16(load_low<16>(input));
   } else {
-    const __m256i mask = _mm256_set1_epi32(0xffff);
+    const __m256i mask = _mm256_set1_epi32(std::is_same_v<To, BFloat16> ? -1 : 0xffff);
     return _mm256_permute4x64_epi64(
         _mm256_packus_epi32(lanes<To>(input) & mask, lanes<To>(input + 8) & mask), 0xd8);
   }

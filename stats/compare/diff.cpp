@@ -207,7 +207,7 @@ BenchmarkDiff& add_diff(Comparison& comparison, const Pair& pair,
   if (pair.is_counted()) {
     DiffOptions options = comparison.options;
     options.noise.insert(options.noise.end(), more_noise.begin(), more_noise.end());
-    options.noise = pair.noise(options.noise);
+    diff.noise = options.noise = pair.noise(options.noise);
     compare_counts(diff, pair.sides(), std::move(options));
   } else if (!diff.time) {
     diff.reason = "one side has only counts and the other only time";

@@ -42,7 +42,12 @@ class Tallier {
     return *this;
   }
 
-  Tally finish() { return std::move(tally_); }
+  Tally finish() {
+    for (const std::size_t side : {0U, 1U}) {
+      tally_.entry_of[side] = entries_of_[&tally_.sides[side]->profile];
+    }
+    return std::move(tally_);
+  }
 
  private:
   void add(const Profile& profile, Cost sign) {

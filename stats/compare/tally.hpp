@@ -35,6 +35,8 @@ struct Tally {
   /// By function only. Ordered by callee, then caller.
   std::vector<Edge> edges{};
   bool counts_calls = false;
+  /// For self costs by function: the entry of each function of each side; `no_index` for noise.
+  BothSides<std::vector<std::uint32_t>> entry_of{};
 
   DiffRow row(const Entry& entry) const;
   double delta(std::uint32_t entry) const {

@@ -3,7 +3,7 @@
 #include <tallygrind/error.hpp>
 
 #include "stats/io/json_value.hpp"
-#include "stats/text/table.hpp"
+#include "stats/text/printable.hpp"
 
 namespace tallygrind::detail {
 

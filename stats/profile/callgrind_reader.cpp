@@ -9,7 +9,7 @@
 #include "stats/profile/compressed_names.hpp"
 #include "stats/profile/cost_line.hpp"
 #include "stats/text/numbers.hpp"
-#include "stats/text/table.hpp"
+#include "stats/text/printable.hpp"
 
 namespace tallygrind::detail {
 namespace {

@@ -88,6 +88,7 @@ Table rows_table(const BenchmarkDiff& diff, const DiffOptions& view, const Repor
       rest += row.cost.delta;
       continue;
     }
+    table.tones.push_back(sass::is_kernel(diff) ? Tone::plain : tone_of(row.cost));
     table.rows.push_back({signed_amount(row.cost.delta), amount(row.cost.before),
                           amount(row.cost.after), calls_cell(row), row_note(row),
                           view.by == Grouping::function ? names[i] : row.name, row.object});

@@ -3,6 +3,7 @@
 #include "stats/gate/rules.hpp"
 #include "stats/report/wording.hpp"
 #include "stats/sass/events.hpp"
+#include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -57,6 +58,11 @@ std::string verdict_line(const Comparison& comparison) {
                      counts.contains(Verdict::regressed) ? "; nothing is over its limit" : "");
 }
 
+Document::Title title_of(const Comparison& comparison) {
+  if (!comparison.gated) return {verdict_line(comparison)};
+  return {verdict_line(comparison), comparison.passed() ? Tone::good : Tone::bad};
+}
+
 std::vector<std::string> condition_lines(const Comparison& comparison) {
   constexpr std::size_t most = 10;
   std::vector<std::string> lines;
@@ -102,6 +108,7 @@ Table summary_table(const std::vector<const BenchmarkDiff*>& diffs) {
     std::vector<std::string>& cells = table.rows.emplace_back(table.columns.size());
     cells[0] = to_string(diff->verdict);
     cells[6] = diff->name;
+    table.tones.push_back(tone_of(diff->verdict));
     if (!diff->events.empty()) {
       const Change& change = diff->events[0].denoised;
       std::ranges::copy(std::vector{amount(change.before), amount(change.after),
@@ -120,14 +127,19 @@ Table summary_table(const std::vector<const BenchmarkDiff*>& diffs) {
 
 }  // namespace
 
+Document verdict_document(const Comparison& comparison) {
+  Document document{{title_of(comparison)}};
+  document.add_lines(condition_lines(comparison));
+  document.add_lines(finding_lines(comparison, notable_first(comparison)));
+  return document;
+}
+
 Document comparison_document(const Comparison& comparison, const ReportOptions& options) {
   // A terminal shows the end of a report, and a comment its start.
   const bool verdict_first = options.format == Format::markdown;
   const std::vector<const BenchmarkDiff*> diffs = notable_first(comparison);
-  Document document;
-  if (verdict_first) document.blocks.emplace_back(Document::Title{verdict_line(comparison)});
-  document.add_lines(condition_lines(comparison));
-  if (verdict_first) document.add_lines(finding_lines(comparison, diffs));
+  Document document = verdict_first ? verdict_document(comparison) : Document();
+  if (!verdict_first) document.add_lines(condition_lines(comparison));
   const bool has_summary = comparison.benchmarks.size() > 1;
   if (has_summary) document.add_table(summary_table(diffs));
   for (const BenchmarkDiff* diff : diffs) {
@@ -143,7 +155,7 @@ Document comparison_document(const Comparison& comparison, const ReportOptions& 
     document.add_lines({sass::caveat});
   }
   if (!verdict_first) {
-    document.blocks.emplace_back(Document::Title{verdict_line(comparison)});
+    document.blocks.emplace_back(title_of(comparison));
     document.add_lines(finding_lines(comparison, diffs));
   }
   return document;

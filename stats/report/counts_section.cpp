@@ -9,6 +9,7 @@
 #include "stats/profile/symbols.hpp"
 #include "stats/report/wording.hpp"
 #include "stats/text/numbers.hpp"
+#include "stats/text/printable.hpp"
 #include "stats/text/table.hpp"
 
 namespace tallygrind::detail {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -10,22 +11,6 @@ namespace {
 /// GitHub refuses a comment of over 65,536 characters. This leaves room for a bot's own words.
 constexpr std::size_t markdown_budget = 60'000;
 constexpr std::size_t longest_markdown_text = 1000;
-
-std::string wrapped(std::string_view line, std::size_t width) {
-  const std::string text = printable(line);
-  if (width < 40 || text.size() + 2 <= width) return "  " + text + "\n";
-  std::string lines = " ";
-  std::size_t used = 1;
-  for (const std::string_view word : split(text, " ")) {
-    if (used > 3 && used + 1 + word.size() > width) {
-      lines += "\n   ";
-      used = 3;
-    }
-    lines.append(" ").append(word);
-    used += 1 + word.size();
-  }
-  return lines + "\n";
-}
 
 /// A character reference is never markup.
 std::string with_references(std::string_view text) {
@@ -114,18 +99,23 @@ void Document::add_table(Table table) {
   if (!table.rows.empty()) blocks.emplace_back(std::move(table));
 }
 
-std::string Document::to_text(std::size_t width) const {
+std::string Document::to_text(const Terminal& terminal) const {
   std::string text;
   for (const Block& block : blocks) {
     if (!text.empty()) text += "\n";
-    if (const auto* title = std::get_if<Title>(&block)) text += printable(title->text) + "\n";
-    if (const auto* heading = std::get_if<Heading>(&block)) text += printable(heading->name) + "\n";
-    if (const auto* table = std::get_if<Table>(&block)) text += table->to_text(width);
+    if (const auto* title = std::get_if<Title>(&block)) {
+      text += terminal.painted(printable(title->text), title->tone) + "\n";
+    }
+    if (const auto* heading = std::get_if<Heading>(&block)) {
+      text += terminal.painted(printable(heading->name), Tone::strong) + "\n";
+    }
+    if (const auto* table = std::get_if<Table>(&block)) text += table->to_text(terminal);
     if (const auto* verbatim = std::get_if<Verbatim>(&block)) {
       text += indented(join(verbatim->lines, "\n"), "  ");
     }
     if (const auto* lines = std::get_if<Lines>(&block)) {
-      for (const std::string& line : lines->lines) text += wrapped(line, width);
+      for (const std::string& line : lines->lines)
+        text += wrapped("  ", printable(line), 4, terminal.width);
     }
   }
   return text;

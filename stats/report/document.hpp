@@ -6,10 +6,11 @@
 
 namespace tallygrind::detail {
 
-/// A report laid out once, for both the terminal and Markdown.
+/// A report laid out once, for the terminal, Markdown and HTML.
 struct Document {
   struct Title {
     std::string text;
+    Tone tone = Tone::strong;
   };
   /// A benchmark's name.
   struct Heading {
@@ -32,7 +33,7 @@ struct Document {
   void add_lines(std::vector<std::string> lines);
   void add_table(Table table);
 
-  std::string to_text(std::size_t width) const;
+  std::string to_text(const Terminal& terminal = {}) const;
   /// Cut short, with a note, if it would not fit a GitHub comment.
   std::string to_markdown() const;
 };

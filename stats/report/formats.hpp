@@ -3,6 +3,7 @@
 #include <tallygrind/report.hpp>
 
 #include "stats/report/document.hpp"
+#include "stats/report/subjects.hpp"
 
 /// One writer per format. None prints warnings; the command sends those to standard error.
 namespace tallygrind::detail {
@@ -12,6 +13,17 @@ Document comparison_document(const Comparison& comparison, const ReportOptions& 
 /// One benchmark's part of that.
 void add_benchmark_details(Document& document, const BenchmarkDiff& diff, const DiffOptions& view,
                            const ReportOptions& options);
+
+/// The start of a comparison's: the verdict, the differences in conditions, and the findings.
+Document verdict_document(const Comparison& comparison);
+/// One benchmark's part of a result's, without its heading.
+void add_benchmark(Document& document, const Benchmark& benchmark, const ReportOptions& options);
+
+/// `top` starts the page, and its first block is the title.
+std::string html_page(const Document& top, const std::vector<Subject>& subjects,
+                      const ReportOptions& options);
+/// For flamegraph.pl and its kin; of a comparison, with the two columns of difffolded.pl.
+std::string folded_stacks(const std::vector<Subject>& subjects);
 
 std::string comparison_json(const Comparison& comparison);
 

@@ -77,7 +77,7 @@ std::string result_junit(const Result& result, const ReportOptions& options) {
     TestCase& test =
         cases.emplace_back(TestCase{.name = benchmark.info.name, .message = benchmark.reason});
     if (benchmark.status == Status::ok) {
-      test.details = result_document({{benchmark}}, options).to_text(0);
+      test.details = result_document({{benchmark}}, options).to_text();
     } else {
       test.outcome = benchmark.status == Status::failed ? "error" : "skipped";
     }
@@ -90,7 +90,7 @@ std::string comparison_junit(const Comparison& comparison, const ReportOptions& 
   for (const BenchmarkDiff& diff : comparison.benchmarks) {
     Document details;
     add_benchmark_details(details, diff, comparison.options, options);
-    TestCase& test = cases.emplace_back(TestCase{.name = diff.name, .details = details.to_text(0)});
+    TestCase& test = cases.emplace_back(TestCase{.name = diff.name, .details = details.to_text()});
     apply_findings(test, diff.findings);
     if (!test.outcome.empty() || diff.reason.empty()) continue;
     test.outcome = diff.verdict == Verdict::failed && !comparison.gated ? "error" : "skipped";

@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <tallygrind/error.hpp>
 
 #include "stats/compare/pairs.hpp"
 #include "stats/report/formats.hpp"
 #include "stats/result/baseline.hpp"
 #include "stats/result/json.hpp"
+#include "stats/text/numbers.hpp"
 
 namespace tallygrind {
 namespace {
@@ -13,12 +15,25 @@ std::string metrics(const detail::NamedSummaries& benchmarks, Format format) {
                                    : detail::github_benchmark_json(benchmarks);
 }
 
+detail::Document summary_of(const Result& result) {
+  detail::Document::Title title{detail::count_of(std::ssize(result.benchmarks), "benchmark")};
+  for (const Status status : {Status::failed, Status::skipped}) {
+    const auto count = std::ranges::count(result.benchmarks, status, &Benchmark::status);
+    if (count == 0) continue;
+    title.text += fmt::format(", {} {}", count, detail::status_name(status));
+    if (status == Status::failed) title.tone = detail::Tone::bad;
+  }
+  detail::Document document{{title}};
+  document.add_lines(result.warnings);
+  return document;
+}
+
 }  // namespace
 
 std::string report(const Result& result, const ReportOptions& options) {
   switch (options.format) {
     case Format::text:
-      return detail::result_document(result, options).to_text(options.width);
+      return detail::result_document(result, options).to_text({options.width, options.colour});
     case Format::markdown:
       return detail::result_document(result, options).to_markdown();
     case Format::json:
@@ -29,6 +44,10 @@ std::string report(const Result& result, const ReportOptions& options) {
       return detail::result_csv(result);
     case Format::junit:
       return detail::result_junit(result, options);
+    case Format::html:
+      return detail::html_page(summary_of(result), detail::subjects_of(result, options), options);
+    case Format::folded:
+      return detail::folded_stacks(detail::subjects_of(result, options));
     case Format::bencher:
     case Format::github_benchmark:
       break;
@@ -43,7 +62,8 @@ std::string report(const Result& result, const ReportOptions& options) {
 std::string report(const Comparison& comparison, const ReportOptions& options) {
   switch (options.format) {
     case Format::text:
-      return detail::comparison_document(comparison, options).to_text(options.width);
+      return detail::comparison_document(comparison, options)
+          .to_text({options.width, options.colour});
     case Format::markdown:
       return detail::comparison_document(comparison, options).to_markdown();
     case Format::json:
@@ -55,6 +75,9 @@ std::string report(const Comparison& comparison, const ReportOptions& options) {
       return detail::comparison_csv(comparison);
     case Format::junit:
       return detail::comparison_junit(comparison, options);
+    case Format::html:
+    case Format::folded:
+      throw UsageError("this format needs the profiles: pass report() the two results as well.");
     case Format::bencher:
     case Format::github_benchmark:
       break;
@@ -64,6 +87,17 @@ std::string report(const Comparison& comparison, const ReportOptions& options) {
     benchmarks.emplace_back(benchmark.name, benchmark.latest);
   }
   return metrics(benchmarks, options.format);
+}
+
+std::string report(const Comparison& comparison, const Result& before, const Result& after,
+                   const ReportOptions& options) {
+  if (options.format != Format::html && options.format != Format::folded)
+    return report(comparison, options);
+  const std::vector<detail::Subject> subjects = detail::subjects_of(comparison, before, after);
+  if (options.format == Format::folded) return detail::folded_stacks(subjects);
+  detail::Document top = detail::verdict_document(comparison);
+  top.add_lines(comparison.warnings);
+  return detail::html_page(top, subjects, options);
 }
 
 std::string to_string(const Comparison& comparison) {

@@ -19,8 +19,7 @@ void add_labelled(Document::Verbatim& block, std::string_view label, std::string
   for (const std::string_view line : lines) block.lines.push_back(fmt::format("  {}", line));
 }
 
-void add_heading(Document& document, const Info& info) {
-  document.blocks.emplace_back(Document::Heading{info.name});
+void add_code(Document& document, const Info& info) {
   Document::Verbatim code;
   if (trim(info.stmt) != info.name) add_labelled(code, "statement", info.stmt);
   add_labelled(code, "setup", info.setup);
@@ -44,6 +43,7 @@ Table overview(const std::vector<const Benchmark*>& benchmarks, const ReportOpti
   for (const Benchmark* benchmark : benchmarks) {
     const auto& counts = benchmark->counts;
     const auto& time = benchmark->time;
+    table.tones.push_back(benchmark->status == Status::failed ? Tone::bad : Tone::plain);
     table.rows.push_back(
         {std::string(counts && !counts->stable() ? "unstable" : status_name(benchmark->status)),
          counts ? amount(counts->per_iteration(options.event)) : "",
@@ -60,12 +60,26 @@ std::string with_warnings(Document document, const Info& info) {
   lines.reserve(info.warnings.size());
   for (const std::string& warning : info.warnings) lines.push_back("Warning: " + warning);
   document.add_lines(std::move(lines));
-  std::string text = document.to_text(0);
+  std::string text = document.to_text();
   text.pop_back();
   return text;
 }
 
 }  // namespace
+
+void add_benchmark(Document& document, const Benchmark& benchmark, const ReportOptions& options) {
+  add_code(document, benchmark.info);
+  if (benchmark.status != Status::ok) add_reason(document, benchmark);
+  if (sass::is_kernel(benchmark.counts)) {
+    add_kernel(document, *benchmark.counts, options);
+  } else if (benchmark.counts) {
+    add_counts(document, *benchmark.counts, benchmark.info, options);
+  }
+  if (benchmark.time) add_time(document, *benchmark.time, benchmark.info);
+  if (const std::string rate = throughput(benchmark, options); !rate.empty()) {
+    document.blocks.emplace_back(Document::Verbatim{{"Throughput: " + rate}});
+  }
+}
 
 Document result_document(const Result& result, const ReportOptions& options) {
   Document document;
@@ -85,17 +99,8 @@ Document result_document(const Result& result, const ReportOptions& options) {
   document.add_table(has_only_kernels ? kernels_overview(listed) : overview(listed, options));
   for (const Benchmark& benchmark : result.benchmarks) {
     if (is_overview && benchmark.status == Status::ok) continue;
-    add_heading(document, benchmark.info);
-    if (benchmark.status != Status::ok) add_reason(document, benchmark);
-    if (is_kernel(benchmark)) {
-      add_kernel(document, *benchmark.counts, options);
-    } else if (benchmark.counts) {
-      add_counts(document, *benchmark.counts, benchmark.info, options);
-    }
-    if (benchmark.time) add_time(document, *benchmark.time, benchmark.info);
-    if (const std::string rate = throughput(benchmark, options); !rate.empty()) {
-      document.blocks.emplace_back(Document::Verbatim{{"Throughput: " + rate}});
-    }
+    document.blocks.emplace_back(Document::Heading{benchmark.info.name});
+    add_benchmark(document, benchmark, options);
   }
   if (has_only_kernels && is_overview) {
     document.add_lines({"Load and Store are the widest, in bits. --details adds each opcode mix."});
@@ -109,15 +114,15 @@ Document result_document(const Result& result, const ReportOptions& options) {
 namespace tallygrind {
 
 std::string to_string(const CallgrindStats& stats) {
-  detail::Document document;
-  detail::add_heading(document, stats.info);
+  detail::Document document{{detail::Document::Heading{stats.info.name}}};
+  detail::add_code(document, stats.info);
   detail::add_counts(document, stats, stats.info, {});
   return detail::with_warnings(std::move(document), stats.info);
 }
 
 std::string to_string(const Measurement& measurement) {
-  detail::Document document;
-  detail::add_heading(document, measurement.info);
+  detail::Document document{{detail::Document::Heading{measurement.info.name}}};
+  detail::add_code(document, measurement.info);
   detail::add_time(document, measurement, measurement.info);
   return detail::with_warnings(std::move(document), measurement.info);
 }

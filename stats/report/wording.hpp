@@ -17,6 +17,16 @@ inline std::string relative_change(const Change& change) {
   return change.before > 0 ? signed_percent(change.delta / change.before) : "";
 }
 
+inline Tone tone_of(Verdict verdict) {
+  if (verdict == Verdict::regressed || verdict == Verdict::failed) return Tone::bad;
+  return verdict == Verdict::improved ? Tone::good : Tone::plain;
+}
+
+inline Tone tone_of(const Change& change) {
+  if (change.delta == 0) return Tone::plain;
+  return change.delta > 0 ? Tone::bad : Tone::good;
+}
+
 inline std::string_view time_verdict(const TimeChange& time) {
   if (time.verdict == Verdict::inconclusive) return "inconclusive";
   if (time.verdict == Verdict::unchanged) return "no detectable change";

@@ -5,7 +5,7 @@
 #include "stats/profile/symbols.hpp"
 #include "stats/result/json.hpp"
 #include "stats/result/json_profile.hpp"
-#include "stats/text/table.hpp"
+#include "stats/text/printable.hpp"
 
 namespace tallygrind::detail {
 namespace {

@@ -4,8 +4,8 @@
 #include <tallygrind/error.hpp>
 
 #include "stats/sass/kernel.hpp"
+#include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"
-#include "stats/text/table.hpp"
 
 namespace tallygrind::detail {
 namespace {

@@ -3,76 +3,118 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <numeric>
 
-#include "stats/text/strings.hpp"
+#include "stats/text/printable.hpp"
 
 namespace tallygrind::detail {
 namespace {
 
 constexpr std::size_t gap = 2;
-constexpr std::size_t narrowest_name = 16;
+constexpr std::size_t narrowest_name = 20;
 
-bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
+/// A column, ready to print.
+struct Strip {
+  Table::Align align;
+  /// The heading first.
+  std::vector<std::string> cells{};
+  std::size_t width = 0;
+  bool is_first = false;
 
-std::size_t characters(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
-}
-
-std::size_t offset_of_character(std::string_view text, std::size_t index) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (starts_character(text[at]) && index-- == 0) return at;
+  bool is_name() const { return align == Table::Align::name; }
+  std::size_t least_width() const {
+    return gap + (is_name() ? std::min(width, narrowest_name) : width);
   }
-  return text.size();
+};
+
+std::size_t least_width(const std::vector<Strip>& strips) {
+  return std::transform_reduce(strips.begin(), strips.end(), std::size_t{0}, std::plus(),
+                               [](const Strip& strip) { return strip.least_width(); });
 }
 
-void narrow_names(const std::vector<Table::Column>& columns, std::vector<std::size_t>& widths,
-                  std::size_t limit) {
-  auto used = std::accumulate(widths.begin(), widths.end(), gap * widths.size());
-  for (; used > limit; --used) {
-    std::size_t* widest = nullptr;
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (columns[i].align != Table::Align::name || widths[i] <= narrowest_name) continue;
-      if (widest == nullptr || widths[i] > *widest) widest = &widths[i];
+std::vector<std::vector<Strip>> split_to_fit(const std::vector<Strip>& strips, std::size_t limit) {
+  if (limit == 0 || least_width(strips) <= limit) return {strips};
+  const auto key = std::ranges::find_if(strips, &Strip::is_name);
+  const std::vector<Strip> start{key == strips.end() ? strips[0] : *key};
+  std::vector<std::vector<Strip>> parts{start};
+  for (auto strip = strips.begin(); strip != strips.end(); ++strip) {
+    if (strip == (key == strips.end() ? strips.begin() : key)) continue;
+    if (parts.back().size() > 1 && least_width(parts.back()) + strip->least_width() > limit) {
+      parts.push_back(start);
     }
-    if (widest == nullptr) return;
-    --*widest;
+    parts.back().push_back(*strip);
   }
+  return parts;
+}
+
+void narrow_names(std::vector<Strip>& strips, std::size_t limit) {
+  std::size_t used = 0;
+  for (Strip& strip : strips) {
+    if (strip.is_name()) strip.width = std::min(strip.width, std::max(limit, narrowest_name));
+    used += gap + strip.width;
+  }
+  for (; used > limit; --used) {
+    Strip& widest = *std::ranges::max_element(
+        strips, {}, [](const Strip& strip) { return strip.is_name() ? strip.width : 0; });
+    if (!widest.is_name() || widest.width <= narrowest_name) return;
+    --widest.width;
+  }
+}
+
+/// Unless two different names would then look alike. Those stay long, and are wrapped.
+void abbreviate_names(Strip& strip) {
+  std::map<std::string, std::string_view> full_names;
+  for (const std::string& cell : strip.cells) {
+    if (full_names.emplace(abbreviate(cell, strip.width), cell).first->second != cell) return;
+  }
+  for (std::string& cell : strip.cells) cell = abbreviate(cell, strip.width);
+}
+
+/// Takes from each cell of the row what fits on one line.
+std::string take_line(std::vector<Strip>& strips, std::size_t row, Tone tone,
+                      const Terminal& terminal) {
+  std::string line;
+  for (Strip& strip : strips) {
+    std::string& rest = strip.cells[row];
+    const std::string piece = rest.substr(0, offset_of_character(rest, strip.width));
+    rest.erase(0, piece.size());
+    const std::string padding(strip.width - characters(piece), ' ');
+    const std::string shown =
+        terminal.painted(piece, strip.is_first || row == 0 ? tone : Tone::plain);
+    line.append(gap, ' ').append(strip.align == Table::Align::right ? padding + shown
+                                                                    : shown + padding);
+  }
+  line.erase(line.find_last_not_of(' ') + 1);
+  return line + "\n";
+}
+
+std::string printed(std::vector<Strip> strips, const std::vector<Tone>& tones,
+                    const Terminal& terminal) {
+  if (terminal.width != 0) {
+    narrow_names(strips, terminal.width);
+    for (Strip& strip : strips) {
+      if (strip.is_name()) abbreviate_names(strip);
+    }
+  }
+  std::string text;
+  for (std::size_t row = 0; row < strips[0].cells.size(); ++row) {
+    const Tone own = row - 1 < tones.size() ? tones[row - 1] : Tone::plain;
+    while (std::ranges::any_of(strips,
+                               [&](const Strip& strip) { return !strip.cells[row].empty(); })) {
+      text += take_line(strips, row, row == 0 ? Tone::strong : own, terminal);
+    }
+  }
+  return text;
 }
 
 }  // namespace
 
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char c : valid_utf8(text)) {
-    if (c == '\n') {
-      shown += "\\n";
-    } else if (c == '\t') {
-      shown += ' ';
-    } else if (static_cast<unsigned char>(c) < 0x20 || c == 0x7f) {
-      shown += fmt::format("\\x{:02x}", static_cast<int>(c));
-    } else {
-      shown += c;
-    }
-  }
-  return shown;
-}
-
-std::string indented(std::string_view text, std::string_view indent) {
-  std::string shown;
-  for (const std::string_view line : split_lines(text)) {
-    if (!line.empty()) shown.append(indent).append(printable(line));
-    shown += '\n';
-  }
-  return shown;
-}
-
-std::string abbreviate(std::string_view text, std::size_t width) {
-  const std::size_t length = characters(text);
-  if (length <= width || width < 4) return std::string(text);
-  const std::size_t tail = (width - 3) / 3;
-  return fmt::format("{}...{}", text.substr(0, offset_of_character(text, width - 3 - tail)),
-                     text.substr(offset_of_character(text, length - tail)));
+std::string Terminal::painted(std::string_view text, Tone tone) const {
+  if (!has_colour || tone == Tone::plain || text.empty()) return std::string(text);
+  static constexpr std::array codes{"0", "1", "1;36", "1;31"};
+  return fmt::format("\033[{}m{}\033[0m", codes.at(static_cast<std::size_t>(tone)), text);
 }
 
 void Table::drop_empty_columns() {
@@ -85,33 +127,21 @@ void Table::drop_empty_columns() {
   }
 }
 
-std::string Table::to_text(std::size_t width) const {
-  std::vector<std::vector<std::string>> lines(1);
-  for (const Column& column : columns) lines[0].push_back(column.heading);
-  if (std::ranges::all_of(lines[0], &std::string::empty)) lines.clear();
-  lines.insert(lines.end(), rows.begin(), rows.end());
-
-  std::vector<std::size_t> widths(columns.size());
-  for (auto& cells : lines) {
-    cells.resize(columns.size());
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      cells[i] = printable(cells[i]);
-      widths[i] = std::max(widths[i], characters(cells[i]));
-    }
+std::string Table::to_text(const Terminal& terminal) const {
+  if (columns.empty()) return {};
+  std::vector<Strip> strips;
+  strips.reserve(columns.size());
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    Strip& strip =
+        strips.emplace_back(Strip{columns[i].align, {printable(columns[i].heading)}, 0, i == 0});
+    for (const auto& cells : rows)
+      strip.cells.push_back(i < cells.size() ? printable(cells[i]) : "");
+    for (const std::string& cell : strip.cells)
+      strip.width = std::max(strip.width, characters(cell));
   }
-  if (width != 0) narrow_names(columns, widths, width);
-
   std::string text;
-  for (const auto& cells : lines) {
-    std::string line;
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      const std::string cell = abbreviate(cells[i], widths[i]);
-      const std::string padding(widths[i] - std::min(widths[i], characters(cell)), ' ');
-      line.append(gap, ' ');
-      line += columns[i].align == Align::right ? padding + cell : cell + padding;
-    }
-    line.erase(line.find_last_not_of(' ') + 1);
-    text.append(line).append("\n");
+  for (std::vector<Strip>& part : split_to_fit(strips, terminal.width)) {
+    text += (text.empty() ? "" : "\n") + printed(std::move(part), tones, terminal);
   }
   return text;
 }

@@ -7,12 +7,16 @@
 
 namespace tallygrind::detail {
 
-/// `text` on one line with control characters spelt out, so that it cannot steer a terminal.
-std::string printable(std::string_view text);
-/// As `printable`, but keeps line breaks and puts `indent` before each line.
-std::string indented(std::string_view text, std::string_view indent);
-/// Cuts the middle out of `text` if it is wider than `width` characters.
-std::string abbreviate(std::string_view text, std::size_t width);
+/// Colour only repeats what the words and signs say.
+enum class Tone : char { plain, strong, good, bad };
+
+struct Terminal {
+  /// 0 for no limit.
+  std::size_t width = 0;
+  bool has_colour = false;
+
+  std::string painted(std::string_view text, Tone tone) const;
+};
 
 struct Table {
   /// A `name` is the user's text: left-aligned, and code in Markdown.
@@ -23,10 +27,13 @@ struct Table {
   };
   std::vector<Column> columns;
   std::vector<std::vector<std::string>> rows{};
+  /// Of each row's first cell. There may be fewer than rows.
+  std::vector<Tone> tones{};
 
   void drop_empty_columns();
-  /// Aligned text. Names give way to fit `width` (0: no limit).
-  std::string to_text(std::size_t width = 0) const;
+  /// Aligned text. To fit the width names give way; if that is not enough, the columns go on in a
+  /// second table, with the names again.
+  std::string to_text(const Terminal& terminal = {}) const;
 };
 
 }  // namespace tallygrind::detail

@@ -64,9 +64,11 @@ TALLYGRIND_BENCHMARK(gather, (rows({"M", "N"}, {{8, 8}, {256, 512}, {512, 512}})
 
 
 def speedups(bench: Bench, suite: Path, study: str, *options: str) -> dict[str, float]:
-    run = bench.run([bench.tallygrind, "run", suite, "--filter", study, "--mode", "time",
-                     "--format", "json", *options])
-    times = {case["name"]: case["time"]["min_ns"] for case in run.benchmarks()}
+    """By the shortest sample of two rounds, since a busy neighbour can spoil all of one."""
+    rounds = [bench.run([bench.tallygrind, "run", suite, "--filter", study, "--mode", "time",
+                         "--format", "json", *options]).benchmarks() for _ in range(2)]
+    times = {cases[0]["name"]: min(case["time"]["min_ns"] for case in cases)
+             for cases in zip(*rounds)}
     return {name.removeprefix(study + "/").removesuffix("/by=ours"):
             times[name.replace("by=ours", "by=aten")] / time
             for name, time in times.items() if name.endswith("by=ours")}
@@ -76,9 +78,9 @@ def beside_aten(bench: Bench) -> None:
     suite = build(bench, "kernels", SUITE, [
         "-O2", "-I", str(Path(__file__).resolve().parents[2]),
         str(bench.build / "kernels" / "libkernels.a"), *TORCH_LDFLAGS.split()])
-    studies = [("copy", "Converting copy, 100 pairs", 1.2, 0.8, ["--samples", "20"]),
-               ("sum", "Sum, 4 inputs", 1.0, 0.0, ["--repeats", "3"]),
-               ("gather", "Batch gather, 14 shapes", 1.5, 0.0, ["--repeats", "3"])]
+    studies = [("copy", "Converting copy, 100 pairs", 1.2, 0.8, ["--samples", "15"]),
+               ("sum", "Sum, 4 inputs", 1.0, 0.0, []),
+               ("gather", "Batch gather, 14 shapes", 1.5, 0.0, [])]
     for study, work, wanted, floor, options in studies:
         ratios = speedups(bench, suite, study, *options)
         mean = statistics.geometric_mean(ratios.values())

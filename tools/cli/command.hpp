@@ -58,5 +58,9 @@ std::unique_ptr<Subcommand> merge_command();
 std::unique_ptr<Subcommand> revs_command();
 std::unique_ptr<Subcommand> bisect_command();
 std::unique_ptr<Subcommand> doctor_command();
+std::unique_ptr<Subcommand> completion_command();
+
+using Subcommands = std::vector<std::unique_ptr<Subcommand>>;
+Subcommands all_subcommands();
 
 }  // namespace tallygrind::cli

@@ -79,12 +79,15 @@ void Comparer::prepare(bool gated, const std::vector<std::string>& inputs) {
   config_.rules.push_back(from_flags_);
 }
 
-Comparison Comparer::compare(const Result* before, const Result& after) const {
+Comparison Comparer::compare(const TwoResults& results) const {
+  const Result* const before = results.before ? &*results.before : nullptr;
+  const Result& after = results.after;
   return gated_ ? check(before, after, config_, view_) : diff(*before, after, view_);
 }
 
-Exit Comparer::deliver(const Comparison& comparison) const {
-  output_.deliver(comparison);
+Exit Comparer::deliver(const Comparison& comparison, const TwoResults& results) const {
+  const Result nothing;
+  output_.deliver(comparison, results.before ? *results.before : nothing, results.after);
   if (comparison.has_regression()) return Exit::regression;
   return comparison.passed() ? Exit::fine : Exit::failed;
 }

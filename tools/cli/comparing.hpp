@@ -6,6 +6,12 @@
 
 namespace tallygrind::cli {
 
+struct TwoResults {
+  /// Nothing for a missing baseline.
+  std::optional<Result> before;
+  Result after;
+};
+
 /// What the comparing commands have in common: the view, the gate and the report.
 class Comparer {
  public:
@@ -19,10 +25,10 @@ class Comparer {
   void prepare(bool gated, const std::vector<std::string>& inputs = {});
 
   const GateConfig& config() const { return config_; }
-  /// `diff` or, if gated, `check`. `before` is null for a missing baseline.
-  Comparison compare(const Result* before, const Result& after) const;
+  /// `diff` or, if gated, `check`.
+  Comparison compare(const TwoResults& results) const;
   /// Saves and prints. Gives the exit status that the gate calls for.
-  Exit deliver(const Comparison& comparison) const;
+  Exit deliver(const Comparison& comparison, const TwoResults& results) const;
 
  private:
   void take_limit(const std::string& text);
@@ -34,11 +40,6 @@ class Comparer {
   bool gated_ = false;
   GateConfig config_;
   Output output_;
-};
-
-struct TwoResults {
-  std::optional<Result> before;
-  Result after;
 };
 
 /// Reads both at once. If `may_be_missing`, an old file that does not exist is no error.

@@ -6,8 +6,8 @@
 #include <tallygrind/error.hpp>
 
 #include "stats/io/descriptor.hpp"
+#include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"
-#include "stats/text/table.hpp"
 
 namespace tallygrind::cli {
 namespace {
@@ -43,6 +43,10 @@ void print_message(std::string_view kind, std::string_view text) {
 std::size_t output_width() {
   const std::int64_t columns = detail::parse_integer(variable("COLUMNS")).value_or(0);
   return columns > 0 ? static_cast<std::size_t>(columns) : terminal_width(STDOUT_FILENO);
+}
+
+bool output_takes_colour() {
+  return ::isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
 }
 
 Progress::Progress(bool wanted) {

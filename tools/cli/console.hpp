@@ -18,6 +18,8 @@ void print_message(std::string_view kind, std::string_view text);
 
 /// Of the terminal on standard output, or from COLUMNS; 0 if there is neither.
 std::size_t output_width();
+/// Whether that is a terminal, and NO_COLOR is not set.
+bool output_takes_colour();
 
 /// Shows the current step and how long it has taken, if standard error is a terminal.
 class Progress {

@@ -10,19 +10,18 @@
 #include "tools/cli/parser.hpp"
 
 namespace tallygrind::cli {
-namespace {
-
-using Subcommands = std::vector<std::unique_ptr<Subcommand>>;
 
 Subcommands all_subcommands() {
   Subcommands commands;
-  for (const auto make :
-       {count_command, time_command, run_command, exec_command, sass_command, show_command,
-        diff_command, check_command, merge_command, revs_command, bisect_command, doctor_command}) {
+  for (const auto make : {count_command, time_command, run_command, exec_command, sass_command,
+                          show_command, diff_command, check_command, merge_command, revs_command,
+                          bisect_command, doctor_command, completion_command}) {
     commands.push_back(make());
   }
   return commands;
 }
+
+namespace {
 
 std::string overview(const Subcommands& commands) {
   std::string text =
@@ -30,7 +29,7 @@ std::string overview(const Subcommands& commands) {
       "COMMAND [OPTIONS]\n\nCommands:\n";
   for (const auto& command : commands) {
     const Help help = command->help();
-    text += fmt::format("  {:8}{}\n", help.name, help.summary.substr(0, help.summary.find('\n')));
+    text += fmt::format("  {:12}{}\n", help.name, help.summary.substr(0, help.summary.find('\n')));
   }
   return text +
          "\nExit status: 0 fine, 1 a measurement or input failed, 2 wrong usage,\n3 the gate found "

@@ -37,6 +37,8 @@ OptionGroup Output::options(Of what) {
                           {"markdown", Format::markdown},
                           {"csv", Format::csv},
                           {"junit", Format::junit},
+                          {"html", Format::html},
+                          {"folded", Format::folded},
                           {"bencher", Format::bencher},
                           {"github-benchmark", Format::github_benchmark}};
   if (what == Of::result) formats.emplace_back("baseline", Format::baseline);
@@ -106,6 +108,7 @@ void Output::write_everywhere(const std::function<std::string(const ReportOption
   }
   options.format = report_.format;
   if (options.format == Format::text) options.width = output_width();
+  options.colour = output_takes_colour();
   print(write(options));
   if (failure) std::rethrow_exception(failure);
 }
@@ -115,8 +118,10 @@ void Output::deliver(const Result& result) const {
   print_warnings(result);
 }
 
-void Output::deliver(const Comparison& comparison) const {
-  write_everywhere([&](const ReportOptions& options) { return report(comparison, options); });
+void Output::deliver(const Comparison& comparison, const Result& before,
+                     const Result& after) const {
+  write_everywhere(
+      [&](const ReportOptions& options) { return report(comparison, before, after, options); });
   for (const std::string& warning : comparison.warnings) print_message("warning", warning);
   if (report_.format == Format::text || comparison.passed()) return;
   // Standard output is on its way to a file, so the log would not say why the job failed.

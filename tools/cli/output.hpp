@@ -16,7 +16,7 @@ class Output {
   void check_destinations(const std::vector<std::string>& inputs_to_keep = {}) const;
   /// Saves, prints, and sends the warnings to standard error.
   void deliver(const Result& result) const;
-  void deliver(const Comparison& comparison) const;
+  void deliver(const Comparison& comparison, const Result& before, const Result& after) const;
 
  private:
   void write_everywhere(const std::function<std::string(const ReportOptions&)>& write) const;

@@ -5,9 +5,9 @@
 #include <CLI/CLI.hpp>
 #include <tallygrind/error.hpp>
 
+#include "stats/text/printable.hpp"
 #include "stats/text/spelling.hpp"
 #include "stats/text/strings.hpp"
-#include "stats/text/table.hpp"
 #include "tools/cli/console.hpp"
 
 namespace tallygrind::cli {
@@ -17,15 +17,18 @@ using Words = std::vector<std::string>;
 
 std::string help_text(const Help& help, const std::vector<OptionGroup>& groups) {
   constexpr std::size_t column = 26;
-  std::string text = fmt::format("{}\n\nUsage: tallygrind {} [OPTIONS] {}", help.summary, help.name,
-                                 help.operands);
+  constexpr std::size_t width = 80;
+  std::string text;
+  for (const std::string_view line : detail::split_lines(help.summary))
+    text += detail::wrapped("", line, 0, width);
+  text += fmt::format("\nUsage: tallygrind {} [OPTIONS] {}", help.name, help.operands);
   text = std::string(detail::trim(text)) + "\n";
   for (const OptionGroup& group : groups) {
     text += fmt::format("\n{}:\n", group.title);
     for (const Option& option : group.options) {
       const std::string usage =
           fmt::format("  {} {}", detail::replace_all(option.names, ",", ", "), option.placeholder);
-      text += fmt::format("{:{}} {}\n", usage, column, option.help);
+      text += detail::wrapped(fmt::format("{:{}} ", usage, column), option.help, column + 1, width);
     }
   }
   return text + "\nExample:\n" + detail::indented(help.example, "  ");

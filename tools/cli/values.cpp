@@ -1,6 +1,9 @@
 #include "tools/cli/values.hpp"
 
+#include <algorithm>
 #include <cmath>
+
+#include "stats/text/spelling.hpp"
 
 namespace tallygrind::cli {
 namespace {
@@ -21,6 +24,15 @@ std::int64_t parse_count(const std::string& text, std::int64_t highest) {
   }
   if (value > limit) throw UsageError(fmt::format("{} is too large.", text));
   return static_cast<std::int64_t>(value);
+}
+
+void OneOf::operator()(const std::string& text) const {
+  const auto found = std::ranges::find(names, text);
+  if (found == names.end()) {
+    throw UsageError(fmt::format("\"{}\" is not one of {}.{}", text, detail::join(names, ", "),
+                                 detail::did_you_mean(text, names)));
+  }
+  choose(static_cast<std::size_t>(found - names.begin()));
 }
 
 Take into(std::string& target) {

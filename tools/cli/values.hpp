@@ -46,17 +46,18 @@ std::vector<std::string> names_of(const Choices<Value>& choices) {
   return names;
 }
 
+/// A type of its own, so that completion can ask a `Take` for the names.
+struct OneOf {
+  std::vector<std::string> names;
+  std::function<void(std::size_t)> choose;
+
+  void operator()(const std::string& text) const;
+};
+
 template <typename Value, typename Target>
-Take one_of(Target& target, Choices<Value> choices) {
-  return [&target, choices = std::move(choices)](const std::string& text) {
-    for (const auto& [name, value] : choices) {
-      if (name != text) continue;
-      target = value;
-      return;
-    }
-    throw UsageError(
-        fmt::format("\"{}\" is not one of {}.", text, detail::join(names_of(choices), ", ")));
-  };
+Take one_of(Target& target, const Choices<Value>& choices) {
+  return OneOf{names_of(choices),
+               [&target, choices](std::size_t index) { target = choices[index].second; }};
 }
 
 /// Throws `UsageError` unless there are `fewest` to `most` operands.

@@ -108,6 +108,8 @@ struct BenchmarkDiff {
   std::vector<Finding> findings{};
   /// Of the new side.
   Summary latest{};
+  /// The globs that were left out of both sides, beyond the built-in noise.
+  std::vector<std::string> noise{};
 
   bool passed() const;
 };

@@ -12,7 +12,9 @@ enum class Format : char {
   junit,
   bencher,
   github_benchmark,
-  baseline  ///< For results only: the compact form to commit.
+  baseline,  ///< For results only: the compact form to commit.
+  html,
+  folded  ///< Stacks, for flame-graph tools.
 };
 
 struct ReportOptions {
@@ -33,9 +35,14 @@ struct ReportOptions {
   std::string columns{};
   /// Tables of several benchmarks give the shortest time, not the median.
   bool minimum = false;
+  /// For text, as escape codes.
+  bool colour = false;
 };
 
 std::string report(const Result& result, const ReportOptions& options = {});
 std::string report(const Comparison& comparison, const ReportOptions& options = {});
+/// `html` and `folded` draw the profiles themselves, and so need the results that were compared.
+std::string report(const Comparison& comparison, const Result& before, const Result& after,
+                   const ReportOptions& options = {});
 
 }  // namespace tallygrind

@@ -23,8 +23,8 @@ class Search {
         good_side_{good_tree_, good},
         incremental_(incremental) {}
 
-  /// The first bad commit against the good one.
-  Comparison run() {
+  /// Reports the first bad commit against the good one.
+  void run() {
     {
       Progress progress;
       recipe_.build(good_side_, progress);
@@ -44,9 +44,9 @@ class Search {
       throw Error(
           "commits that had to be skipped hide the first one over the limit. It is one of:" + list);
     }
-    Comparison found = comparisons_.at(suspects[0]);
+    auto& [found, results] = tried_.at(suspects[0]);
     found.first_bad_commit = {suspects[0], repository_.subject(suspects[0])};
-    return found;
+    comparer_.deliver(found, results);
   }
 
  private:
@@ -59,7 +59,9 @@ class Search {
     if (!before_ || has_times(*before_)) before_ = recipe_.measure(good_side_, progress);
     Result after = recipe_.measure(tried, progress);
     recipe_.add_timing_rounds(good_side_, *before_, tried, after, progress);
-    return comparisons_[commit] = comparer_.compare(&*before_, after);
+    auto& [comparison, results] = tried_[commit];
+    results = {before_, std::move(after)};
+    return comparison = comparer_.compare(results);
   }
 
   Judgement judge(const std::string& commit) {
@@ -91,7 +93,7 @@ class Search {
   Checkout good_side_;
   bool incremental_;
   std::optional<Result> before_;
-  std::map<std::string, Comparison> comparisons_;
+  std::map<std::string, std::pair<Comparison, TwoResults>> tried_;
 };
 
 class Bisect : public Subcommand {
@@ -116,9 +118,7 @@ class Bisect : public Subcommand {
     recipe_.take_command(*this, operands);
     comparer_.prepare(true);
     detail::catch_interrupts();
-    const Comparison found =
-        Search(recipe_, comparer_, operands[0], operands[1], incremental_).run();
-    comparer_.deliver(found);
+    Search(recipe_, comparer_, operands[0], operands[1], incremental_).run();
     return Exit::fine;
   }
 

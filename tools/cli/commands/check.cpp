@@ -32,15 +32,11 @@ class Check : public Subcommand {
     require_operands(*this, operands, 2, 2);
     comparer_.prepare(true, operands);
     const TwoResults& results = results_ = load_both(operands[0], operands[1], true);
-    if (!accept_) {
-      return comparer_.deliver(
-          comparer_.compare(results.before ? &*results.before : nullptr, results.after));
-    }
-
+    if (!accept_) return comparer_.deliver(comparer_.compare(results), results);
     require_acceptable(results.after);
     if (results.before) {
       require_replaceable(operands[0], operands[1]);
-      comparer_.deliver(diff(*results.before, results.after));
+      comparer_.deliver(diff(*results.before, results.after), results);
     }
     detail::replace_file(operands[0],
                          detail::to_baseline(results.after, [&](const Benchmark& benchmark) {

@@ -19,7 +19,7 @@ class Diff : public Subcommand {
     require_operands(*this, operands, 2, 2);
     comparer_.prepare(false, operands);
     const TwoResults& results = results_ = load_both(operands[0], operands[1], false);
-    return comparer_.deliver(comparer_.compare(&*results.before, results.after));
+    return comparer_.deliver(comparer_.compare(results), results);
   }
 
  private:

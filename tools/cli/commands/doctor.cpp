@@ -7,7 +7,7 @@
 #include "collector/system/process.hpp"
 #include "collector/system/scratch.hpp"
 #include "stats/io/files.hpp"
-#include "stats/text/table.hpp"
+#include "stats/text/printable.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/values.hpp"
 

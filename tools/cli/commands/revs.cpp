@@ -27,7 +27,7 @@ class Revs : public Subcommand {
     comparer_.prepare(gated_ || comparer_.has_gate_options());
     detail::catch_interrupts();
     const TwoResults results = measure_both(operands[0], operands[1]);
-    return comparer_.deliver(comparer_.compare(&*results.before, results.after));
+    return comparer_.deliver(comparer_.compare(results), results);
   }
 
  private:

@@ -5,7 +5,7 @@
 #include "harness/snippet/workload.hpp"
 #include "harness/workloads/suite_run.hpp"
 #include "stats/text/numbers.hpp"
-#include "stats/text/table.hpp"
+#include "stats/text/printable.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/measuring.hpp"
 #include "tools/cli/values.hpp"

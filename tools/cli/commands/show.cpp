@@ -13,8 +13,8 @@ class Show : public Subcommand {
  public:
   Help help() const override {
     return {"show", "FILE...",
-            "Print a result, a Callgrind or Cachegrind profile, or callgrind_annotate "
-            "text.\nSeveral profiles, such as the parts or threads of one run, are summed.",
+            "Print a result or a profile.\nCallgrind, Cachegrind and callgrind_annotate files all "
+            "work. Several profiles, such as the parts or threads of one run, are summed.",
             "tallygrind show callgrind.out.1234 --inclusive --top 20"};
   }
 

@@ -1,0 +1,17 @@
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "count the instructions of C++ code exactly, and gate CI on them")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Counts instructions under Valgrind's Callgrind, compares two builds\nfunction by function, and times CUDA kernels.")
+set(CPACK_PACKAGE_CONTACT "The tallygrind maintainers")
+set(CPACK_PACKAGE_FILE_NAME tallygrind-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/tarball-libraries.cmake)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "valgrind, g++ | clang")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libc6-dbg, git")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libboost-filesystem-dev")
+include(CPack)

@@ -1,0 +1,118 @@
+// Timing distributions, and the heat map of a grid.
+
+/** A histogram for each series on one axis, with its median and that of each process. */
+function timeChart(series) {
+  const [left, width, rowHeight, bins] = [200, 660, 70, 60];
+  // The axis stops short of the slowest 2%, which would squeeze the rest into one bin.
+  const lowest = Math.min(...series.map(({samples}) => samples[0]));
+  const highest = Math.max(lowest * 1.001 + 1e-9, ...series.flatMap(({samples, medians}) =>
+    [samples[Math.ceil(0.98 * (samples.length - 1))], Math.max(...medians)]));
+  const along = time => Math.min((time - lowest) / (highest - lowest), 1);
+  const x = time => left + width * along(time);
+
+  const rows = series.map(({label, count, samples, median, medians}, index) => {
+    const floor = (index + 1) * rowHeight - 14;
+    const heights = new Array(bins).fill(0);
+    for (const time of samples) ++heights[Math.min(Math.floor(along(time) * bins), bins - 1)];
+    const scale = (rowHeight - 22) / Math.max(...heights);
+    return shape('g', {},
+      shape('text', {x: 0, y: floor - 18, 'font-weight': 'bold'}, label),
+      shape('text', {x: 0, y: floor}, `${duration(median)}, ${amount(count)} samples`),
+      heights.map((height, bin) => height > 0 && shape('rect', {
+        x: left + bin * width / bins, width: width / bins - 1, y: floor - height * scale, height: height * scale,
+      })),
+      shape('line', {class: 'axis', x1: left, x2: left + width, y1: floor, y2: floor}),
+      shape('line', {x1: x(median), x2: x(median), y1: floor - rowHeight + 20, y2: floor}),
+      medians.map(time => shape('circle', {cx: x(time), cy: floor + 6, r: 2.5})));
+  });
+  const bottom = series.length * rowHeight + 14;
+  const ticks = [0, 0.25, 0.5, 0.75, 1].map(part => shape('text',
+    {x: left + part * width, y: bottom, 'text-anchor': 'middle'}, duration(lowest + part * (highest - lowest))));
+  const summary = series.map(({label, median}) => `${label}: median ${duration(median)}`).join('; ');
+  return element('div', {},
+    shape('svg', {class: 'times', viewBox: `0 0 900 ${bottom + 6}`, role: 'img', 'aria-label': summary}, rows, ticks),
+    element('p', {class: 'hint'},
+      'The line is the median, and each dot that of one process. The last bar holds all slower samples.'));
+}
+
+const heatFigures = [
+  {title: 'Change in count', key: 'change', show: percent, diverges: true},
+  {title: 'Change in time', key: 'timeChange', show: percent, diverges: true},
+  {title: 'Count', key: 'count', show: amount},
+  {title: 'Median time', key: 'time', show: duration},
+  {title: 'Minimum time', key: 'minTime', show: duration},
+];
+
+function heatTable(members, rows, columns, figure, open) {
+  const values = members.map(member => member[figure.key]).filter(value => value !== undefined);
+  const least = values.reduce((low, value) => value > 0 ? Math.min(low, value) : low, Infinity);
+  const most = values.reduce((high, value) => Math.max(high, Math.abs(value)), 0);
+  const strength = value => figure.diverges ? value / most :
+    -Math.log(Math.max(value, least) / least) / Math.log(most / least);
+  const choices = name => [...new Set(members.map(member => member.grid.get(name)))];
+  const byPlace = new Map(members.map(member =>
+    [JSON.stringify([member.grid.get(rows), member.grid.get(columns)]), member]));
+  const cell = (row, column) => {
+    const member = byPlace.get(JSON.stringify([row, column]));
+    const value = member?.[figure.key];
+    return element('td', {class: 'number', style: value === undefined ? undefined : tint(strength(value))},
+      member && link(value === undefined ? member.verdict : figure.show(value), () => open(member),
+        {title: member.name}));
+  };
+  const across = choices(columns);
+  return element('table', {class: 'heat'},
+    element('thead', {}, element('tr', {}, element('th', {}, `${rows} \\ ${columns}`),
+      across.map(column => element('th', {class: 'number', scope: 'col'}, column)))),
+    element('tbody', {}, choices(rows).map(row => element('tr', {},
+      element('th', {scope: 'row'}, row), across.map(column => cell(row, column))))));
+}
+
+/** Nothing unless the benchmarks vary in two parameters. `pivot` may name the two to start with. */
+function heatMap(benchmarks, pivot, open) {
+  const members = benchmarks.filter(benchmark => benchmark.parameters.length > 0);
+  const choices = new Map();
+  for (const member of members) {
+    member.grid = new Map([['name', member.name.split('/')[0]], ...member.parameters]);
+    for (const [name, value] of member.grid) choices.set(name, (choices.get(name) ?? new Set()).add(value));
+  }
+  const names = [...choices.keys()].filter(name => choices.get(name).size > 1);
+  const figures = heatFigures.filter(({key}) => members.some(member => member[key] !== undefined));
+  if (names.length < 2 || figures.length === 0) return undefined;
+  const richest = [...names].sort((a, b) => choices.get(b).size - choices.get(a).size);
+  let [rows, columns] = pivot.every(name => names.includes(name)) ? pivot : richest;
+  let figure = figures[0];
+  let sheet;
+  const controls = element('div', {class: 'controls'});
+  const holder = element('div', {class: 'scroller whole'});
+
+  function menu(label, options, chosen, choose) {
+    const change = event => {
+      choose(event.target.value);
+      draw();
+      controls.querySelector(`[name=${label}]`).focus();
+    };
+    return element('label', {}, `${label} `, element('select', {name: label, change}, options.map(option =>
+      element('option', {value: option, selected: option === chosen ? '' : undefined}, option))));
+  }
+
+  function draw() {
+    const sheets = new Map();
+    for (const member of members.filter(({grid}) => grid.has(rows) && grid.has(columns))) {
+      const title = [...member.grid].filter(([name]) => name !== rows && name !== columns)
+        .map(([name, value]) => name === 'name' ? value : `${name}=${value}`).join('/');
+      sheets.set(title, sheets.get(title) ?? []).get(title).push(member);
+    }
+    if (!sheets.has(sheet)) [sheet] = sheets.keys();
+    controls.replaceChildren(
+      menu('Rows', names, rows, name => [rows, columns] = [name, name === columns ? rows : columns]),
+      menu('Columns', names, columns, name => [rows, columns] = [name === rows ? columns : rows, name]),
+      sheets.size > 1 ? menu('Of', [...sheets.keys()], sheet, title => sheet = title) : sheet ?? '',
+      menu('Figure', figures.map(({title}) => title), figure.title,
+        chosen => figure = figures.find(({title}) => title === chosen)));
+    holder.replaceChildren(sheets.size === 0 ? 'No benchmark has both of these.' :
+      heatTable(sheets.get(sheet), rows, columns, figure, open));
+  }
+
+  draw();
+  return element('section', {}, element('h2', {}, 'Heat map'), controls, holder);
+}

@@ -1,0 +1,101 @@
+// Building elements, and writing numbers. Text only ever becomes a text node or an attribute.
+
+function filled(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') node.addEventListener(name, value);
+    else if (value !== undefined) node.setAttribute(name, value);
+  }
+  for (const child of children.flat()) {
+    if (child || child === 0) node.append(child);
+  }
+  return node;
+}
+
+function element(tag, attributes = {}, ...children) {
+  return filled(document.createElement(tag), attributes, children);
+}
+
+function shape(tag, attributes, ...children) {
+  return filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+function link(text, click, attributes = {}) {
+  return element('button', {class: 'plain', click, ...attributes}, text);
+}
+
+function searchBox(label, onText) {
+  return element('input', {
+    type: 'search', placeholder: label, 'aria-label': label,
+    input: event => onText(event.target.value.trim().toLowerCase()),
+  });
+}
+
+function embedded(id) {
+  return JSON.parse(document.getElementById(id).textContent);
+}
+
+/** Cuts a flat list into objects with these keys. */
+function records(values, ...keys) {
+  return Array.from({length: values.length / keys.length}, (_, index) =>
+    Object.fromEntries(keys.map((key, at) => [key, values[index * keys.length + at]])));
+}
+
+/** Sums of shares leave dust in the last bits, which is no change. */
+function difference(before, after) {
+  return Math.abs(after - before) > 1e-12 * Math.abs(before) ? after - before : 0;
+}
+
+const twoDecimals = new Intl.NumberFormat('en-US', {maximumFractionDigits: 2});
+const threeDigits = new Intl.NumberFormat('en-US', {maximumSignificantDigits: 3});
+
+function amount(value) {
+  return (Math.abs(value) < 1 ? threeDigits : twoDecimals).format(value || 0);
+}
+
+function signed(value) {
+  return (value > 0 ? '+' : '') + amount(value);
+}
+
+function percent(fraction) {
+  return signed(100 * fraction) + '%';
+}
+
+function duration(nanoseconds) {
+  const unit = Math.min(Math.max(Math.floor(Math.log10(nanoseconds) / 3), 0), 3);
+  return `${threeDigits.format(nanoseconds / 1000 ** unit)} ${['ns', 'µs', 'ms', 's'][unit]}`;
+}
+
+function toneOf(change) {
+  return change > 0 ? 'bad' : change < 0 ? 'good' : '';
+}
+
+/** `strength` is from -1 to 1. */
+function tint(strength) {
+  const colour = strength > 0 ? '--more' : '--less';
+  const share = Math.round(100 * Math.min(Math.abs(strength) || 0, 1));
+  return `background: color-mix(in srgb, var(${colour}) ${share}%, var(--neutral));`;
+}
+
+/** For reading only: without template arguments, and then without parameters. */
+function shortName(name, width = 90) {
+  for (const [brackets, mark] of [[/<[^<>]*>/g, '‹…›'], [/(?<=\S)\([^()]+\)/g, '⟮…⟯']]) {
+    for (let longer; name.length > width && name !== longer;) {
+      longer = name;
+      name = name.replace(brackets, mark);
+    }
+  }
+  return name.replaceAll('‹…›', '<…>').replaceAll('⟮…⟯', '(…)');
+}
+
+/** One part of the report that the terminal shows too. */
+function block(content) {
+  if ('title' in content) return element('h1', {class: content.tone}, content.title);
+  if (content.code) return element('pre', {}, content.code.join('\n'));
+  if (content.lines) return element('ul', {}, content.lines.map(line => element('li', {}, line)));
+  const row = (tag, cells) => element('tr', {},
+    content.columns.map(([, kind], index) => element(tag, {class: kind}, cells[index])));
+  const headings = content.columns.map(([heading]) => heading);
+  return element('div', {class: 'scroller'}, element('table', {},
+    headings.some(Boolean) && element('thead', {}, row('th', headings)),
+    element('tbody', {}, content.rows.map(cells => row('td', cells)))));
+}

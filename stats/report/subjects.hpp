@@ -1,0 +1,29 @@
+#pragma once
+
+#include <tallygrind/report.hpp>
+
+#include "stats/compare/pairs.hpp"
+
+namespace tallygrind::detail {
+
+/// A benchmark of a result or of a comparison, for the formats that draw its profile. That of a
+/// result is both sides of its pair.
+struct Subject {
+  Pair pair;
+  /// Null for a result.
+  const BenchmarkDiff* diff = nullptr;
+  DiffOptions view{};
+  /// What the rows of `diff` are.
+  DiffOptions view_of_rows{};
+
+  const Benchmark& latest() const { return pair.after != nullptr ? *pair.after : *pair.before; }
+  /// Self costs by function, less noise and baseline. Nothing unless both sides have the event.
+  std::optional<Tally> functions() const;
+};
+
+std::vector<Subject> subjects_of(const Result& result, const ReportOptions& options);
+/// Throws unless `comparison` was made of these two.
+std::vector<Subject> subjects_of(const Comparison& comparison, const Result& before,
+                                 const Result& after);
+
+}  // namespace tallygrind::detail
