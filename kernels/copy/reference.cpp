@@ -44,7 +44,9 @@ Layout layout_of(Type type) {
 Exact decode(const Layout& layout, std::uint64_t bits) {
   const bool is_negative = layout.is_signed && (bits & layout.sign()) != 0;
   if (layout.fraction_bits == 0) {
-    return static_cast<Exact>(bits) - (is_negative ? std::ldexp(1.0L, layout.bits) : 0);
+    // As an integer, since under Valgrind a long double has only the bits of a double.
+    return static_cast<Exact>(
+        static_cast<std::int64_t>(is_negative ? bits | (0 - layout.sign()) : bits));
   }
   bits &= ~layout.sign();
   if (bits > layout.infinity()) return NAN;

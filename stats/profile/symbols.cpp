@@ -177,6 +177,7 @@ std::string short_name(std::string_view name, std::size_t width) {
   simple =
       replace_all(simple, "std::basic_string<char, std::char_traits<char>, std::allocator<char> >",
                   "std::string");
+  simple = replace_all(simple, "<std::string, std::allocator<std::string > >", "<std::string>");
   if (simple.size() <= width) return simple;
   simple = replace_all(simple, "[abi:cxx11]", "");
   const std::vector<int> depths = nesting(simple);

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "stats/report/counts_section.hpp"
 #include "stats/report/kernel_section.hpp"
 #include "stats/report/pivot.hpp"
@@ -31,6 +33,20 @@ void add_reason(Document& document, const Benchmark& benchmark) {
   add_labelled(block, status_name(benchmark.status),
                benchmark.reason.empty() ? "no reason given" : benchmark.reason);
   document.blocks.emplace_back(std::move(block));
+}
+
+/// Each once: hundreds of cases may be skipped for the same.
+void add_reasons(Document& document, const Result& result) {
+  std::map<std::pair<Status, std::string_view>, std::size_t> sharing;
+  for (const Benchmark& benchmark : result.benchmarks)
+    ++sharing[{benchmark.status, benchmark.reason}];
+  for (const Benchmark& benchmark : result.benchmarks) {
+    const std::size_t count = std::exchange(sharing[{benchmark.status, benchmark.reason}], 0);
+    if (benchmark.status == Status::ok || count == 0) continue;
+    document.blocks.emplace_back(Document::Heading{
+        benchmark.info.name + (count == 1 ? "" : fmt::format(" and {} more", count - 1))});
+    add_reason(document, benchmark);
+  }
 }
 
 Table overview(const std::vector<const Benchmark*>& benchmarks, const ReportOptions& options) {
@@ -97,10 +113,13 @@ Document result_document(const Result& result, const ReportOptions& options) {
   const bool has_only_kernels =
       !result.benchmarks.empty() && std::ranges::all_of(result.benchmarks, is_kernel);
   document.add_table(has_only_kernels ? kernels_overview(listed) : overview(listed, options));
-  for (const Benchmark& benchmark : result.benchmarks) {
-    if (is_overview && benchmark.status == Status::ok) continue;
-    document.blocks.emplace_back(Document::Heading{benchmark.info.name});
-    add_benchmark(document, benchmark, options);
+  if (is_overview) {
+    add_reasons(document, result);
+  } else {
+    for (const Benchmark& benchmark : result.benchmarks) {
+      document.blocks.emplace_back(Document::Heading{benchmark.info.name});
+      add_benchmark(document, benchmark, options);
+    }
   }
   if (has_only_kernels && is_overview) {
     document.add_lines({"Load and Store are the widest, in bits. --details adds each opcode mix."});

@@ -43,6 +43,13 @@ TEST_CASE("each study's tuned variant takes fewer instructions") {
         run_study("gather_simple", "--filter " + name).count(name));
 }
 
+TEST_CASE("the reference of the copy also holds under Valgrind") {
+  const SuiteOutcome run =
+      run_study("copy", "--tag small --filter '*=cpu/*=specialised/from=int64/*'");
+  CHECK(run.result.benchmarks.size() == 10);
+  CHECK(run.outcome.succeeded());
+}
+
 TEST_CASE("a large copy is right and its minimum of 100 runs can be tabulated") {
   const Sandbox sandbox;
   const std::string table =

@@ -32,6 +32,47 @@ TEST_CASE("the installed command and CMake package work on their own") {
              has("Median:") && has("Noisy symbols removed") && has("_int_malloc"));
 }
 
+TEST_CASE("the .deb and the tarball each count a snippet") {
+  Sandbox sandbox;
+  const bool is_deb = GENERATE(false, true);
+  if (is_deb && (!prefix_path().empty() || detail::find_program("dpkg-shlibdeps").empty())) return;
+  sandbox.must_run({"cpack", "--config", build_folder() / "CPackConfig.cmake", "-G",
+                    is_deb ? "DEB" : "TGZ", "-B", sandbox.path("made")});
+  fs::remove_all(sandbox.path("made/_CPack_Packages"));
+  const fs::path package = fs::directory_iterator(sandbox.path("made"))->path();
+  if (is_deb) {
+    CHECK_THAT(sandbox.must_run({"dpkg-deb", "-f", package, "Depends"}),
+               has("valgrind") && has("libfmt"));
+    sandbox.must_run({"dpkg-deb", "-x", package, "."});
+  } else {
+    fs::create_directory(sandbox.path("usr"));
+    sandbox.must_run({"tar", "-xf", package, "-C", "usr", "--strip-components=1"});
+    CHECK_THAT(sandbox.must_run({"ldd", "usr/bin/tallygrind"}), has("lib/tallygrind/libfmt"));
+  }
+  const std::string json =
+      sandbox.must_run({sandbox.path("usr/bin/tallygrind"), "count", nops(9), "--format", "json"});
+  CHECK(parse_result(json).benchmarks.at(0).counts->per_iteration() == 9);
+  CHECK_THAT(sandbox.read("usr/share/bash-completion/completions/tallygrind"), has("complete -o"));
+}
+
+TEST_CASE("FetchContent gives a consumer its targets and none of our tests or kernels") {
+  const Sandbox sandbox;
+  fs::copy(source_folder() / "examples/suite", sandbox.path("project"));
+  sandbox.write(
+      "project/CMakeLists.txt",
+      detail::replace_all(
+          sandbox.read("project/CMakeLists.txt"), "find_package(tallygrind REQUIRED)",
+          "include(FetchContent)\nFetchContent_Declare(tallygrind GIT_REPOSITORY unused)\n"
+          "FetchContent_MakeAvailable(tallygrind)"));
+  sandbox.must_run({"cmake", "-S", "project", "-B", "built", "-G", "Ninja",
+                    "-DCMAKE_PREFIX_PATH=" + prefix_path(),
+                    "-DFETCHCONTENT_SOURCE_DIR_TALLYGRIND=" + source_folder().string()});
+  CHECK_THAT(sandbox.must_run({"ninja", "-C", "built", "-t", "commands"}),
+             has("tools/cli/main.cpp") && !has("/tests/support/") && !has("/kernels/copy/"));
+  sandbox.must_run({"cmake", "--build", "built", "--target", "sorting"});
+  CHECK_THAT(sandbox.must_run({"tallygrind", "run", "built/sorting", "--list"}), has("sort"));
+}
+
 TEST_CASE("a consumer's suite is gated by CTest") {
   const Sandbox sandbox;
   sandbox.must_run({"cmake", "--install", build_folder(), "--prefix", sandbox.path("prefix")});

@@ -10,6 +10,7 @@
 #include "stats/report/wording.hpp"
 #include "stats/result/json.hpp"
 #include "stats/sass/events.hpp"
+#include "stats/time/quantile.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -49,11 +50,14 @@ void write_pair(JsonWriter& json, const Change& change) {
 }
 
 /// Many samples are thinned to as many quantiles, which keeps their shape.
-void write_distribution(JsonWriter& json, const std::string& label, const Measurement& time) {
+void write_distribution(JsonWriter& json, const std::string& label, const Measurement& time,
+                        bool is_compared) {
   std::vector<double> samples = time.samples_ns();
   std::ranges::sort(samples);
   json.begin_object(one_line).field("label", label).field("count", samples.size());
-  json.field("median", time.median_ns()).field("medians", time.process_medians_ns());
+  json.field("medians", time.process_medians_ns());
+  // A comparison goes by the processes, however many samples each has.
+  json.field("median", is_compared ? median(time.process_medians_ns()) : time.median_ns());
   json.key("samples").begin_array(one_line);
   const std::size_t kept = std::min(samples.size(), most_samples);
   for (std::size_t i = 0; i < kept; ++i) {
@@ -67,9 +71,9 @@ void write_distributions(JsonWriter& json, const Subject& subject) {
   const auto write_side = [&](const Benchmark* side, const std::string& label) {
     if (side == nullptr || !side->time) return;
     write_distribution(json, label + (side->time->is_gpu_time() ? "GPU events" : "wall clock"),
-                       *side->time);
+                       *side->time, subject.diff != nullptr);
     if (side->time->is_gpu_time())
-      write_distribution(json, label + "wall clock", side->time->wall());
+      write_distribution(json, label + "wall clock", side->time->wall(), subject.diff != nullptr);
   };
   if (subject.diff != nullptr) write_side(subject.pair.before, "old ");
   write_side(subject.pair.after, subject.diff != nullptr ? "new " : "");
@@ -80,6 +84,10 @@ Document text_of(const Subject& subject, ReportOptions options) {
   Document document;
   if (subject.diff != nullptr && subject.pair.is_measured()) {
     add_benchmark_details(document, *subject.diff, subject.view_of_rows, options);
+    const DiffOptions& rows = subject.view_of_rows;
+    // The page has its own heading, and a fuller table of functions.
+    const bool repeats_functions = rows.by == Grouping::function && !subject.diff->rows.empty();
+    if (repeats_functions) document.blocks.erase(document.blocks.begin() + 2);
     document.blocks.erase(document.blocks.begin());
     if (sass::is_kernel(*subject.diff)) document.add_lines({sass::caveat});
     return document;
@@ -174,7 +182,7 @@ void PageData::write_functions(JsonWriter& json, const Subject& subject, const T
   json.key("functions").begin_array(one_line);
   for (std::size_t i = 0; i < functions.entries.size(); ++i) {
     const Tally::Entry& entry = functions.entries[i];
-    json.value(texts_.intern(entry.name)).value(texts_.intern(entry.object));
+    json.value(texts_.intern(short_name(entry.name, SIZE_MAX))).value(texts_.intern(entry.object));
     for (const BothSides<Cost>& figure : {entry.cost, inclusive[i], entry.calls}) {
       write_pair(json, per_iteration(figure, sides));
     }

@@ -112,8 +112,8 @@ function benchmarkView(benchmark, isComparison) {
   return element('div', {},
     element('h2', {tabindex: -1}, benchmark.name),
     element('div', {class: 'side-by-side'}, details.blocks.map(block)),
-    details.times.length > 0 && [element('h3', {}, 'Time per run'), timeChart(details.times)],
     details.functions && profileView(details, isComparison),
+    details.times.length > 0 && [element('h3', {}, 'Time per run'), timeChart(details.times)],
     details.context.length > 0 && element('details', {}, element('summary', {}, 'Conditions'),
       block({columns: [['', ''], ['', 'name']], rows: details.context})));
 }

@@ -106,15 +106,17 @@ function flameGraph(frames, functions, isComparison, openFunction) {
   }
 
   draw();
-  status.append(isComparison ? '▲ orange: its own code costs more. ▼ blue: less. ' : '',
-    'Click or Enter zooms, the arrow keys move, and Esc zooms out. ',
+  status.append('Click or Enter zooms, the arrow keys move, and Esc zooms out. ',
     'Where a function has several callers, how its callees divide between them is an estimate.');
+  const legend = isComparison && element('span', {class: 'hint'}, 'Its own code costs ',
+    element('span', {class: 'key', style: tint(1)}, '▲ more'), ' or ',
+    element('span', {class: 'key', style: tint(-1)}, '▼ less'));
   const search = searchBox('Search the flame graph', text => {
     wanted = text;
     draw();
   });
   return element('div', {},
     element('div', {class: 'controls'}, search,
-      element('button', {class: 'control', click: () => zoom(root)}, 'Zoom out'), matched),
+      element('button', {class: 'control', click: () => zoom(root)}, 'Zoom out'), legend, matched),
     canvas, status);
 }
