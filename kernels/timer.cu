@@ -16,7 +16,7 @@ __global__ void spin(unsigned long long duration_ns) {
   }
 }
 
-TALLYGRIND_BENCHMARK(spin, tallygrind::values("ns", {500'000, 5'000'000})) {
+TALLYGRIND_BENCHMARK(spin, tallygrind::values("ns", {20'000, 500'000, 5'000'000})) {
   const auto duration_ns = static_cast<unsigned long long>(state.integer("ns"));
   tallygrind::cuda::measure(state,
                             [&](cudaStream_t stream) { spin<<<1, 1, 0, stream>>>(duration_ns); });

@@ -11,6 +11,7 @@ namespace {
 /// More launches than this could fill the driver's queue while the stream is held.
 constexpr std::int64_t longest_held_batch = 32;
 constexpr double wanted_batch_ns = 1e6;
+constexpr double longest_launch_ns = 1e5;
 
 // The stopping rule. Its figures are nvbench's; it applies them to the standard deviation, which a
 // short kernel never brings that low, and we to the uncertainty of the median.
@@ -89,8 +90,14 @@ void GpuClock::describe(Measurement& time) const {
   if (time.median_ns() * static_cast<double>(time.number_per_run()) <= 1.1 * empty_block_ns_) {
     warnings.push_back(
         fmt::format("The event time is about that of no work at all ({}). Queue the work on the "
-                    "stream that is given; events do not see a non-blocking stream of your own.",
+                    "stream that is given; events do not see streams of your own.",
                     duration(empty_block_ns_, 2)));
+  }
+  if (time.launch_overhead_ns() > std::max(longest_launch_ns, 0.1 * time.median_ns())) {
+    warnings.push_back(fmt::format(
+        "The wall time is {} more than the event time, which is much for a launch. Events "
+        "miss the host's work, and work on streams of your own.",
+        duration(time.launch_overhead_ns(), 2)));
   }
 }
 

@@ -12,6 +12,8 @@ class GpuClock {
 
   /// `child` is still in its empty loop, and is left in the statement's.
   Measurement::Process take_samples(TimedChild& child);
+  /// False from the first time that the statement is seen to wait for the GPU.
+  bool holds_stream() const { return holds_stream_; }
   /// Adds the mode and any warnings.
   void describe(Measurement& time) const;
 

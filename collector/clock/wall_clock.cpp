@@ -47,12 +47,16 @@ Measurement measure_time(const Launch& launch, const Sampling& sampling, const O
   double clock_cost_ns = 0;
   double empty_loop_ns = 0;
   std::optional<GpuClock> gpu;
-  for (int repeat = 0; repeat < sampling.repeats; ++repeat) {
-    launch.report_progress("timing", repeat, sampling.repeats);
+  while (std::ssize(time.processes) < sampling.repeats) {
+    launch.report_progress("timing", static_cast<int>(time.processes.size()), sampling.repeats);
     TimedChild child(launch, order);
     if (child.run_block({1}).is_on_gpu) {
       if (!gpu) gpu.emplace(launch.gpu, sampling);
-      time.processes.push_back(gpu->take_samples(child));
+      const bool was_holding = gpu->holds_stream();
+      Measurement::Process process = gpu->take_samples(child);
+      // The earlier processes were timed the other way.
+      if (gpu->holds_stream() != was_holding) time.processes.clear();
+      time.processes.push_back(std::move(process));
     } else {
       clock_cost_ns = std::max(fastest_of(child, 10, 1), 10.0);
       empty_loop_ns = fastest_of(child, 5, empty_runs) / empty_runs;

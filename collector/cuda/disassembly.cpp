@@ -44,22 +44,43 @@ struct Disassembler {
   }
 };
 
-Context compile(const fs::path& source, const fs::path& product, const DisassemblyOptions& options,
-                const Scratch& scratch) {
+/// Gives the context and warnings.
+Info compile(const fs::path& source, const fs::path& product, const DisassemblyOptions& options,
+             const Scratch& scratch) {
   const Compiler nvcc = find_nvcc(options.nvcc);
   Words flags = split_words(options.flags);
-  const Context context{{"compiler", nvcc.version}, {"flags", quote_words(flags)}};
+  Info info{.context = {{"compiler", nvcc.version}, {"flags", quote_words(flags)}}};
+  require_safe_for_nvcc(fs::absolute(source));
+  require_safe_for_nvcc(product);
   for (const std::string& architecture : options.architectures) {
     flags.push_back(fmt::format("-gencode=arch={},code={}",
                                 replace_all(architecture, "sm_", "compute_"), architecture));
   }
   Words words{nvcc.path, "-fatbin", fs::absolute(source), "-o", product};
   append(words, with_nvcc_defaults(flags));
-  if (const Outcome outcome = run_tool(words, scratch); !outcome.succeeded()) {
+  const Outcome outcome = run_tool(words, scratch);
+  if (!outcome.succeeded()) {
     throw Error(fmt::format("{} does not compile. Give -I and -D with --cxxflags.{}",
                             source.string(), last_lines("nvcc said:", outcome.log, 40)));
   }
-  return context;
+  if (contains(outcome.log, "Cannot find valid GPU")) {
+    info.warnings.emplace_back(
+        "There is no GPU here, so this is nvcc's default architecture. Name yours with --arch.");
+  }
+  return info;
+}
+
+void warn_of_ptx_alone(Info& info, std::string_view listing) {
+  constexpr std::string_view marker = "\nmember ";
+  for (std::size_t at = listing.find(marker); at != std::string_view::npos;) {
+    const std::size_t start = at + marker.size();
+    at = listing.find(marker, start);
+    const std::string_view member = listing.substr(start, at - start);
+    if (contains(member, "Fatbin ptx code") && !contains(member, "Fatbin elf code")) {
+      info.warnings.push_back(fmt::format("The kernels of {} are left out: it has only PTX.",
+                                          file_name(member.substr(0, member.find(":\n")))));
+    }
+  }
 }
 
 void keep_architectures(std::vector<Benchmark>& kernels, const Words& wanted,
@@ -93,7 +114,7 @@ std::vector<Benchmark> disassemble(const fs::path& file, const DisassemblyOption
   const Disassembler tools(options.cuobjdump);
   const Scratch scratch;
   const fs::path binary = is_source ? scratch.path() / "code.fatbin" : fs::absolute(file);
-  const Context context = is_source ? compile(file, binary, options, scratch) : Context();
+  Info shared = is_source ? compile(file, binary, options, scratch) : Info();
 
   Outcome dump = run_tool({tools.cuobjdump, "-sass", "-res-usage", binary}, scratch,
                           tools.nvdisasm.parent_path());
@@ -102,6 +123,12 @@ std::vector<Benchmark> disassemble(const fs::path& file, const DisassemblyOption
                             last_lines("It said:", dump.log)));
   }
   const bool has_ptx = contains(dump.output, "Fatbin ptx code");
+  warn_of_ptx_alone(shared, dump.output);
+  if (contains(dump.output, "REG:0 ")) {
+    shared.warnings.emplace_back(
+        "Some device functions are compiled apart, as with -rdc. They have rows of their own, and "
+        "their callers' registers and stack are right only once linked; give the linked program.");
+  }
   Input listing("cuobjdump's listing of " + file.string(), std::move(dump.output));
   std::vector<Benchmark> kernels = read_sass(listing);
   if (kernels.empty()) {
@@ -111,8 +138,11 @@ std::vector<Benchmark> disassemble(const fs::path& file, const DisassemblyOption
                         ? "If it has only PTX, build it for a card, as with -arch=sm_90."
                         : "Give a .cu file that instantiates some, or what nvcc made of one."));
   }
-  keep_architectures(kernels, options.architectures, file);
-  for (Benchmark& kernel : kernels) kernel.info.context = context;
+  if (!is_source) keep_architectures(kernels, options.architectures, file);
+  for (Benchmark& kernel : kernels) {
+    kernel.info.context = shared.context;
+    append(kernel.info.warnings, shared.warnings);
+  }
   return kernels;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "collector/system/process.hpp"
+#include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
 
 namespace tallygrind::detail {
@@ -44,11 +45,35 @@ Compiler find_nvcc(const std::string& named) {
   return compiler;
 }
 
+void require_safe_for_nvcc(const fs::path& path) {
+  if (path.string().find_first_of("$`\"\\") == std::string::npos) return;
+  throw Error(fmt::format(
+      "nvcc hands paths to a shell, so it cannot take {}. Use one without $, `, \" or \\.",
+      path.string()));
+}
+
 std::vector<std::string> with_nvcc_defaults(const std::vector<std::string>& flags) {
+  // Those for nvcc or the host's compiler. The -O3 of "-Xptxas -O3" says nothing of the host code.
+  std::vector<std::string_view> own;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    const std::string_view flag = flags[i];
+    const bool is_for_host =
+        flag.starts_with("-Xcompiler") || flag.starts_with("--compiler-options");
+    if (is_for_host) {
+      const std::string_view passed =
+          contains(flag, "=") || i + 1 == flags.size() ? flag : flags[++i];
+      if (contains(passed, "-O")) own.emplace_back("-O");
+    } else if ((flag.starts_with("-X") || flag.ends_with("-options")) && !contains(flag, "=")) {
+      ++i;
+    } else {
+      own.push_back(flag);
+    }
+  }
   std::vector<std::string> all;
   const auto add_unless = [&](const char* flag, std::initializer_list<std::string_view> choices) {
     const auto is_chosen = [&](std::string_view choice) {
-      return std::ranges::any_of(flags, [&](const auto& own) { return own.starts_with(choice); });
+      return std::ranges::any_of(own,
+                                 [&](std::string_view given) { return given.starts_with(choice); });
     };
     if (std::ranges::none_of(choices, is_chosen)) all.emplace_back(flag);
   };

@@ -11,6 +11,10 @@ namespace {
 constexpr std::string_view keep_for_c =
     "#define tallygrind_keep(value) __asm__ __volatile__(\"\" : : \"r,m\"(value) : \"memory\")\n";
 
+/// Valgrind joins neighbouring code of one line number, whatever its file. As line 1, the loop
+/// would take the cost of most statements.
+constexpr std::size_t loop_line = 9999;
+
 std::string line_directive(std::size_t line, std::string_view origin) {
   const std::string escaped =
       replace_all(replace_all(replace_all(origin, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n");
@@ -54,7 +58,7 @@ std::string generate_source(const Snippet& snippet) {
   const bool is_c = snippet.language == Language::c;
   const bool is_cuda = snippet.language == Language::cuda;
   const std::string_view linkage = is_c ? "" : "extern \"C\" ";
-  std::string source = line_directive(1, "<loop>") + header_text(embedded::loop_header());
+  std::string source = line_directive(loop_line, "<loop>") + header_text(embedded::loop_header());
   source += is_c ? std::string(keep_for_c) : header_text(embedded::keep_header());
   if (is_cuda) {
     source += header_text(embedded::gpu_hooks_header());
@@ -63,7 +67,7 @@ std::string generate_source(const Snippet& snippet) {
   }
   source += fmt::format("{0}void tallygrind_baseline(void);\n{0}void tallygrind_statement(void);",
                         linkage);
-  source += line_directive(1, "<loop>");
+  source += line_directive(loop_line, "<loop>");
   source += "void tallygrind_baseline(void) {";
   if (is_cuda) source += "tallygrind::cuda::detail::open_gpu_for_snippet();";
   source += "TALLYGRIND_LOOP_BEGIN TALLYGRIND_LOOP_END }\n";
@@ -72,9 +76,9 @@ std::string generate_source(const Snippet& snippet) {
   if (is_cuda)
     source += "cudaStream_t stream = tallygrind::cuda::detail::gpu().stream; (void)stream;";
   source += placed(snippet.setup, ";");
-  source += line_directive(1, "<loop>") + "TALLYGRIND_LOOP_BEGIN";
+  source += line_directive(loop_line, "<loop>") + "TALLYGRIND_LOOP_BEGIN";
   source += placed(snippet.statement, ";");
-  return source + line_directive(1, "<loop>") + "TALLYGRIND_LOOP_END }\n";
+  return source + line_directive(loop_line, "<loop>") + "TALLYGRIND_LOOP_END }\n";
 }
 
 std::string explain_build_error(const Snippet& snippet, const BuildError& error) {
@@ -100,7 +104,8 @@ std::string explain_build_error(const Snippet& snippet, const BuildError& error)
                            ? "A snippet has no main(); give the code to measure as its statement."
                            : "Name the libraries and source files it needs with --ldflags.");
   }
-  if (contains(log, "<loop>:1:") || contains(log, "<loop>(1)")) {
+  if (contains(log, fmt::format("<loop>:{}:", loop_line)) ||
+      contains(log, fmt::format("<loop>({})", loop_line))) {
     return fmt::format(
         "the snippet does not compile:\n{}Check its braces: <loop> is the code around it.", shown);
   }

@@ -35,6 +35,7 @@ Words fixed_flags(const TimerOptions& options, Language language) {
   const bool is_cuda = language == Language::cuda;
   Words flags =
       is_cuda ? Words{"-Xcompiler=-gdwarf-4,-g1,-pthread"} : Words{"-gdwarf-4", "-g1", "-pthread"};
+  if (is_cuda) require_safe_for_nvcc(options.file.parent_path());
   const std::string search = is_cuda ? "-I" : "-iquote";
   if (options.file.has_parent_path()) append(flags, {search, options.file.parent_path().string()});
   append(flags, {search, "."});
@@ -48,6 +49,7 @@ std::string language_for_compiler(Language language) {
 
 void build_snippet(const TimerOptions& options, Workload& workload) {
   const Snippet snippet = Snippet::from(options);
+  if (snippet.language == Language::cuda) require_safe_for_nvcc(workload.launch.program);
   Words chosen = chosen_flags(options, snippet.language);
   Words flags = fixed_flags(options, snippet.language);
   append(flags, chosen);

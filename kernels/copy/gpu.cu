@@ -7,7 +7,8 @@ namespace {
 /// So many loads are in flight before a thread's first store.
 constexpr int packs_per_thread = 4;
 
-/// The wider of the two types moves 16 bytes at a time.
+/// The wider of the two types moves 16 bytes at a time; but of an int64 that becomes a narrower
+/// integer, the compiler loads only the bytes that are kept.
 template <typename To, typename From>
 constexpr int pack_size = 16 / (sizeof(To) > sizeof(From) ? sizeof(To) : sizeof(From));
 

@@ -33,9 +33,18 @@ __global__ void gather_items(Gather task, int* failed) {
   }
   const auto* __restrict__ const input = reinterpret_cast<const Item*>(task.input);
   auto* __restrict__ const output = reinterpret_cast<Item*>(task.output);
-#pragma unroll 4
-  for (std::size_t m = blockIdx.y; m < task.rows; m += gridDim.y) {
-    output[m * task.index_count + j] = input[m * task.length + index];
+  const std::size_t stride = gridDim.y;
+  for (std::size_t m = blockIdx.y; m < task.rows; m += rows_per_thread * stride) {
+    // All the loads come before the first store, so that they are in flight together.
+    Item items[rows_per_thread];
+#pragma unroll
+    for (std::size_t k = 0; k < rows_per_thread; ++k) {
+      if (m + k * stride < task.rows) items[k] = input[(m + k * stride) * task.length + index];
+    }
+#pragma unroll
+    for (std::size_t k = 0; k < rows_per_thread; ++k) {
+      if (m + k * stride < task.rows) output[(m + k * stride) * task.index_count + j] = items[k];
+    }
   }
 }
 

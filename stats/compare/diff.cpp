@@ -8,6 +8,7 @@
 #include "stats/counts/noise.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/sass/events.hpp"
+#include "stats/sass/judgement.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/time/rank_test.hpp"
@@ -70,17 +71,6 @@ void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& 
   diff.rows = changed_rows(tally(sides, options));
 }
 
-/// Shorter code is no better for spilling, or for loading less at a time.
-void judge_kernel(BenchmarkDiff& diff) {
-  for (const EventChange& change : diff.events) {
-    const double worsening =
-        sass::is_better_higher(change.event) ? -change.all.delta : change.all.delta;
-    if (worsening > 0 && std::ranges::count(sass::guarded, change.event) != 0) {
-      diff.verdict = Verdict::regressed;
-    }
-  }
-}
-
 void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options) {
   if (options.event.empty() && !sides[1]->profile.events.empty()) {
     options.event = sides[1]->profile.events[0];
@@ -99,7 +89,7 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
 
   diff.verdict = Verdict::unchanged;
   if (delta != 0) diff.verdict = delta > 0 ? Verdict::regressed : Verdict::improved;
-  if (sass::is_kernel(diff)) judge_kernel(diff);
+  if (sass::is_kernel(diff) && sass::has_worsened(diff)) diff.verdict = Verdict::regressed;
   if (!is_stable(*sides[0], options.noise) || !is_stable(*sides[1], options.noise)) {
     const double spread = spread_of(sides, options.noise);
     diff.notes.push_back(

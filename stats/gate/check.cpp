@@ -8,6 +8,7 @@
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/sass/events.hpp"
+#include "stats/sass/judgement.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/spelling.hpp"
 #include "stats/text/strings.hpp"
@@ -138,6 +139,10 @@ class Judge {
     if (exceeds(worsening, limit)) {
       add(Kind::regression,
           broken_limit(event_label(event), change->denoised, limit) + blame(event));
+    } else if (sass::is_better_higher(event) && change->all.delta >= 0) {
+      if (std::string split = sass::split_accesses(diff_, event); !split.empty()) {
+        add(Kind::regression, std::move(split));
+      }
     }
   }
 

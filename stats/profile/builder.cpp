@@ -75,6 +75,7 @@ ProfileBuilder::ProfileBuilder() {
 }
 
 std::size_t ProfileBuilder::event(std::string_view name) {
+  if (valid_utf8(name) != name) throw Error("the name of an event is not UTF-8");
   add_once(events_, name);
   if (events_.size() > max_events) throw Error("there are over 64 events, which is the limit");
   return static_cast<std::size_t>(std::ranges::find(events_, name) - events_.begin());

@@ -45,7 +45,7 @@ class Reader {
     if (line.empty()) return;
     const char first = line.front();
     if (is_digit(first) || first == '+' || first == '-' || first == '*') {
-      read_costs(line);
+      if (!read_plain_costs(line)) read_costs(line);
       return;
     }
     std::size_t end = 0;
@@ -60,6 +60,19 @@ class Reader {
     }
   }
 
+  [[gnu::always_inline]] bool read_plain_costs(std::string_view text) {
+    std::array position = base_;
+    Cost cost = 0;
+    if (next_ != Next::self_cost || function_ == no_index || in_trigger_ || columns_.empty() ||
+        columns_[0] != 0 || !read_plain_line(text, position_count_, position, cost)) {
+      return false;
+    }
+    Costs costs;
+    costs.set(0, cost);
+    add_self_cost(position, std::move(costs));
+    return true;
+  }
+
   [[gnu::noinline]] void read_costs(std::string_view text) {
     if (in_trigger_) return;
     CostLine line(text);
@@ -71,13 +84,22 @@ class Reader {
       builder_.add_call(current_function(), {callee_, call_count_, std::move(costs)});
       return;
     }
+    if (kind == Next::jump_source && costs.is_zero()) {
+      base_ = position;
+      part_is_closed_ = false;
+      return;
+    }
+    current_function();
+    add_self_cost(position, std::move(costs));
+  }
+
+  [[gnu::always_inline]] void add_self_cost(
+      const std::array<std::uint64_t, max_positions>& position, Costs&& costs) {
     base_ = position;
     part_is_closed_ = false;
-    if (kind == Next::jump_source && costs.is_zero()) return;
     part_sum_ += costs;
     const auto number = line_column_ < position_count_ ? position[line_column_] : 0;
-    builder_.add_line(current_function(),
-                      {source_, static_cast<std::uint32_t>(number), std::move(costs)});
+    builder_.add_line(function_, {source_, static_cast<std::uint32_t>(number), std::move(costs)});
   }
 
   [[gnu::always_inline]] Costs read_event_columns(CostLine& line) const {

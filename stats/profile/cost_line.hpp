@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 #include <tallygrind/costs.hpp>
 #include <tallygrind/error.hpp>
@@ -80,5 +81,38 @@ class CostLine {
   const char* at_;
   const char* end_;
 };
+
+/// Reads the shape that most lines have: `count` positions and one cost, all decimal and a single
+/// space apart. The positions are relative to `position`, and replace it. False for any other line,
+/// which is `CostLine`'s to read or refuse. The byte after `text` must be its line end.
+template <std::size_t Size>
+[[gnu::always_inline]] inline bool read_plain_line(std::string_view text, std::size_t count,
+                                                   std::array<std::uint64_t, Size>& position,
+                                                   Cost& cost) {
+  const char* at = text.data();
+  std::uint64_t value = 0;
+  const auto read_digits = [&] {
+    const char* const start = at;
+    for (value = 0; is_digit(*at); ++at) value = value * 10 + static_cast<unsigned>(*at - '0');
+    return at != start && at - start < 18;
+  };
+  for (std::size_t i = 0; i < count; ++i) {
+    const char sign = *at;
+    if (sign == '*') {
+      ++at;
+    } else if (sign == '+' || sign == '-') {
+      ++at;
+      if (!read_digits()) return false;
+      position[i] += sign == '+' ? value : 0 - value;
+    } else {
+      if (!read_digits()) return false;
+      position[i] = value;
+    }
+    if (*at++ != ' ') return false;
+  }
+  if (!read_digits()) return false;
+  cost = static_cast<Cost>(value);
+  return at == text.data() + text.size();
+}
 
 }  // namespace tallygrind::detail

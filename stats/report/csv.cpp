@@ -27,7 +27,7 @@ std::string change(const Change& figure) {
 std::string result_csv(const Result& result) {
   std::string csv =
       "name,status,event,number,total,baseline,denoised,per_iteration,stable,median_ns,iqr_ns,"
-      "reason\n";
+      "reason,min_ns,wall_median_ns,launch_overhead_ns\n";
   for (const Benchmark& benchmark : result.benchmarks) {
     std::string counts = ",,,,,,";
     if (const auto& stats = benchmark.counts) {
@@ -38,8 +38,13 @@ std::string result_csv(const Result& result) {
     const std::string time = benchmark.time ? number(benchmark.time->median_ns()) + "," +
                                                   number(benchmark.time->iqr_ns())
                                             : ",";
-    csv += fmt::format("{},{},{},{},{}\n", text(benchmark.info.name), status_name(benchmark.status),
-                       counts, time, text(benchmark.reason));
+    std::string more = benchmark.time ? number(benchmark.time->min_ns()) + "," : ",";
+    const bool is_paired = benchmark.time && benchmark.time->is_gpu_time();
+    more += is_paired ? number(benchmark.time->wall().median_ns()) + "," +
+                            number(benchmark.time->launch_overhead_ns())
+                      : ",";
+    csv += fmt::format("{},{},{},{},{},{}\n", text(benchmark.info.name),
+                       status_name(benchmark.status), counts, time, text(benchmark.reason), more);
   }
   return csv;
 }

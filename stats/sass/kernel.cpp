@@ -14,17 +14,8 @@ namespace {
 
 constexpr std::size_t npos = std::string::npos;
 
-/// Without the marks of its file that nvcc gives a static name, which change with the folder.
-std::string readable_name(std::string symbol) {
-  if (const std::size_t own = symbol.find("__Z");
-      symbol.starts_with("__nv_static_") && own != npos) {
-    symbol.erase(0, own + 1);
-  }
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> demangled(
-      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  std::string name = demangled ? demangled.get() : symbol;
-  for (std::size_t at = 0; (at = name.find("_INTERNAL_", at)) != npos;) {
+void drop_scopes(std::string& name, std::string_view start) {
+  for (std::size_t at = 0; (at = name.find(start, at)) != npos;) {
     const std::size_t end = name.find_first_of(":(<> ", at);
     const bool is_scope = end != npos && name.compare(end, 2, "::") == 0 &&
                           (at == 0 || contains(" <(:", name.substr(at - 1, 1)));
@@ -34,6 +25,20 @@ std::string readable_name(std::string symbol) {
       ++at;
     }
   }
+}
+
+/// Without the marks that change with the folder, the toolkit's version or the architectures.
+std::string readable_name(std::string symbol) {
+  if (const std::size_t own = symbol.find("__Z");
+      symbol.starts_with("__nv_static_") && own != npos) {
+    symbol.erase(0, own + 1);
+  }
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::size_t clone = std::min(symbol.find('$'), symbol.size());
+  const std::unique_ptr<char, void (*)(void*)> demangled(
+      abi::__cxa_demangle(symbol.substr(0, clone).c_str(), nullptr, nullptr, nullptr), std::free);
+  std::string name = demangled ? demangled.get() + symbol.substr(clone) : symbol;
+  for (const char* start : {"_INTERNAL_", "CUB_", "THRUST_", "_V_"}) drop_scopes(name, start);
   return name.starts_with("void ") ? name.substr(5) : name;
 }
 

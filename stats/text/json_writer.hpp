@@ -19,7 +19,7 @@ class JsonWriter {
   JsonWriter& end();
   JsonWriter& key(std::string_view name);
 
-  /// Bytes that are not UTF-8 become U+FFFD.
+  /// Bytes that are not UTF-8 are spelt out.
   JsonWriter& value(std::string_view text);
   /// Whole numbers get no fraction, and what is not finite becomes null.
   JsonWriter& value(double number);

@@ -54,7 +54,13 @@ std::string wrapped(std::string start, std::string_view text, std::size_t indent
   std::size_t used = characters(start);
   if (width < 40 || used + characters(text) <= width) return start.append(text).append("\n");
   std::string_view separator;
-  for (const std::string_view word : split(text, " ")) {
+  std::vector<std::string_view> words;
+  for (std::string_view rest : split(text, " ")) {
+    for (; !rest.empty(); rest.remove_prefix(words.back().size())) {
+      words.push_back(rest.substr(0, offset_of_character(rest, width - indent)));
+    }
+  }
+  for (const std::string_view word : words) {
     if (!separator.empty() && used + 1 + characters(word) > width) {
       start.append("\n").append(indent, ' ');
       used = indent;

@@ -1,5 +1,7 @@
 #include "stats/text/strings.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -39,7 +41,8 @@ std::string valid_utf8(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t length = utf8_length(text.substr(at));
     if (length == 0) {
-      valid.append(text.substr(copied, at - copied)).append("\xEF\xBF\xBD");
+      valid.append(text.substr(copied, at - copied))
+          .append(fmt::format("\\x{:02x}", static_cast<unsigned char>(text[at])));
       copied = at + 1;
     }
     at += std::max<std::size_t>(length, 1);

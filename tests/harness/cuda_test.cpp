@@ -1,5 +1,6 @@
 #include "tests/support/cuda.hpp"
 
+#include "collector/cuda/toolkit.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
 #include "tests/support/catch.hpp"
@@ -97,6 +98,36 @@ TEST_CASE("work that waits for the GPU is timed without the hold") {
   CHECK(told.info.context.at("gpu_timing") == "cold, with launch latency");
 }
 
+TEST_CASE("processes that were timed with the hold are dropped once one runs out") {
+  if (lacks_toolkit()) return;
+  const StandIn gpu;
+  const Benchmark benchmark = gpu.time(
+      one_launch + "if (is_later) cudaStreamSynchronize(stream);",
+      R"(--setup 'bool is_later = fopen("mark", "wx") == nullptr;' --repeats 2 --samples 3)");
+  REQUIRE(benchmark.time->processes.size() == 2);
+  CHECK(std::lround(benchmark.time->min_ns()) == 45'100);
+}
+
+TEST_CASE("a wide gap between the clocks gets a warning") {
+  if (lacks_toolkit()) return;
+  CHECK_THAT(all_warnings(StandIn()
+                              .time(one_launch + "usleep(5000);",
+                                    "--global-setup '#include <unistd.h>' --samples 3")
+                              .info),
+             has("streams of your own"));
+}
+
+TEST_CASE("only a level for the host code replaces the default of nvcc") {
+  const auto keeps_default = [](const std::string& flags) {
+    return detail::with_nvcc_defaults(detail::split_words(flags)).at(0) == "-O2";
+  };
+  for (const char* flags :
+       {"", "-Xptxas -O3", "--ptxas-options -O1", "-Xptxas=-O3", "-Xcompiler -fPIC"})
+    CHECK(keeps_default(flags));
+  for (const char* flags : {"-O0", "-Xptxas -v -O3", "-Xcompiler -O3", "-Xcompiler=-g,-O1"})
+    CHECK_FALSE(keeps_default(flags));
+}
+
 TEST_CASE("a statement that queues nothing on the GPU gets a warning") {
   if (lacks_toolkit()) return;
   CHECK_THAT(all_warnings(StandIn().time("", "--samples 3").info), has("no work at all"));
@@ -190,6 +221,13 @@ TEST_CASE("on a GPU a fault fails only its case and waiting work does not hang")
       all_warnings(
           sandbox.measure(snippet("time", one_launch + "cudaDeviceSynchronize();", "")).info),
       has("--gpu-sync"));
+}
+
+TEST_CASE("on a GPU the host code of a launch is counted") {
+  if (lacks_gpu()) return;
+  const Benchmark counted = Sandbox().measure(snippet("count", one_launch, ""));
+  CHECK(counted.info.context.at("counted") == "host code");
+  CHECK(counted.counts->per_iteration() > 100);
 }
 
 TEST_CASE("without a GPU timing fails with the reason and the host code is counted") {

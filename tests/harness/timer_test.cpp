@@ -39,6 +39,15 @@ TEST_CASE("neither setup nor flags leak into the count") {
   CHECK(timer.collect_callgrind({.number = 7}).per_iteration() == 5);
 }
 
+TEST_CASE("the first line of a statement keeps its cost") {
+  const Profile profile = Timer({.stmt = nops(9)}).collect_callgrind().profile;
+  Cost cost = 0;
+  for (const Profile::Line& line : function_named(profile, "(statement)").lines) {
+    if (profile.files[line.file] == "<stmt>") cost += line.self[0];
+  }
+  CHECK(cost >= 900);
+}
+
 TEST_CASE("a call costs the call and nothing around it") {
   const std::string compiler = GENERATE("g++", "clang++");
   const Timer timer(

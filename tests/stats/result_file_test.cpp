@@ -2,6 +2,7 @@
 
 #include "stats/text/strings.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/results.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace tallygrind::test {
@@ -57,7 +58,7 @@ TEST_CASE("any name survives JSON and cannot steer a terminal") {
   Result result = parse_result(fixed_keys_only);
   result.benchmarks[0].info.name = "a\"b\\\n\x1b[2J \xC3\xA9 \xFF";
   CHECK(parse_result(report(result, {.format = Format::json})).benchmarks[0].info.name ==
-        "a\"b\\\n\x1b[2J \xC3\xA9 \xEF\xBF\xBD");
+        "a\"b\\\n\x1b[2J \xC3\xA9 \\xff");
   CHECK_THAT(report(result), has("\\n\\x1b[2J") && !has("\x1b"));
 }
 
@@ -73,6 +74,12 @@ TEST_CASE("saving follows a link and keeps permissions") {
   CHECK(load(real) == parse_result(fixed_keys_only));
   CHECK(std::distance(fs::directory_iterator(sandbox.path()), {}) == 2);
   CHECK_THROWS_WITH(save({}, "/dev/full"), has("No space left"));
+}
+
+TEST_CASE("names that differ only in bytes that are not UTF-8 stay apart") {
+  const Result saved{{costing("caf\xe9", 1), costing("caf\xe8", 2)}};
+  CHECK(parse_result(report(saved, {.format = Format::json})).benchmarks.at(1).info.name ==
+        "caf\\xe8");
 }
 
 }  // namespace

@@ -19,6 +19,6 @@ try {
   run();
   see('requests', performance.getEntriesByType('resource').length);
 } catch (error) {
-  see('error', error.stack);
+  see('broken', error.stack);
 }
 document.body.replaceChildren(`[[${encodeURIComponent(seen.join('\n') + '\n')}]]`);

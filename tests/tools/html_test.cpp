@@ -35,7 +35,7 @@ std::string browse(const std::string& page, const std::string& script) {
         dom[at] == '%' ? static_cast<char>(std::stoi(dom.substr(at + 1, 2), nullptr, 16)) : dom[at];
     if (dom[at] == '%') at += 2;
   }
-  REQUIRE_THAT(seen, has("requests=0") && !has("error="));
+  REQUIRE_THAT(seen, has("requests=0") && !has("broken="));
   return seen;
 }
 
@@ -167,7 +167,7 @@ TEST_CASE("every benchmark of any comparison opens in the HTML report") {
     for (const button of all('#overview td button')) {
       button.click();
       for (const frame of all('.frame').slice(0, 4)) frame.click();
-      if (/NaN|undefined|Infinity/.test(all('main')[0].innerHTML)) see('error', button.textContent);
+      if (/NaN|undefined|Infinity/.test(all('main')[0].innerHTML)) see('broken', button.textContent);
     }
     see('many', all('#overview td button').length >= 36);)";
   CHECK_THAT(browse(gate_page(before, after), open_all), has("many=true"));

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <tallygrind/error.hpp>
 
 #include "stats/io/files.hpp"
@@ -82,6 +84,61 @@ TEST_CASE("the gate fails on a planted spill and on lost wide loads") {
   CHECK(narrowed.exit_status == 3);
   CHECK_THAT(narrowed.output, has("Widest load bits fell from 128 to 32") && has("128-bit loads") &&
                                   has("LDG.E.128"));
+}
+
+TEST_CASE("the gate fails when some wide loads are split and others remain") {
+  if (lacks_disassembler()) return;
+  const Sandbox sandbox;
+  sandbox.write("two.cu", R"(struct alignas(ALIGN) Four { float v[4]; };
+    __global__ void two(const float4* a, const Four* b, float* out) {
+      const float4 x = a[threadIdx.x];
+      const Four y = b[threadIdx.x];
+      *out = x.x * y.v[0] + x.y * y.v[1] + x.z * y.v[2] + x.w * y.v[3];
+    })");
+  sass(sandbox, {"two.cu", "--cxxflags", "-DALIGN=16", "-o", "wide.json"});
+  sass(sandbox, {"two.cu", "--cxxflags", "-DALIGN=4", "-o", "split.json"});
+  const auto gate = [&](const std::string& more) {
+    return sandbox.tallygrind(detail::split_words("check --limit none " + more));
+  };
+  CHECK(gate("wide.json split.json").exit_status == 3);
+  CHECK_THAT(gate("wide.json split.json").output,
+             has("Loads of 128 bits or more fell from 2 to 1"));
+  CHECK(gate("wide.json split.json --limit WidestLoad=none").exit_status == 0);
+  CHECK(gate("split.json wide.json").exit_status == 0);
+}
+
+TEST_CASE("sass says what its figures leave out") {
+  if (lacks_disassembler()) return;
+  const Sandbox sandbox;
+  sandbox.write("a.cu",
+                "__device__ __noinline__ int f(int* p) { return *p; }\n__global__ void a(int* p) { "
+                "p[1] = f(p); }");
+  sandbox.write("b.cu", "__global__ void b(int* p) { *p = 1; }");
+  sandbox.must_run({nvcc(), "-arch=sm_90", "-dc", "a.cu"});
+  sandbox.must_run({nvcc(), "-arch=compute_90", "-c", "b.cu"});
+  sandbox.must_run({"ar", "rcs", "both.a", "a.o", "b.o"});
+  CHECK_THAT(sandbox.tallygrind({"sass", "both.a"}).log,
+             has("b.o are left out") && has("once linked"));
+  CHECK_THAT(sandbox.tallygrind({"sass", sandbox.write("$(touch x).cu", "")}).log,
+             has("hands paths to a shell"));
+}
+
+TEST_CASE("the specialised copies move their wider type 16 bytes at a time") {
+  if (lacks_disassembler()) return;
+  const Result result =
+      parse_result(Sandbox().must_run({"tallygrind", "sass", kernels_program("copy"), "--filter",
+                                       "*copy_pair*", "--format", "json"}));
+  CHECK(result.benchmarks.size() >= 100);
+  for (const Benchmark& pair : result.benchmarks) {
+    CAPTURE(pair.info.name);
+    const bool keeps_part_of_int64 =
+        std::ranges::any_of(std::array{"char", "short", "int"}, [&](const char* to) {
+          return detail::contains(pair.info.name, fmt::format("{}, long>", to));
+        });
+    CHECK((keeps_part_of_int64 ||
+           std::max(pair.counts->total("WidestLoad"), pair.counts->total("WidestStore")) == 128));
+    CHECK(pair.counts->total("Spills") == 0);
+  }
 }
 
 TEST_CASE("sass gives the same figures from every kind of file and any folder") {

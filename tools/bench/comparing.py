@@ -1,5 +1,6 @@
 """Comparing two large results."""
 
+import os
 import random
 
 from measuring import Bench
@@ -42,3 +43,22 @@ def large_results(bench: Bench) -> None:
     bench.record(f"`check` of two {size / 1e6:.0f} MB results, {regressed:,} benchmarks regressed",
                  f"{run.seconds:.2f} s, {run.peak_bytes / 1e6:.0f} MB", "under 2 s and 500 MB",
                  regressed == BENCHMARKS and run.seconds < 2 and run.peak_bytes < 500e6)
+
+
+def large_report(bench: Bench) -> None:
+    """From starting Chromium until the page is built and drawn, less the same for an empty page."""
+    write_result(bench, "old.json", 0)
+    write_result(bench, "new.json", 9)
+    made = bench.run([bench.tallygrind, "check", "old.json", "new.json", "--export",
+                      "html=report.html"], status=3)
+    (bench.folder / "empty.html").write_text("<p>")
+    browser = ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+               "--disable-background-networking", "--disable-component-update", "--disable-sync",
+               "--user-data-dir=browser", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
+    report, empty = ((bench.folder / name).as_uri() for name in ("report.html", "empty.html"))
+    is_drawn = 'class="frame"' in bench.run([*browser, "--dump-dom", report]).output[:1_000_000]
+    runs = bench.medians_in_turns([[*browser, "--screenshot", page] for page in (report, empty)], 5)
+    seconds = runs[0].seconds - runs[1].seconds
+    size = (bench.folder / "report.html").stat().st_size
+    bench.record(f"Opening their HTML report, of {size / 1e6:.0f} MB (made in {made.seconds:.0f} s)",
+                 f"{seconds:.2f} s", "under 2 s", is_drawn and seconds < 2)

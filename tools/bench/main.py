@@ -10,6 +10,7 @@ from typing import Callable
 
 import comparing
 import kernels
+import own_gate
 import reading
 import snippets
 import suites
@@ -20,6 +21,8 @@ BENCHES: dict[str, Callable[[Bench], None]] = {
     "small": snippets.small_snippet,
     "reading": reading.large_profile,
     "comparing": comparing.large_results,
+    "report": comparing.large_report,
+    "own-gate": own_gate.profile_reader,
     "torch-suite": suites.torch_suite,
     "small-suites": suites.small_suites,
     "python": snippets.python_snippet,

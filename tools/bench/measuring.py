@@ -37,7 +37,7 @@ class Bench:
     def tallygrind(self) -> Path:
         return self.build / "bin" / "tallygrind"
 
-    def run(self, words: Sequence[str | Path], status: int = 0) -> Run:
+    def run(self, words: Sequence[str | Path], status: int | None = 0) -> Run:
         environment = dict(os.environ, TALLYGRIND_CACHE_DIR=str(self.folder / "cache"),
                            TMPDIR=str(self.folder))
         # GNU time, since a child of this process would start with our own peak memory.
@@ -46,7 +46,7 @@ class Bench:
         child = subprocess.run(["/usr/bin/time", "-f", "%M", "-o", peak, *words], cwd=self.folder,
                                env=environment, capture_output=True, text=True, check=False)
         seconds = time.perf_counter() - started
-        if child.returncode != status:
+        if status is not None and child.returncode != status:
             sys.exit(f"{words[0]} exited with {child.returncode}:\n{child.stderr[-4000:]}")
         return Run(seconds, 1024 * int(peak.read_text().split()[-1]), child.stdout)
 

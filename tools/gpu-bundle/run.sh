@@ -38,16 +38,30 @@ PROGRAMS
 
 median_ns() { ./tallygrind show "$results/$1.json" --format csv | awk -F , -v name="$2" '$1 == name { print $10 }'; }
 
+# The shortest kernel runs in batches when hot. 5 us are allowed for the events and its start.
 check_timer() {
   local cache duration
   for cache in cold hot; do
-    ./tallygrind run built/timer --mode time --gpu-cache "$cache" -o "$results/timer_$cache.json"
-    for duration in 500000 5000000; do
+    ./tallygrind run built/timer --mode time --gpu-cache "$cache" -o "$results/timer_$cache.json" || failed+=" timer"
+    for duration in 20000 500000 5000000; do
       awk -v known="$duration" -v timed="$(median_ns "timer_$cache" "spin/ns=$duration")" \
-        'BEGIN { exit !(timed > 0.97 * known && timed < 1.03 * known) }' ||
-        { say "FAILED: the $cache timer is over 3% off on a kernel of $duration ns" && exit 1; }
+        'BEGIN { exit !(timed > 0.97 * known && timed < 1.03 * known + 5000) }' ||
+        failed+=" timer($cache,${duration}ns)"
     done
   done
+  ./tallygrind run built/timer --mode time --gpu-sync -o "$results/timer_unheld.json" || failed+=" timer"
+  awk -v held="$(median_ns timer_cold spin/ns=20000)" -v unheld="$(median_ns timer_unheld spin/ns=20000)" \
+    'BEGIN { exit !(held < unheld) }' || failed+=" timer(hold)"
+}
+
+# Unless the driver is in persistence mode, each of the 270 processes would start the card anew.
+keep_driver_loaded() {
+  echo '#include <unistd.h>
+    int main() { int count; cudaGetDeviceCount(&count); pause(); }' >built/wait.cu
+  compile built/wait.cu -o built/wait
+  built/wait &
+  # shellcheck disable=SC2064 # The id is the one of now.
+  trap "kill $!" EXIT
 }
 
 # A case that fails does not cost the other studies.
@@ -66,16 +80,17 @@ say "building"
 build 2> >(grep -v "Cannot find valid GPU" >&2)
 say "checking every kernel against its reference"
 built/verify "$device"
+failed=
 if [[ $device == cuda ]]; then
+  keep_driver_loaded
   say "checking the timer"
   check_timer
 fi
-failed=
 say "timing the studies"
-study copy --filter "*/device=$device/n=10485760/*" --filter "copy_1GiB" --samples 100 --pivot from,to --min
 study sum --filter "*/device=$device/*" --samples 100 --pivot n,variant
 study gather_simple --filter "*/device=$device" --samples 100
 study gather --filter "*/device=$device" --samples 100
+study copy --filter "*/device=$device/n=10485760/*" --filter "copy_1GiB" --samples 100 --pivot from,to --min
 {
   compare "The capped sum of 2^29 floats beside CUB (aim: 95%)" sum \
     sum/device=cuda/type=float/n=536870912/variant={capped,cub}
