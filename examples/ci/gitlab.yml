@@ -10,9 +10,9 @@ instructions:
   script:
     - make
     - tallygrind count --load ./libx.so --symbol hot --repeats 2 -o new.json
-    - tallygrind check baseline.json new.json --export junit=gate.xml
+    - tallygrind check baseline.json new.json --export junit=gate.xml --export html=report.html
   artifacts:
     when: always
-    paths: [new.json]
+    paths: [new.json, report.html]
     reports:
       junit: gate.xml

@@ -184,6 +184,10 @@ BenchmarkDiff& add_diff(Comparison& comparison, const Pair& pair,
   if (pair.before->info.name != diff.name) {
     diff.notes.push_back(fmt::format("Compared with \"{}\".", pair.before->info.name));
   }
+  if (pair.has_new_versions) {
+    diff.notes.emplace_back(
+        "A library's version changed. The old names are spelt with the new one.");
+  }
   for (const std::string& warning : pair.after->info.warnings) {
     if (casts_doubt(warning)) diff.notes.push_back("Warning: " + warning);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "stats/compare/matching.hpp"
+#include "stats/compare/versions.hpp"
 #include "stats/counts/advice.hpp"
 #include "stats/counts/events.hpp"
 #include "stats/counts/noise.hpp"
@@ -14,8 +15,14 @@ namespace {
 
 Pair make_pair_of(const Benchmark* before, const Benchmark* after) {
   Pair pair{before, after};
-  if (pair.is_counted() && (before->info.context.contains(annotate_context_key) ||
-                            after->info.context.contains(annotate_context_key))) {
+  if (!pair.is_counted()) return pair;
+  if (std::optional<CallgrindStats> respelt = with_new_versions(pair.sides())) {
+    pair.has_new_versions = true;
+    pair.adjusted = std::make_shared<BothSides<CallgrindStats>>(
+        BothSides<CallgrindStats>{std::move(*respelt), *after->counts});
+  }
+  if (before->info.context.contains(annotate_context_key) ||
+      after->info.context.contains(annotate_context_key)) {
     pair.adjusted =
         std::make_shared<BothSides<CallgrindStats>>(with_shared_functions_merged(pair.sides()));
   }

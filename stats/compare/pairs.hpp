@@ -12,6 +12,7 @@ struct Pair {
   const Benchmark* after = nullptr;
   /// Stands in for the counts of both where they had to be made comparable.
   std::shared_ptr<const BothSides<CallgrindStats>> adjusted{};
+  bool has_new_versions = false;
 
   const std::string& name() const { return (after != nullptr ? after : before)->info.name; }
   /// Whether both sides have figures.

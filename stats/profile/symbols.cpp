@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view anonymous = "(anonymous namespace)";
 
+constexpr std::size_t longest_kept_return_type = 8;
+
 bool all_hex(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789abcdefABCDEF") == npos;
 }
@@ -87,6 +89,20 @@ std::string with_plain_suffixes(std::string_view name) {
   if (first == npos) return std::string(name);
   return std::string(name.substr(0, first)) +
          replace_all(replace_all(name.substr(first), " [clone ", ""), "]", "");
+}
+
+/// With its space. Only the names of function templates have one.
+std::size_t return_type_length(std::string_view name) {
+  const std::vector<int> depths = nesting(name);
+  std::size_t length = 0;
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    if (depths[at] != 0) continue;
+    const bool opens_parameters = name[at] == '(' && at != 0 && name[at - 1] != ' ' &&
+                                  !name.substr(at).starts_with(anonymous);
+    if (opens_parameters || name.substr(at).starts_with("operator")) return length;
+    if (name[at] == ' ') length = at + 1;
+  }
+  return 0;
 }
 
 std::string folded(std::string_view name, const std::vector<int>& depths, int deepest) {
@@ -180,6 +196,9 @@ std::string short_name(std::string_view name, std::size_t width) {
   simple = replace_all(simple, "<std::string, std::allocator<std::string > >", "<std::string>");
   if (simple.size() <= width) return simple;
   simple = replace_all(simple, "[abi:cxx11]", "");
+  if (const std::size_t length = return_type_length(simple); length > longest_kept_return_type) {
+    simple.erase(0, length);
+  }
   const std::vector<int> depths = nesting(simple);
   std::string shown = simple;
   for (int deepest = 6; deepest >= 0 && shown.size() > width; --deepest) {

@@ -57,13 +57,13 @@ std::string calls_cell(const DiffRow& row) {
 /// Shortened names, except where two different ones would then look alike.
 std::vector<std::string> shown_names(const std::vector<DiffRow>& rows, std::size_t count,
                                      std::size_t width) {
-  std::vector<std::string> shortened;
-  shortened.reserve(count);
-  for (std::size_t i = 0; i < count; ++i) shortened.push_back(short_name(rows[i].name, width));
-  std::vector<std::string> shown = shortened;
-  for (std::size_t i = 0; i < count; ++i) {
-    if (std::ranges::count(shortened, shortened[i]) > 1) {
-      shown[i] = short_name(rows[i].name, SIZE_MAX);
+  std::vector<std::string> shown;
+  shown.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) shown.push_back(short_name(rows[i].name, width));
+  for (const std::size_t wider : {2 * width, 4 * width, SIZE_MAX}) {
+    const std::vector<std::string> so_far = shown;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (std::ranges::count(so_far, so_far[i]) > 1) shown[i] = short_name(rows[i].name, wider);
     }
   }
   return shown;
@@ -80,7 +80,6 @@ Table rows_table(const BenchmarkDiff& diff, const DiffOptions& view, const Repor
                 Align::name},
                {"Object", Align::name}}};
   const std::size_t listed = std::min(options.top, diff.rows.size());
-  const std::vector<std::string> names = shown_names(diff.rows, listed, name_width(options, 72));
   double rest = 0;
   for (std::size_t i = 0; i < diff.rows.size(); ++i) {
     const DiffRow& row = diff.rows[i];
@@ -90,12 +89,18 @@ Table rows_table(const BenchmarkDiff& diff, const DiffOptions& view, const Repor
     }
     table.tones.push_back(sass::is_kernel(diff) ? Tone::plain : tone_of(row.cost));
     table.rows.push_back({signed_amount(row.cost.delta), amount(row.cost.before),
-                          amount(row.cost.after), calls_cell(row), row_note(row),
-                          view.by == Grouping::function ? names[i] : row.name, row.object});
+                          amount(row.cost.after), calls_cell(row), row_note(row), row.name,
+                          row.object});
   }
   if (listed < diff.rows.size()) {
     table.rows.push_back({view.inclusive ? "" : signed_amount(std::abs(rest) < 1e-9 ? 0 : rest), "",
                           "", "", "", fmt::format("({} more)", diff.rows.size() - listed)});
+  }
+  if (view.by == Grouping::function) {
+    constexpr std::size_t column = 5;
+    const std::vector<std::string> names =
+        shown_names(diff.rows, listed, name_width(options, table, column));
+    for (std::size_t i = 0; i < listed; ++i) table.rows[i][column] = names[i];
   }
   table.drop_empty_columns();
   return table;

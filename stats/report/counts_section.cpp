@@ -137,8 +137,7 @@ Table functions_table(const CallgrindStats& stats, const ReportOptions& options)
     rest -= function.self[event];
     table.rows.push_back({grouped(function.self[event]), share_of(rank(&function)),
                           profile.has_calls ? grouped(function.inclusive[event]) : "-",
-                          profile.has_calls ? grouped(function.calls) : "-",
-                          short_name(function.name, name_width(options, 56)),
+                          profile.has_calls ? grouped(function.calls) : "-", "",
                           profile.objects[function.object]});
   }
   if (listed < functions.size()) {
@@ -146,6 +145,10 @@ Table functions_table(const CallgrindStats& stats, const ReportOptions& options)
         {grouped(rest), options.inclusive ? "" : share_of(rest), "", "",
          fmt::format("({} more)", grouped(static_cast<std::int64_t>(functions.size() - listed)))});
   }
+  constexpr std::size_t column = 4;
+  const std::size_t width = name_width(options, table, column);
+  for (std::size_t i = 0; i < listed; ++i)
+    table.rows[i][column] = short_name(functions[i]->name, width);
   return table;
 }
 

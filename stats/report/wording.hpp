@@ -8,8 +8,10 @@
 /// Phrases and measures that several reports share.
 namespace tallygrind::detail {
 
-/// How wide a function's name may be in a table beside `others` columns' worth of figures.
-inline std::size_t name_width(const ReportOptions& options, std::size_t others) {
+/// How wide the names in `column` may be beside the rest of `table`.
+inline std::size_t name_width(const ReportOptions& options, const Table& table,
+                              std::size_t column) {
+  const std::size_t others = table.width_without(column);
   return options.width == 0 ? 120 : std::max<std::size_t>(options.width, others + 24) - others;
 }
 

@@ -127,6 +127,17 @@ void Table::drop_empty_columns() {
   }
 }
 
+std::size_t Table::width_without(std::size_t column) const {
+  std::size_t total = gap;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    std::size_t width = 0;
+    for (const auto& cells : rows)
+      width = std::max(width, i < cells.size() ? characters(cells[i]) : 0);
+    if (i != column && width != 0) total += gap + std::max(width, characters(columns[i].heading));
+  }
+  return total;
+}
+
 std::string Table::to_text(const Terminal& terminal) const {
   if (columns.empty()) return {};
   std::vector<Strip> strips;

@@ -31,6 +31,8 @@ struct Table {
   std::vector<Tone> tones{};
 
   void drop_empty_columns();
+  /// As text, with the gap for `column` but not its cells.
+  std::size_t width_without(std::size_t column) const;
   /// Aligned text. To fit the width names give way; if that is not enough, the columns go on in a
   /// second table, with the names again.
   std::string to_text(const Terminal& terminal = {}) const;

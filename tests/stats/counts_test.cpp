@@ -76,6 +76,9 @@ TEST_CASE("long names are shortened from the inside") {
   CHECK(detail::short_name(name, 50) == "void ns::sort<std::vector<...> >(int, char)");
   CHECK(detail::short_name(name, 30) == "void ns::sort<...>(...)");
   CHECK(detail::short_name(name, 10) == "...::sort<...>(...)");
+  CHECK(detail::short_name("decltype (a(b)) ns::visit<long>(long)", 30) == "ns::visit<long>(long)");
+  CHECK(detail::short_name("std::ostream& ns::operator<< <int>(int)", 30) ==
+        "ns::operator<< <int>(int)");
   CHECK(detail::bare_name(name) == "ns::sort");
   CHECK(detail::bare_name("(anonymous namespace)::A<int>::operator()(int) const") ==
         "(anonymous namespace)::A::operator()");

@@ -188,5 +188,19 @@ TEST_CASE("for random results saving changes nothing and a baseline changes no c
   }
 }
 
+TEST_CASE("a library's version in its names cancels unless one side has two") {
+  const auto rows = [](const std::string& before, const std::string& after) {
+    return diff({{counted("b", before)}}, {{counted("b", after)}}).benchmarks.at(0).rows;
+  };
+  const std::string old_fmt = "fn=fmt::v9::write(fmt::v9::specs)\n1 10\nfn=api::v1::get()\n1 5\n";
+  const std::vector<DiffRow> upgraded =
+      rows(old_fmt, "fn=fmt::v12::write(fmt::v12::specs)\n1 13\nfn=api::v1::get()\n1 5\n");
+  REQUIRE(upgraded.size() == 1);
+  CHECK(upgraded[0].name == "fmt::v12::write(fmt::v12::specs)");
+  CHECK(upgraded[0].cost.delta == 3);
+  CHECK(rows(old_fmt, old_fmt + "fn=api::v2::get()\n1 7\n").at(0).presence ==
+        DiffRow::Presence::added);
+}
+
 }  // namespace
 }  // namespace tallygrind::test

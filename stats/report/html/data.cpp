@@ -182,7 +182,11 @@ void PageData::write_functions(JsonWriter& json, const Subject& subject, const T
   json.key("functions").begin_array(one_line);
   for (std::size_t i = 0; i < functions.entries.size(); ++i) {
     const Tally::Entry& entry = functions.entries[i];
-    json.value(texts_.intern(short_name(entry.name, SIZE_MAX))).value(texts_.intern(entry.object));
+    const auto [known, is_new] = names_.try_emplace(entry.name);
+    if (is_new)
+      known->second = {texts_.intern(short_name(entry.name, SIZE_MAX)),
+                       texts_.intern(short_name(entry.name, 80))};
+    json.value(known->second[0]).value(known->second[1]).value(texts_.intern(entry.object));
     for (const BothSides<Cost>& figure : {entry.cost, inclusive[i], entry.calls}) {
       write_pair(json, per_iteration(figure, sides));
     }

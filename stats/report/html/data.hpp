@@ -27,6 +27,8 @@ class PageData {
 
   ReportOptions options_;
   NameTable texts_;
+  /// For each function, its whole name and its short one among the texts.
+  std::map<std::string, std::array<std::uint32_t, 2>> names_;
   SourceLines sources_;
 };
 

@@ -2,10 +2,11 @@
 
 function readFunctions(details, texts) {
   const functions = records(details.functions,
-    'name', 'object', 'oldSelf', 'self', 'oldInclusive', 'inclusive', 'oldCalls', 'calls');
+    'name', 'short', 'object', 'oldSelf', 'self', 'oldInclusive', 'inclusive', 'oldCalls', 'calls');
   for (const each of functions) {
     Object.assign(each, {
-      name: texts[each.name], object: texts[each.object], callers: [], callees: [], listings: [],
+      name: texts[each.name], short: texts[each.short], object: texts[each.object],
+      callers: [], callees: [], listings: [],
       change: difference(each.oldSelf, each.self),
       inclusiveChange: difference(each.oldInclusive, each.inclusive),
     });
@@ -34,7 +35,7 @@ function headingRow(figures, last) {
 function callsTable(title, calls, showsChange, open) {
   const rows = [...calls].sort((a, b) => b.after - a.after).map(({before, after, other}) => element('tr', {},
     showsChange && changeCell(before, after), element('td', {class: 'number'}, amount(after)),
-    element('td', {class: 'name'}, link(shortName(other.name, 60), () => open(other), {title: other.name}))));
+    element('td', {class: 'name'}, link(other.short, () => open(other), {title: other.name}))));
   return rows.length > 0 && element('div', {class: 'scroller'}, element('table', {},
     headingRow([showsChange && 'Change', 'Inclusive'], title), element('tbody', {}, rows)));
 }
@@ -57,6 +58,7 @@ function functionView(chosen, details, isComparison, open) {
   const linesChange = isComparison && details.hasOldLines && chosen.change !== 0;
   const callsChange = isComparison && details.hasOldCallCosts;
   const cost = listing => listing.lines.reduce((sum, line) => sum + line.after, 0);
+  const isSystems = listing => listing.path.startsWith('/usr/');
   let hint = 'The source as it was when this report was made.';
   if (linesChange) hint += ' Old lines are matched by their distance from the start of the function.';
   return element('div', {},
@@ -64,7 +66,8 @@ function functionView(chosen, details, isComparison, open) {
     element('div', {class: 'side-by-side'},
       callsTable('Called by', chosen.callers, callsChange, open),
       callsTable('Calls', chosen.callees, callsChange, open)),
-    [...chosen.listings].sort((a, b) => cost(b) - cost(a)).map(listing => sourceTable(listing, linesChange)),
+    [...chosen.listings].sort((a, b) => isSystems(a) - isSystems(b) || cost(b) - cost(a))
+      .map(listing => sourceTable(listing, linesChange)),
     element('p', {class: 'hint'}, chosen.listings.length > 0 ? hint : 'Its source is not at hand.'));
 }
 
@@ -77,7 +80,7 @@ function functionColumns({hasCalls, isKernel}, isComparison) {
     isComparison && hasCalls && {title: 'Inclusive change', key: 'inclusiveChange', ...change},
     hasCalls && {title: 'Inclusive', key: 'inclusive', show: amount},
     hasCalls && {title: 'Calls', key: 'calls', show: calls},
-    {title: isKernel ? 'Opcode' : 'Function', key: 'name', kind: 'name', show: name => shortName(name)},
+    {title: isKernel ? 'Opcode' : 'Function', key: 'name', kind: 'name', show: (_, {short}) => short},
     {title: 'Object', key: 'object', kind: 'text'},
   ];
 }
@@ -100,7 +103,8 @@ function profileView(details, isComparison) {
     panel.replaceChildren(functionView(chosen, details, isComparison, open));
     if (hadFocus) panel.querySelector('h3').focus();
   }
-  if (items.length > 0) open(items[0]);
+  const hasSource = each => each.listings.length > 0 && (each.change !== 0 || !isComparison);
+  if (items.length > 0) open(items.find(hasSource) ?? items[0]);
   const flame = !details.isKernel &&
     flameGraph(records(details.frames, 'entry', 'depth', 'before', 'after'), functions, isComparison, open);
   const unit = details.isKernel ? details.unit : `${details.unit} per iteration, less noise and baseline`;

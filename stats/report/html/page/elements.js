@@ -76,17 +76,6 @@ function tint(strength) {
   return `background: color-mix(in srgb, var(${colour}) ${share}%, var(--neutral));`;
 }
 
-/** For reading only: without template arguments, and then without parameters. */
-function shortName(name, width = 90) {
-  for (const [brackets, mark] of [[/<[^<>]*>/g, '‹…›'], [/(?<=\S)\([^()]+\)/g, '⟮…⟯']]) {
-    for (let longer; name.length > width && name !== longer;) {
-      longer = name;
-      name = name.replace(brackets, mark);
-    }
-  }
-  return name.replaceAll('‹…›', '<…>').replaceAll('⟮…⟯', '(…)');
-}
-
 /** One part of the report that the terminal shows too. */
 function block(content) {
   if ('title' in content) return element('h1', {class: content.tone}, content.title);

@@ -43,7 +43,7 @@ function flameGraph(frames, functions, isComparison, openFunction) {
       `${amount(frame.before)} → ${amount(frame.after)} ` +
         `(${signed(difference(frame.before, frame.after))}; its own code ${signed(frame.change)})` :
       `${amount(frame.after)} (${shareOfAll(frame.after)})`;
-    return `${figures}: ${shortName(frame.name, 240)}`;
+    return `${figures}: ${frame.of?.short ?? frame.name}`;
   }
 
   function place(frame, left, width) {
@@ -58,7 +58,7 @@ function flameGraph(frames, functions, isComparison, openFunction) {
       click: () => zoom(frame), keydown: event => step(event, frame),
       focus: () => status.replaceChildren(describe(frame)),
       mouseenter: () => status.replaceChildren(describe(frame)),
-    }, width > 0.015 && mark + shortName(frame.name, 170 * width));
+    }, width > 0.015 && mark + (frame.of?.short ?? frame.name));
     canvas.append(frame.button);
   }
 
