@@ -8,4 +8,4 @@ write_basic_package_version_file(tallygrind-config-version.cmake COMPATIBILITY A
 install(FILES cmake/tallygrind-config.cmake cmake/tallygrind-add-suite.cmake
   ${PROJECT_BINARY_DIR}/tallygrind-config-version.cmake DESTINATION ${package_dir})
 install(FILES README.md LICENSE TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)

@@ -160,6 +160,11 @@ class Builder {
       throw Error(fmt::format(
           "the compiler was killed by signal {}; it may have run out of memory.", outcome.signal));
     }
+    for (const char* shortage : {"No space left on device", "File too large", "File size limit"}) {
+      if (outcome.succeeded() || !contains(outcome.log, shortage)) continue;
+      throw Error(fmt::format(
+          "the compiler cannot write its files: {}. Set TMPDIR to a folder with room.", shortage));
+    }
     if (!outcome.succeeded()) throw BuildError(step, replace_all(outcome.log, folder_ + "/", ""));
     return outcome;
   }

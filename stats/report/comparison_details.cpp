@@ -96,6 +96,14 @@ Table rows_table(const BenchmarkDiff& diff, const DiffOptions& view, const Repor
     table.rows.push_back({view.inclusive ? "" : signed_amount(std::abs(rest) < 1e-9 ? 0 : rest), "",
                           "", "", "", fmt::format("({} more)", diff.rows.size() - listed)});
   }
+  // Where room is short, a column that is the same in every row gives way to the names.
+  const auto has_first_object = [&](const DiffRow& row) {
+    return row.object == diff.rows[0].object;
+  };
+  if (options.width != 0 && options.width < 100 &&
+      std::ranges::all_of(diff.rows, has_first_object)) {
+    for (std::size_t i = 0; i < listed; ++i) table.rows[i].pop_back();
+  }
   if (view.by == Grouping::function) {
     constexpr std::size_t column = 5;
     const std::vector<std::string> names =

@@ -74,7 +74,7 @@ std::vector<std::string> condition_lines(const Comparison& comparison) {
                       condition.before, condition.after));
     }
   }
-  if (!lines.empty()) lines.emplace_back("So a change may not come from the code.");
+  if (!lines.empty()) lines.back() += " So a change may not come from the code.";
   return lines;
 }
 

@@ -165,7 +165,7 @@ void add_counts(Document& document, const CallgrindStats& stats, const Info& inf
   if (info.context.contains("counted") && info.context.at("counted").starts_with("host")) {
     document.add_lines({"These are instructions of the host code. Valgrind sees no device code."});
   }
-  document.add_table(parts_table(stats, options.top));
+  document.add_table(parts_table(stats, std::max(options.top, ReportOptions().top)));
   document.add_table(noise_table(stats));
   document.add_table(functions_table(stats, options));
 }

@@ -5,6 +5,8 @@
 #include <numeric>
 
 #include "stats/profile/name_table.hpp"
+#include "stats/profile/rewrite.hpp"
+#include "stats/profile/symbols.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -54,12 +56,16 @@ class Flame {
     return {static_cast<double>(cost[0]), static_cast<double>(cost[1])};
   }
 
-  /// A baseline file has no costs of calls, so there the other side's stand in.
-  static Amounts weight_of(const Tally::Edge& edge) {
+  /// A baseline file has no costs of calls, so its functions go where the other side has them.
+  Amounts weight_of(const Tally::Edge& edge) const {
     Amounts weight{};
     for (const std::size_t side : {0U, 1U}) {
-      const Cost cost = edge.cost[side] > 0 ? edge.cost[side] : edge.cost[1 - side];
-      weight[side] = edge.present[side] ? static_cast<double>(std::max<Cost>(cost, 1)) : 0;
+      const std::size_t other = 1 - side;
+      const bool borrows = !has_call_costs_[side] && has_call_costs_[other] &&
+                           tally_.entries[edge.callee].present[other];
+      const std::size_t from = borrows ? other : side;
+      weight[side] =
+          edge.present[from] ? static_cast<double>(std::max<Cost>(edge.cost[from], 1)) : 0;
     }
     return weight;
   }
@@ -151,6 +157,8 @@ class Flame {
   }
 
   const Tally& tally_;
+  BothSides<bool> has_call_costs_{has_call_costs(tally_.sides[0]->profile),
+                                  has_call_costs(tally_.sides[1]->profile)};
   /// One for each entry, and last the root.
   std::vector<Node> nodes_;
   std::vector<std::uint32_t> callees_first_;
@@ -159,6 +167,11 @@ class Flame {
 };
 
 }  // namespace
+
+std::string frame_label(const Tally::Entry& entry) {
+  const bool needs_object = entry.name == unnamed_code && !entry.object.empty();
+  return needs_object ? fmt::format("(unnamed code in {})", entry.object) : entry.name;
+}
 
 std::vector<Frame> flame_frames(const Tally& tally, double smallest) {
   return Flame(tally).frames(smallest);

@@ -13,6 +13,9 @@ struct Frame {
 
 inline constexpr std::string_view smaller_calls = "(smaller calls)";
 
+/// Its name; for code without one, with the object.
+std::string frame_label(const Tally::Entry& entry);
+
 /// The call graph as a tree, each frame before its callees, whose self costs add up to the tally's.
 ///
 /// Callgrind keeps who calls whom, but no whole stacks. So a function's cost is shared among the

@@ -17,14 +17,17 @@ void add_stacks(std::string& text, const Subject& subject, const Tally& function
                 std::vector<std::string> stack) {
   const std::size_t outer = stack.size();
   // The old side is scaled to the new one's iterations. Rounding the running sums keeps the totals.
-  const BothSides<double> scale{static_cast<double>(functions.sides[1]->number) /
-                                    static_cast<double>(functions.sides[0]->number),
-                                1};
+  BothSides<double> scale{static_cast<double>(functions.sides[1]->number) /
+                              static_cast<double>(functions.sides[0]->number),
+                          1};
+  if (subject.diff != nullptr && !subject.is_compared())
+    scale[subject.pair.after != nullptr ? 0 : 1] = 0;
   BothSides<double> sums{};
   for (const Frame& frame : flame_frames(functions, 1e-5)) {
     stack.resize(outer + frame.depth);
-    stack.push_back(
-        frame_name(frame.entry == no_index ? smaller_calls : functions.entries[frame.entry].name));
+    stack.push_back(frame_name(frame.entry == no_index
+                                   ? std::string(smaller_calls)
+                                   : frame_label(functions.entries[frame.entry])));
     BothSides<double> counts{};
     for (const std::size_t side : {0U, 1U}) {
       const double so_far = std::round(sums[side]);

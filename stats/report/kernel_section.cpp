@@ -25,6 +25,7 @@ Table widths_table(const CallgrindStats& kernel) {
 }
 
 Table opcodes_table(const CallgrindStats& kernel, const ReportOptions& options) {
+  if (options.top == 0) return {};
   const FunctionCounts opcodes = kernel.stats({.event = options.event});
   Table table{{{"Count"}, {"Share"}, {"Opcode", Table::Align::name}}};
   double rest = opcodes.sum();

@@ -6,8 +6,12 @@
 namespace tallygrind::detail {
 
 std::optional<Tally> Subject::functions() const {
-  if (!pair.is_counted() || (diff != nullptr && diff->events.empty())) return std::nullopt;
-  return tally(pair.sides(), view);
+  if (is_compared()) return tally(pair.sides(), view);
+  const std::optional<CallgrindStats>& counts = latest().counts;
+  if (!counts ||
+      (diff != nullptr && !view.event.empty() && !counts->profile.find_event(view.event)))
+    return std::nullopt;
+  return tally({&*counts, &*counts}, {.event = view.event, .noise = pair.noise(view.noise)});
 }
 
 std::vector<Subject> subjects_of(const Result& result, const ReportOptions& options) {
@@ -33,7 +37,8 @@ std::vector<Subject> subjects_of(const Comparison& comparison, const Result& bef
     subjects.push_back(
         {pairs[i],
          &diff,
-         {.event = diff.events.empty() ? "" : diff.events[0].event, .noise = diff.noise},
+         {.event = diff.events.empty() ? comparison.options.event : diff.events[0].event,
+          .noise = diff.noise},
          comparison.options});
   }
   return subjects;

@@ -17,7 +17,9 @@ struct Subject {
   DiffOptions view_of_rows{};
 
   const Benchmark& latest() const { return pair.after != nullptr ? *pair.after : *pair.before; }
-  /// Self costs by function, less noise and baseline. Nothing unless both sides have the event.
+  bool is_compared() const { return diff != nullptr && !diff->events.empty(); }
+  /// Self costs by function, less noise and baseline. Unless it `is_compared`, both sides are the
+  /// latest; nothing if that has no counts of the event.
   std::optional<Tally> functions() const;
 };
 

@@ -6,6 +6,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/support/results.hpp"
+#include "tests/support/sandbox.hpp"
 
 namespace tallygrind::test {
 namespace {
@@ -54,6 +55,25 @@ TEST_CASE("a very long chain of calls is folded without running out of stack") {
   for (int i = 0; i < 50'000; ++i)
     chain += fmt::format("fn=f{}\n1 1\ncfn=f{}\ncalls=1 1\n1 {}\n", i, i + 1, 50'000 - i);
   CHECK_THAT(folded(counted("b", chain + "fn=f50000\n1 1\n")), has("f299;(smaller calls) 49701\n"));
+}
+
+TEST_CASE("a result shows no change in any frame against its own baseline") {
+  for (unsigned seed = 0; seed < 50; ++seed) {
+    const Result after = random_result(seed);
+    const Result before = parse_result(report(after, {.format = Format::baseline}));
+    const detail::Sides sides{&*before.benchmarks[0].counts, &*after.benchmarks[0].counts};
+    CAPTURE(seed);
+    for (const detail::Frame& frame : detail::flame_frames(detail::tally(sides, {}), 1e-4)) {
+      CHECK(std::abs(frame.self[0] - frame.self[1]) < 1e-6);
+    }
+  }
+}
+
+TEST_CASE("folded stacks keep benchmarks of one side and tell unnamed code apart") {
+  const Result before{{costing("kept", 1), costing("gone", 2)}};
+  const Result after{{costing("kept", 1), counted("new", "ob=libz.so\nfn=0x0001\n1 3\n")}};
+  CHECK(report(diff(before, after), before, after, {.format = Format::folded}) ==
+        "kept;f 1 1\nnew;(unnamed code in libz.so) 0 3\ngone;f 2 0\n");
 }
 
 }  // namespace

@@ -100,7 +100,7 @@ TEST_CASE("the HTML report leads from the verdict to the changed line") {
                  has("reversed=gamma|beta|alpha\n") && has("focus=Search benchmarks\n") &&
                  has("found=beta\n") && has("open=beta\n") && has("frames=all|main|cold|▲ hot\n") &&
                  has("reached=60 → 67 (+7; its own code +7): hot\n") &&
-                 has("zoomed=main|all|▲ hot\n") && has("matches=cold28% matches\n") &&
+                 has("zoomed=main|all|▲ hot\n") && has("matches=cold30 → 30 matches\n") &&
                  has("callers=+7|67|main\n") && has("line=+7|47|4|  return a << b;\n") &&
                  has("callees=hot|cold\n"));
 }
@@ -144,7 +144,9 @@ TEST_CASE("the HTML report has a heat map of a grid and the spread of times") {
     const figure = all('select[name=Figure]')[0];
     figure.value = 'Median time';
     figure.dispatchEvent(new Event('change'));
-    all('.heat td button')[3].click();
+    all('.heat td button')[0].focus();
+    for (const key of ['ArrowDown', 'ArrowRight']) press(key);
+    document.activeElement.click();
     see('open', document.activeElement.textContent + ', ' + all('.heat td')[3].textContent);
     see('chart', all('.times')[0].ariaLabel + ', dots ' + all('.times circle').length);)"),
              has("cells=10|11|12|13|14|15\n") && has("shades=6\n") &&
@@ -175,6 +177,17 @@ TEST_CASE("every benchmark of any comparison opens in the HTML report") {
   CHECK_THAT(browse(report(after, {.format = Format::html}), open_all), has("many=true"));
   CHECK_THAT(browse(report(Result(), {.format = Format::html}), "see('title', texts('h1'));"),
              has("title=0 benchmarks"));
+}
+
+TEST_CASE("a new line above the others does not shift them in the HTML report") {
+  if (lacks_browser()) return;
+  const Sandbox sandbox;
+  const std::string start =
+      "fl=main.cpp\nfn=f\n1 1\nfi=" + sandbox.write("inlined.hpp", "one\ntwo\n") + "\n";
+  CHECK_THAT(
+      browse(gate_page({{counted("b", start + "2 5\n")}}, {{counted("b", start + "1 3\n2 5\n")}}),
+             "see('lines', texts('.source td'));"),
+      has("lines=+3|3|1|one||5|2|two\n"));
 }
 
 }  // namespace

@@ -71,6 +71,14 @@ class History : public Sandbox {
   std::map<std::string, std::string> before_;
 };
 
+TEST_CASE("the HTML report of revs and bisect quotes the new revision") {
+  const History history(9);
+  const std::string start = GENERATE("revs c8 c9", "bisect c7 c11");
+  CHECK_THAT(history.must_run(History::arguments(start + " --format html",
+                                                 "gcc -g -shared -fPIC x.c -o libx.so")),
+             has("\"// 9\""));
+}
+
 TEST_CASE("revs diffs and gates two revisions") {
   const History history(9, {3});
   const auto compared = history.run("revs c0 main");

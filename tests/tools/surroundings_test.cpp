@@ -31,7 +31,8 @@ TEST_CASE("a full disk gives a right result or a clear error and spares the earl
     } else {
       ++failures;
       CHECK(outcome.exit_status == 1);
-      CHECK_THAT(outcome.log, has("File too large") || has("File size limit"));
+      CHECK_THAT(outcome.log,
+                 (has("File too large") || has("File size limit")) && !has("--ldflags"));
       CHECK(sandbox.read("result.json") == "earlier");
     }
     CHECK(sandbox.leftovers().empty());

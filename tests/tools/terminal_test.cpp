@@ -103,5 +103,13 @@ TEST_CASE("each help fits 80 columns and has an example") {
   CHECK_THAT(sandbox.tallygrind({"show", "x", "--format", "htlm"}).log, has("Did you mean html?"));
 }
 
+TEST_CASE("a file given as a statement or a report given to -o is pointed out") {
+  const Sandbox sandbox;
+  sandbox.write("step.cpp", "");
+  CHECK_THAT(sandbox.tallygrind({"count", "step.cpp"}).log, has("use --file step.cpp"));
+  CHECK_THAT(sandbox.tallygrind({"diff", "a", "b", "-o", "r.html"}).log,
+             has("--export html=r.html"));
+}
+
 }  // namespace
 }  // namespace tallygrind::test

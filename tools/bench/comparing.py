@@ -60,5 +60,5 @@ def large_report(bench: Bench) -> None:
     runs = bench.medians_in_turns([[*browser, "--screenshot", page] for page in (report, empty)], 5)
     seconds = runs[0].seconds - runs[1].seconds
     size = (bench.folder / "report.html").stat().st_size
-    bench.record(f"Opening their HTML report, of {size / 1e6:.0f} MB (made in {made.seconds:.0f} s)",
+    bench.record(f"Opening their HTML report: {size / 1e6:.0f} MB, made in {made.seconds:.0f} s",
                  f"{seconds:.2f} s", "under 2 s", is_drawn and seconds < 2)

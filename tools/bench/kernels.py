@@ -63,7 +63,7 @@ TALLYGRIND_BENCHMARK(gather, (rows({"M", "N"}, {{8, 8}, {256, 512}, {512, 512}})
 """
 
 
-def speedups(bench: Bench, suite: Path, study: str, *options: str) -> dict[str, float]:
+def speedups(bench: Bench, suite: Path, study: str, options: list[str]) -> dict[str, float]:
     """By the shortest sample of two rounds, since a busy neighbour can spoil all of one."""
     rounds = [bench.run([bench.tallygrind, "run", suite, "--filter", study, "--mode", "time",
                          "--format", "json", *options]).benchmarks() for _ in range(2)]
@@ -78,11 +78,12 @@ def beside_aten(bench: Bench) -> None:
     suite = build(bench, "kernels", SUITE, [
         "-O2", "-I", str(Path(__file__).resolve().parents[2]),
         str(bench.build / "kernels" / "libkernels.a"), *TORCH_LDFLAGS.split()])
-    studies = [("copy", "Converting copy, 100 pairs", 1.2, 0.8, ["--samples", "15"]),
-               ("sum", "Sum, 4 inputs", 1.0, 0.0, []),
-               ("gather", "Batch gather, 14 shapes", 1.5, 0.0, [])]
+    studies: list[tuple[str, str, float, float, list[str]]] = [
+        ("copy", "Converting copy, 100 pairs", 1.2, 0.8, ["--samples", "15"]),
+        ("sum", "Sum, 4 inputs", 1.0, 0.0, []),
+        ("gather", "Batch gather, 14 shapes", 1.5, 0.0, [])]
     for study, work, wanted, floor, options in studies:
-        ratios = speedups(bench, suite, study, *options)
+        ratios = speedups(bench, suite, study, options)
         mean = statistics.geometric_mean(ratios.values())
         worst = min(ratios, key=ratios.__getitem__)
         bench.record(work, f"{mean:.2f}× ATen's speed; the least is {ratios[worst]:.2f}× ({worst})",

@@ -86,6 +86,12 @@ Exit SnippetCommand::run(const std::vector<std::string>& operands) {
       !timer_.file.empty() || !timer_.load.empty() || !timer_.symbol.empty();
   require_operands(*this, operands, has_other_source ? 0 : 1, 1);
   if (!operands.empty()) timer_.stmt = operands[0];
+  const std::filesystem::path as_file = timer_.stmt;
+  if (std::error_code absent;
+      as_file.has_extension() && std::filesystem::is_regular_file(as_file, absent)) {
+    throw UsageError(
+        fmt::format("{0} is a file. To measure what it holds, use --file {0}.", timer_.stmt));
+  }
   output_.check_destinations();
   detail::catch_interrupts();
   Result result;

@@ -53,8 +53,18 @@ OptionGroup Output::options(Of what) {
     take_file(text.substr(equals + 1));
     one_of(files_.back().first, formats)(text.substr(0, equals));
   };
+  const auto take_output = [take_file](const std::string& text) {
+    const std::map<std::string, std::string> others{
+        {".html", "html"}, {".md", "markdown"}, {".xml", "junit"}, {".csv", "csv"}};
+    const auto meant = others.find(std::filesystem::path(text).extension().string());
+    if (meant != others.end()) {
+      throw UsageError(
+          fmt::format("this saves JSON. For that file use --export {}={}.", meant->second, text));
+    }
+    take_file(text);
+  };
   OptionGroup group{"Output",
-                    {{"-o,--output", "FILE", "Save as JSON", take_file},
+                    {{"-o,--output", "FILE", "Save as JSON", take_output},
                      {"--format", "FORMAT", detail::join(names_of(formats), ", "),
                       one_of(report_.format, formats)},
                      {"--export", "FORMAT=FILE", "Also save in this format", take_export, true},

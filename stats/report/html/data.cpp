@@ -92,12 +92,9 @@ Document text_of(const Subject& subject, ReportOptions options) {
     if (sass::is_kernel(*subject.diff)) document.add_lines({sass::caveat});
     return document;
   }
-  if (subject.diff != nullptr) {
+  if (subject.diff != nullptr)
     document.add_lines({fmt::format("Not compared: {}", subject.diff->reason)});
-  } else {
-    options.top =
-        subject.latest().counts && subject.latest().counts->parts.size() > 1 ? options.top : 0;
-  }
+  options.top = 0;
   add_benchmark(document, subject.latest(), options);
   if (sass::is_kernel(subject.latest().counts)) document.add_lines({sass::caveat});
   document.add_lines(subject.latest().info.warnings);
@@ -151,7 +148,11 @@ void PageData::write_summary(JsonWriter& json, const Subject& subject) const {
     const bool is_unstable = latest.counts && !latest.counts->stable();
     json.field("verdict", is_unstable ? "unstable" : status_name(latest.status));
     json.field("tone", tone_name(latest.status == Status::failed ? Tone::bad : Tone::plain));
-    if (latest.counts) json.field("count", latest.counts->per_iteration(options_.event));
+    if (const auto& counts = latest.counts) {
+      json.field("count", counts->per_iteration(options_.event));
+      json.field("unit", event_label(options_.event.empty() ? counts->profile.events.at(0)
+                                                            : options_.event));
+    }
     if (latest.time)
       json.field("time", latest.time->median_ns()).field("minTime", latest.time->min_ns());
     json.field("throughput", throughput(latest, options_)).end();
@@ -163,6 +164,11 @@ void PageData::write_summary(JsonWriter& json, const Subject& subject) const {
     const Change& change = diff->events[0].denoised;
     json.field("oldCount", change.before).field("count", change.after).field("delta", change.delta);
     if (change.before > 0) json.field("change", change.delta / change.before);
+    json.field("unit", event_label(diff->events[0].event));
+  } else if (latest.counts && subject.view.event.empty()) {
+    json.field(subject.pair.after != nullptr ? "count" : "oldCount",
+               latest.counts->per_iteration());
+    json.field("unit", event_label(latest.counts->profile.events.at(0)));
   }
   if (const auto& time = diff->time) {
     json.field("time", time->median_ns.after).field("timeVerdict", time_verdict(*time));
@@ -177,15 +183,16 @@ void PageData::write_functions(JsonWriter& json, const Subject& subject, const T
   json.field("unit", event_label(event.empty() ? sides[1]->profile.events.at(0) : event));
   json.field("hasCalls", functions.counts_calls)
       .field("isKernel", sass::is_kernel(subject.latest().counts));
+  json.field("isComparison", subject.is_compared());
   json.field("hasOldCallCosts", has_call_costs(sides[0]->profile));
   const std::vector<BothSides<Cost>> inclusive = inclusive_costs(subject, functions);
   json.key("functions").begin_array(one_line);
   for (std::size_t i = 0; i < functions.entries.size(); ++i) {
     const Tally::Entry& entry = functions.entries[i];
-    const auto [known, is_new] = names_.try_emplace(entry.name);
+    const auto [known, is_new] = names_.try_emplace(frame_label(entry));
     if (is_new)
-      known->second = {texts_.intern(short_name(entry.name, SIZE_MAX)),
-                       texts_.intern(short_name(entry.name, 80))};
+      known->second = {texts_.intern(short_name(known->first, SIZE_MAX)),
+                       texts_.intern(short_name(known->first, 80))};
     json.value(known->second[0]).value(known->second[1]).value(texts_.intern(entry.object));
     for (const BothSides<Cost>& figure : {entry.cost, inclusive[i], entry.calls}) {
       write_pair(json, per_iteration(figure, sides));
@@ -193,7 +200,11 @@ void PageData::write_functions(JsonWriter& json, const Subject& subject, const T
   }
   json.end().key("calls").begin_array(one_line);
   for (const Tally::Edge& edge : functions.edges) {
-    write_pair(json.value(edge.caller).value(edge.callee), per_iteration(edge.cost, sides));
+    // Within recursion, each level counts the levels below it again.
+    BothSides<Cost> cost = edge.cost;
+    for (const std::size_t side : {0U, 1U})
+      cost[side] = std::min(cost[side], inclusive[edge.callee][side]);
+    write_pair(json.value(edge.caller).value(edge.callee), per_iteration(cost, sides));
   }
   json.end().key("frames").begin_array(one_line);
   for (const Frame& frame : flame_frames(functions, 2e-4)) {
@@ -210,11 +221,11 @@ void PageData::write_listings(JsonWriter& json, const Subject& subject, const Ta
       .key("listings")
       .begin_array(one_line);
   for (const Listing& listing : listings_of(functions, subject.view.event)) {
-    if (sources_.find(listing.path, listing.lines.begin()->first, info) == nullptr) continue;
-    json.begin_array(one_line).value(listing.entry).value(texts_.intern(listing.path));
+    if (sources_.find(listing.path, 1, info) == nullptr) continue;
+    json.begin_array(one_line).value(listing.entry).value(texts_.intern(listing.name));
     std::uint32_t next = 1;
     for (const auto& [costly, ignored] : listing.lines) {
-      if (sources_.find(listing.path, costly, info) == nullptr) break;
+      if (sources_.find(listing.path, costly, info) == nullptr) continue;
       for (next = std::max(next, costly - std::min(costly, lines_of_context));
            next <= costly + lines_of_context; ++next) {
         const std::string* const text = sources_.find(listing.path, next, info);

@@ -1,6 +1,7 @@
 #include "stats/report/html/sources.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "stats/compare/matching.hpp"
 #include "stats/counts/events.hpp"
@@ -49,6 +50,29 @@ void gather_lines(Places& places, const Tally& functions, std::size_t side,
   }
 }
 
+using LinePairs = std::map<std::uint32_t, BothSides<Cost>>;
+
+LinePairs best_aligned(const BothSides<Lines>& lines, const Sides& sides) {
+  std::vector<std::uint32_t> shifts{0};
+  if (!lines[0].empty()) {
+    shifts.push_back(lines[1].begin()->first - lines[0].begin()->first);
+    shifts.push_back(lines[1].rbegin()->first - lines[0].rbegin()->first);
+  }
+  LinePairs best;
+  double least_change = HUGE_VAL;
+  for (const std::uint32_t shift : shifts) {
+    LinePairs pairs;
+    for (const auto& [number, cost] : lines[1]) pairs[number][1] = cost;
+    for (const auto& [number, cost] : lines[0]) pairs[number + shift][0] = cost;
+    double change = 0;
+    for (const auto& [number, costs] : pairs) change += std::abs(per_iteration(costs, sides).delta);
+    if (change >= least_change) continue;
+    least_change = change;
+    best = std::move(pairs);
+  }
+  return best;
+}
+
 }  // namespace
 
 const std::string* SourceLines::find(const std::string& path, std::uint32_t number,
@@ -75,12 +99,9 @@ std::vector<Listing> listings_of(const Tally& functions, const std::string& even
 
   std::vector<Listing> listings;
   for (const auto& [place, lines] : places) {
+    const auto& [entry, name] = place;
     if (lines[1].empty()) continue;
-    Listing& listing = listings.emplace_back(Listing{place.first, new_paths.at(place.second)});
-    for (const auto& [number, cost] : lines[1]) listing.lines[number][1] = cost;
-    for (const auto& [number, cost] : lines[0]) {
-      listing.lines[number - lines[0].begin()->first + lines[1].begin()->first][0] = cost;
-    }
+    listings.push_back({entry, new_paths.at(name), name, best_aligned(lines, functions.sides)});
   }
   return listings;
 }

@@ -22,11 +22,13 @@ class SourceLines {
 struct Listing {
   std::uint32_t entry = 0;
   std::string path{};
+  /// Without the folders in which the two builds differ.
+  std::string name{};
   std::map<std::uint32_t, BothSides<Cost>> lines{};
 };
 
-/// Only the new source is at hand, so an old line is placed as far below the function's first line
-/// as it was.
+/// Only the new source is at hand. The old lines stay where they were, or all move so that the
+/// first or the last ones meet: whichever leaves the least change.
 std::vector<Listing> listings_of(const Tally& functions, const std::string& event);
 
 }  // namespace tallygrind::detail

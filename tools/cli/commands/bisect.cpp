@@ -46,6 +46,7 @@ class Search {
     }
     auto& [found, results] = tried_.at(suspects[0]);
     found.first_bad_commit = {suspects[0], repository_.subject(suspects[0])};
+    tried_tree_.check_out(suspects[0], false);  // For the source lines of a report.
     comparer_.deliver(found, results);
   }
 

@@ -26,12 +26,11 @@ class Revs : public Subcommand {
     recipe_.take_command(*this, operands);
     comparer_.prepare(gated_ || comparer_.has_gate_options());
     detail::catch_interrupts();
-    const TwoResults results = measure_both(operands[0], operands[1]);
-    return comparer_.deliver(comparer_.compare(results), results);
+    return compare(operands[0], operands[1]);
   }
 
  private:
-  TwoResults measure_both(const std::string& old_revision, const std::string& new_revision) const {
+  Exit compare(const std::string& old_revision, const std::string& new_revision) const {
     const detail::Repository repository;
     const std::string old_commit = repository.resolve(old_revision);
     const std::string new_commit = repository.resolve(new_revision);
@@ -39,12 +38,15 @@ class Revs : public Subcommand {
     if (repository.has_uncommitted_changes()) {
       print_message("warning", "Uncommitted changes are not measured.");
     }
-    Progress progress;
-    progress.show("checking out");
     const detail::Worktree old_tree(repository, old_commit);
     const detail::Worktree new_tree(repository, new_commit);
-    const Checkout old_side{old_tree, old_revision};
-    const Checkout new_side{new_tree, new_revision};
+    const TwoResults results = measure_both({old_tree, old_revision}, {new_tree, new_revision});
+    // While the worktrees are there, since a report may quote their source.
+    return comparer_.deliver(comparer_.compare(results), results);
+  }
+
+  TwoResults measure_both(const Checkout& old_side, const Checkout& new_side) const {
+    Progress progress;
     recipe_.build(old_side, progress);
     recipe_.build(new_side, progress);
     TwoResults results{recipe_.measure(old_side, progress), recipe_.measure(new_side, progress)};

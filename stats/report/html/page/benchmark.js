@@ -60,7 +60,7 @@ function functionView(chosen, details, isComparison, open) {
   const cost = listing => listing.lines.reduce((sum, line) => sum + line.after, 0);
   const isSystems = listing => listing.path.startsWith('/usr/');
   let hint = 'The source as it was when this report was made.';
-  if (linesChange) hint += ' Old lines are matched by their distance from the start of the function.';
+  if (linesChange) hint += ' Lines added or removed within the function blur the changes around them.';
   return element('div', {},
     element('h3', {class: 'name', tabindex: -1}, chosen.name),
     element('div', {class: 'side-by-side'},
@@ -76,16 +76,17 @@ function functionColumns({hasCalls, isKernel}, isComparison) {
   const calls = (now, {oldCalls}) => oldCalls === now ? amount(now) : `${amount(oldCalls)} → ${amount(now)}`;
   return [
     isComparison && {title: 'Change', key: 'change', ...change},
+    {title: isKernel ? 'Opcode' : 'Function', key: 'name', kind: 'name', show: (_, {short}) => short},
     {title: 'Self', key: 'self', show: amount},
     isComparison && hasCalls && {title: 'Inclusive change', key: 'inclusiveChange', ...change},
     hasCalls && {title: 'Inclusive', key: 'inclusive', show: amount},
     hasCalls && {title: 'Calls', key: 'calls', show: calls},
-    {title: isKernel ? 'Opcode' : 'Function', key: 'name', kind: 'name', show: (_, {short}) => short},
     {title: 'Object', key: 'object', kind: 'text'},
   ];
 }
 
-function profileView(details, isComparison) {
+function profileView(details) {
+  const {isComparison} = details;
   const functions = readFunctions(details, embedded('texts'));
   const items = [...functions].sort((a, b) => Math.abs(b.change) - Math.abs(a.change) || b.self - a.self);
   const panel = element('div', {id: 'function'});
@@ -107,16 +108,20 @@ function profileView(details, isComparison) {
   if (items.length > 0) open(items.find(hasSource) ?? items[0]);
   const flame = !details.isKernel &&
     flameGraph(records(details.frames, 'entry', 'depth', 'before', 'after'), functions, isComparison, open);
-  const unit = details.isKernel ? details.unit : `${details.unit} per iteration, less noise and baseline`;
-  return element('div', {}, element('h3', {}, unit), flame, table.node, panel);
+  if (details.isKernel) return element('div', {}, element('h3', {}, details.unit), table.node);
+  const caveats = element('p', {class: 'hint'},
+    'The flame graph and Self leave out noise and the loop; Inclusive does not. ',
+    'The graph cuts recursion short, and estimates how a function divides between several callers. ',
+    isComparison && !details.hasOldCallCosts && 'The old side has no costs of calls, so it is divided like the new.');
+  return element('div', {}, element('h3', {}, `${details.unit} per iteration`), flame, table.node, caveats, panel);
 }
 
-function benchmarkView(benchmark, isComparison) {
+function benchmarkView(benchmark) {
   const details = embedded(`details-${benchmark.index}`);
   return element('div', {},
     element('h2', {tabindex: -1}, benchmark.name),
     element('div', {class: 'side-by-side'}, details.blocks.map(block)),
-    details.functions && profileView(details, isComparison),
+    details.functions && profileView(details),
     details.times.length > 0 && [element('h3', {}, 'Time per run'), timeChart(details.times)],
     details.context.length > 0 && element('details', {}, element('summary', {}, 'Conditions'),
       block({columns: [['', ''], ['', 'name']], rows: details.context})));

@@ -57,14 +57,14 @@ function heatTable(members, rows, columns, figure, open) {
     const value = member?.[figure.key];
     return element('td', {class: 'number', style: value === undefined ? undefined : tint(strength(value))},
       member && link(value === undefined ? member.verdict : figure.show(value), () => open(member),
-        {title: member.name}));
+        {title: member.name, tabindex: member === members[0] ? 0 : -1}));
   };
   const across = choices(columns);
   return element('table', {class: 'heat'},
     element('thead', {}, element('tr', {}, element('th', {}, `${rows} \\ ${columns}`),
       across.map(column => element('th', {class: 'number', scope: 'col'}, column)))),
-    element('tbody', {}, choices(rows).map(row => element('tr', {},
-      element('th', {scope: 'row'}, row), across.map(column => cell(row, column))))));
+    withArrowKeys(element('tbody', {}, choices(rows).map(row => element('tr', {},
+      element('th', {scope: 'row'}, row), across.map(column => cell(row, column)))))));
 }
 
 /** Nothing unless the benchmarks vary in two parameters. `pivot` may name the two to start with. */

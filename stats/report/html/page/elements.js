@@ -76,11 +76,42 @@ function tint(strength) {
   return `background: color-mix(in srgb, var(${colour}) ${share}%, var(--neutral));`;
 }
 
+function list(lines, most = 5) {
+  const items = some => some.map(line => element('li', {}, line));
+  if (lines.length <= most + 1) return element('ul', {}, items(lines));
+  return element('ul', {}, items(lines.slice(0, most)), element('li', {}, element('details', {},
+    element('summary', {}, `${amount(lines.length - most)} more`), element('ul', {}, items(lines.slice(most))))));
+}
+
+/** Makes the buttons of a table's body one stop for Tab, with the arrow keys within. */
+function withArrowKeys(body) {
+  body.addEventListener('focusin', event => {
+    body.querySelector('[tabindex="0"]')?.setAttribute('tabindex', -1);
+    event.target.setAttribute('tabindex', 0);
+  });
+  body.addEventListener('keydown', event => {
+    const cell = event.target.closest('td');
+    const [row, column] = [cell.parentNode.sectionRowIndex, cell.cellIndex];
+    const last = body.rows.length - 1;
+    const place = {
+      ArrowUp: [row - 1, column], ArrowDown: [row + 1, column],
+      ArrowLeft: [row, column - 1], ArrowRight: [row, column + 1],
+      PageUp: [Math.max(row - 8, 0), column], PageDown: [Math.min(row + 8, last), column],
+      Home: [0, column], End: [last, column],
+    }[event.key];
+    const next = place && body.rows[place[0]]?.cells[place[1]]?.querySelector('button');
+    if (!next) return;
+    event.preventDefault();
+    next.focus();
+  });
+  return body;
+}
+
 /** One part of the report that the terminal shows too. */
 function block(content) {
   if ('title' in content) return element('h1', {class: content.tone}, content.title);
   if (content.code) return element('pre', {}, content.code.join('\n'));
-  if (content.lines) return element('ul', {}, content.lines.map(line => element('li', {}, line)));
+  if (content.lines) return list(content.lines);
   const row = (tag, cells) => element('tr', {},
     content.columns.map(([, kind], index) => element(tag, {class: kind}, cells[index])));
   const headings = content.columns.map(([heading]) => heading);

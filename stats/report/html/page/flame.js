@@ -78,9 +78,11 @@ function flameGraph(frames, functions, isComparison, openFunction) {
     canvas.replaceChildren();
     for (let caller = zoomed.parent; caller; caller = caller.parent) place(caller, 0, 1);
     canvas.style.height = `${(placeWithCallees(zoomed, 0) + 1) * frameHeight}px`;
-    const costOfMatches = frame => matches(frame) ? frame.after :
-      frame.children.reduce((sum, child) => sum + costOfMatches(child), 0);
-    matched.textContent = wanted && `${shareOfAll(costOfMatches(root))} matches`;
+    const costOfMatches = (side, frame = root) => matches(frame) ? frame[side] :
+      frame.children.reduce((sum, child) => sum + costOfMatches(side, child), 0);
+    matched.textContent = wanted && (isComparison ?
+      `${amount(costOfMatches('before'))} → ${amount(costOfMatches('after'))} matches` :
+      `${shareOfAll(costOfMatches('after'))} matches`);
   }
 
   function zoom(frame) {
@@ -106,8 +108,7 @@ function flameGraph(frames, functions, isComparison, openFunction) {
   }
 
   draw();
-  status.append('Click or Enter zooms, the arrow keys move, and Esc zooms out. ',
-    'Where a function has several callers, how its callees divide between them is an estimate.');
+  status.append('Click or Enter zooms, the arrow keys move, and Esc zooms out.');
   const legend = isComparison && element('span', {class: 'hint'}, 'Its own code costs ',
     element('span', {class: 'key', style: tint(1)}, '▲ more'), ' or ',
     element('span', {class: 'key', style: tint(-1)}, '▼ less'));

@@ -9,7 +9,7 @@ const rowsAtOnce = 200;
  */
 function sortableTable({label, items, columns, open}) {
   columns = columns.filter(column => column && items.some(item => (item[column.key] ?? '') !== ''));
-  const body = element('tbody');
+  const body = withArrowKeys(element('tbody'));
   const count = element('span', {class: 'hint', 'aria-live': 'polite'});
   let sorted = items;
   let words = [];
@@ -60,16 +60,6 @@ function sortableTable({label, items, columns, open}) {
     draw();
   }
 
-  // One stop for Tab, and the arrow keys within.
-  function step(event) {
-    const row = event.target.closest('tr');
-    const next = {ArrowDown: row.nextSibling, ArrowUp: row.previousSibling}[event.key];
-    if (!next) return;
-    event.preventDefault();
-    next.querySelector('button').focus();
-  }
-  body.addEventListener('keydown', step);
-
   const headings = columns.map(column => element('th', {class: column.kind ? '' : 'number', scope: 'col'},
     link(column.title, event => sortBy(column, event.target.parentNode))));
   const search = searchBox(`Search ${label}`, text => {
@@ -78,7 +68,6 @@ function sortableTable({label, items, columns, open}) {
   });
   draw();
   return {
-    search,
     node: element('div', {},
       element('div', {class: 'controls'}, search, count, more),
       element('div', {class: 'scroller'}, element('table', {class: 'sortable', 'aria-label': label},
