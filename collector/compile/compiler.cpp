@@ -198,8 +198,9 @@ Compiler Compiler::find(const Words& candidates) {
     }
     Compiler compiler{path, std::string(split_lines(trim(outcome.output)).front())};
     for (std::string_view line : split_lines(outcome.output)) {
-      if (consume(line, "Cuda compilation tools, "))
+      if (consume(line, "Cuda compilation tools, ")) {
         compiler.version = fmt::format("nvcc {}", line);
+      }
     }
     return compiler;
   }

@@ -73,8 +73,9 @@ std::string generate_source(const Snippet& snippet) {
   source += "TALLYGRIND_LOOP_BEGIN TALLYGRIND_LOOP_END }\n";
   source += placed(snippet.global_setup, "");
   source += "void tallygrind_statement(void) {";
-  if (is_cuda)
+  if (is_cuda) {
     source += "cudaStream_t stream = tallygrind::cuda::detail::gpu().stream; (void)stream;";
+  }
   source += placed(snippet.setup, ";");
   source += line_directive(loop_line, "<loop>") + "TALLYGRIND_LOOP_BEGIN";
   source += placed(snippet.statement, ";");

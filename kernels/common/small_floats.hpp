@@ -28,8 +28,9 @@ struct SmallFloat<Half> {
     const std::uint32_t magnitude = value.bits & 0x7fffU;
     // Moved into a float's fields, a normal half lacks only the difference of the two biases.
     std::uint32_t bits = (magnitude << 13U) + ((magnitude >= 0x7c00U ? 224U : 112U) << 23U);
-    if (magnitude < 0x400U)
+    if (magnitude < 0x400U) {
       bits = same_bits<std::uint32_t>(static_cast<float>(magnitude) * 0x1p-24F);
+    }
     return same_bits<float>(sign | bits);
   }
 

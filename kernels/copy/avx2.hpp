@@ -105,8 +105,9 @@ KERNELS_AVX2_INLINE __m128 floats_through_doubles(const From* input) {
 
 /// Rounds to odd those that have more bits than a float.
 KERNELS_AVX2_INLINE __m256i fitted_to_float(__m256i values) {
-  if (_mm256_testz_si256(_mm256_abs_epi32(values), _mm256_set1_epi32(-(1 << 24))) != 0)
+  if (_mm256_testz_si256(_mm256_abs_epi32(values), _mm256_set1_epi32(-(1 << 24))) != 0) {
     return values;
+  }
   const __m256i fits =
       _mm256_cmpeq_epi32(_mm256_srli_epi32(_mm256_abs_epi32(values), 24), __m256i{});
   const __m256i dropped = ~fits & _mm256_set1_epi32(0xff);
@@ -138,8 +139,9 @@ KERNELS_AVX2_INLINE __m256 floats(const From* input) {
 
 template <typename To>
 KERNELS_AVX2_INLINE __m128i saturated(__m256d values) {
-  if constexpr (sizeof(To) == 4)
+  if constexpr (sizeof(To) == 4) {
     values = _mm256_and_pd(values, _mm256_cmp_pd(values, values, _CMP_ORD_Q));
+  }
   values = _mm256_max_pd(_mm256_set1_pd(lowest<To>), values);
   return _mm256_cvttpd_epi32(_mm256_min_pd(_mm256_set1_pd(highest<To>), values));
 }

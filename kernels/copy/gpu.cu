@@ -37,8 +37,9 @@ __global__ void copy_pair(To* __restrict__ output, const From* __restrict__ inpu
     if (i >= packs) break;
     Pack<To, size> converted;
 #pragma unroll
-    for (int item = 0; item < size; ++item)
+    for (int item = 0; item < size; ++item) {
       converted.items[item] = convert<To>(loaded[step].items[item]);
+    }
     reinterpret_cast<Pack<To, size>*>(output)[i] = converted;
   }
   for (std::size_t i = packs * size + thread_in_grid(); i < count; i += threads_in_grid()) {

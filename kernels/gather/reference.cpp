@@ -24,8 +24,9 @@ GatherProblem::GatherProblem(Device device, const Shape& shape)
             shape.index_count} {
   Random random(values_.size());
   for (float& value : values_) value = static_cast<float>(random.fraction());
-  for (std::int64_t& choice : choices_)
+  for (std::int64_t& choice : choices_) {
     choice = static_cast<std::int64_t>(random.below(shape.length));
+  }
   input_.fill(values_);
   indices_.fill(choices_);
   output_.fill(std::vector{-1.0F});

@@ -22,8 +22,9 @@ KERNELS_AVX2 float sum_vectors(const T* input, std::size_t count) {
   __m256 totals[2 * streams] = {};
   for (std::size_t i = 0; i < length; i += 2 * lanes) {
 #pragma GCC unroll 8
-    for (std::size_t k = 0; k < 2 * streams; ++k)
+    for (std::size_t k = 0; k < 2 * streams; ++k) {
       totals[k] += load(input + k / 2 * length + i + k % 2 * lanes);
+    }
   }
   __m256 all{};
   for (const __m256& total : totals) all += total;

@@ -12,8 +12,9 @@ float sum_with(const T* input, std::size_t count) {
   std::size_t i = 0;
   for (; i + Accumulators <= count; i += Accumulators) {
 #pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < Accumulators; ++lane)
+    for (std::size_t lane = 0; lane < Accumulators; ++lane) {
       totals[lane] += as_float(input[i + lane]);
+    }
   }
   for (; i < count; ++i) totals[0] += as_float(input[i]);
   return std::accumulate(totals.begin(), totals.end(), 0.0F);

@@ -14,8 +14,9 @@ template <typename T>
 std::int64_t fill_with_eighths(const Buffer& input, std::size_t count, T (*from_float)(float)) {
   constexpr std::array eighths{-8, -7, -6, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6, 7, 8};
   std::array<T, eighths.size()> choices{};
-  for (std::size_t i = 0; i < choices.size(); ++i)
+  for (std::size_t i = 0; i < choices.size(); ++i) {
     choices[i] = from_float(static_cast<float>(eighths[i]) / 8);
+  }
   Random random(count);
   std::vector<T> items(count);
   std::int64_t total = 0;

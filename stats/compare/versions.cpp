@@ -65,14 +65,15 @@ std::optional<CallgrindStats> with_new_versions(const Sides& sides) {
   CallgrindStats respelt = *sides[0];
   respelt.profile = renamed(respelt.profile, [&](const Profile::Function& function,
                                                  std::string& name, std::string& /*object*/) {
-    const char* copied = function.name.data();
+    std::size_t copied = 0;
     name.clear();
     find_versions(function.name, [&](std::string_view library, std::string_view version) {
       if (!changed.contains(library)) return;
-      name.append(copied, version.data()).append(*changed.at(library).begin());
-      copied = version.data() + version.size();
+      const auto start = static_cast<std::size_t>(version.data() - function.name.data());
+      name.append(function.name, copied, start - copied).append(*changed.at(library).begin());
+      copied = start + version.size();
     });
-    name.append(copied, function.name.data() + function.name.size());
+    name.append(function.name, copied);
   });
   return respelt;
 }

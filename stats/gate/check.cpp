@@ -48,8 +48,9 @@ class Judge {
     }
     std::map<std::string, Limit> limits = rule_.events;
     if (sass::is_kernel(diff_)) {
-      for (const std::string_view event : sass::guarded)
+      for (const std::string_view event : sass::guarded) {
         limits.emplace(event, Limit{.absolute = 0});
+      }
     }
     for (const auto& [event, limit] : limits) judge_event(event, limit);
     judge_time();

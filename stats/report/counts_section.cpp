@@ -147,8 +147,9 @@ Table functions_table(const CallgrindStats& stats, const ReportOptions& options)
   }
   constexpr std::size_t column = 4;
   const std::size_t width = name_width(options, table, column);
-  for (std::size_t i = 0; i < listed; ++i)
+  for (std::size_t i = 0; i < listed; ++i) {
     table.rows[i][column] = short_name(functions[i]->name, width);
+  }
   return table;
 }
 

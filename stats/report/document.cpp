@@ -114,8 +114,9 @@ std::string Document::to_text(const Terminal& terminal) const {
       text += indented(join(verbatim->lines, "\n"), "  ");
     }
     if (const auto* lines = std::get_if<Lines>(&block)) {
-      for (const std::string& line : lines->lines)
+      for (const std::string& line : lines->lines) {
         text += wrapped("  ", printable(line), 4, terminal.width);
+      }
     }
   }
   return text;

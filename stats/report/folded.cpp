@@ -20,8 +20,9 @@ void add_stacks(std::string& text, const Subject& subject, const Tally& function
   BothSides<double> scale{static_cast<double>(functions.sides[1]->number) /
                               static_cast<double>(functions.sides[0]->number),
                           1};
-  if (subject.diff != nullptr && !subject.is_compared())
+  if (subject.diff != nullptr && !subject.is_compared()) {
     scale[subject.pair.after != nullptr ? 0 : 1] = 0;
+  }
   BothSides<double> sums{};
   for (const Frame& frame : flame_frames(functions, 1e-5)) {
     stack.resize(outer + frame.depth);

@@ -91,8 +91,9 @@ std::string report(const Comparison& comparison, const ReportOptions& options) {
 
 std::string report(const Comparison& comparison, const Result& before, const Result& after,
                    const ReportOptions& options) {
-  if (options.format != Format::html && options.format != Format::folded)
+  if (options.format != Format::html && options.format != Format::folded) {
     return report(comparison, options);
+  }
   const std::vector<detail::Subject> subjects = detail::subjects_of(comparison, before, after);
   if (options.format == Format::folded) return detail::folded_stacks(subjects);
   detail::Document top = detail::verdict_document(comparison);

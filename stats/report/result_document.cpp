@@ -38,8 +38,9 @@ void add_reason(Document& document, const Benchmark& benchmark) {
 /// Each once: hundreds of cases may be skipped for the same.
 void add_reasons(Document& document, const Result& result) {
   std::map<std::pair<Status, std::string_view>, std::size_t> sharing;
-  for (const Benchmark& benchmark : result.benchmarks)
+  for (const Benchmark& benchmark : result.benchmarks) {
     ++sharing[{benchmark.status, benchmark.reason}];
+  }
   for (const Benchmark& benchmark : result.benchmarks) {
     const std::size_t count = std::exchange(sharing[{benchmark.status, benchmark.reason}], 0);
     if (benchmark.status == Status::ok || count == 0) continue;

@@ -9,8 +9,9 @@ std::optional<Tally> Subject::functions() const {
   if (is_compared()) return tally(pair.sides(), view);
   const std::optional<CallgrindStats>& counts = latest().counts;
   if (!counts ||
-      (diff != nullptr && !view.event.empty() && !counts->profile.find_event(view.event)))
+      (diff != nullptr && !view.event.empty() && !counts->profile.find_event(view.event))) {
     return std::nullopt;
+  }
   return tally({&*counts, &*counts}, {.event = view.event, .noise = pair.noise(view.noise)});
 }
 

@@ -46,7 +46,7 @@ void add_gpu_time(Document& document, const Measurement& time, const Info& info)
 std::string bandwidth(const Benchmark& benchmark, double bytes_per_ns) {
   const double peak =
       parse_number(context_entry(benchmark.info, "gpu_peak_bytes_per_s")).value_or(0);
-  const std::string rate = amount(bytes_per_ns) + " GB/s";
+  std::string rate = amount(bytes_per_ns) + " GB/s";
   if (!benchmark.time->is_gpu_time() || peak <= 0) return rate;
   return fmt::format("{} ({} of peak)", rate, share(1e9 * bytes_per_ns / peak));
 }

@@ -10,6 +10,7 @@
 #include "stats/profile/builder.hpp"
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/rewrite.hpp"
+#include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -108,10 +109,10 @@ void link_named_callees(Profile& profile, const std::vector<JsonValue>& function
   }
 }
 
-const std::string& object_of(const JsonValue& function) {
-  static const std::string unknown;
+/// A file name, as in a profile, whatever path another writer gave.
+std::string_view object_of(const JsonValue& function) {
   const JsonValue* const object = function.find("object");
-  return object == nullptr ? unknown : object->text();
+  return object == nullptr ? "" : file_name(object->text());
 }
 
 }  // namespace

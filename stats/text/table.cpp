@@ -131,8 +131,9 @@ std::size_t Table::width_without(std::size_t column) const {
   std::size_t total = gap;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     std::size_t width = 0;
-    for (const auto& cells : rows)
+    for (const auto& cells : rows) {
       width = std::max(width, i < cells.size() ? characters(cells[i]) : 0);
+    }
     if (i != column && width != 0) total += gap + std::max(width, characters(columns[i].heading));
   }
   return total;
@@ -145,10 +146,12 @@ std::string Table::to_text(const Terminal& terminal) const {
   for (std::size_t i = 0; i < columns.size(); ++i) {
     Strip& strip =
         strips.emplace_back(Strip{columns[i].align, {printable(columns[i].heading)}, 0, i == 0});
-    for (const auto& cells : rows)
+    for (const auto& cells : rows) {
       strip.cells.push_back(i < cells.size() ? printable(cells[i]) : "");
-    for (const std::string& cell : strip.cells)
+    }
+    for (const std::string& cell : strip.cells) {
       strip.width = std::max(strip.width, characters(cell));
+    }
   }
   std::string text;
   for (std::vector<Strip>& part : split_to_fit(strips, terminal.width)) {

@@ -46,8 +46,9 @@ void log(const std::string& line) {
 
 cudaError_t call(const std::string& name) {
   log(name);
-  if (variable("STAND_IN_FAIL") != name + ":" + std::to_string(++gpu().calls[name]))
+  if (variable("STAND_IN_FAIL") != name + ":" + std::to_string(++gpu().calls[name])) {
     return cudaSuccess;
+  }
   return gpu().last_error = cudaErrorUnknown;
 }
 

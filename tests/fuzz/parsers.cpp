@@ -39,8 +39,9 @@ void require_round_trip(const Result& result) {
     const Result again = parse("result", saved);
     for (std::size_t i = 0; i < result.benchmarks.size(); ++i) {
       const auto& counts = result.benchmarks[i].counts;
-      if (counts && counts->total() != again.benchmarks.at(i).counts->total())
+      if (counts && counts->total() != again.benchmarks.at(i).counts->total()) {
         throw Error("a total changed");
+      }
     }
   } catch (const Error& error) {
     throw std::logic_error(std::string("a saved result does not read back: ") + error.what());

@@ -122,10 +122,12 @@ TEST_CASE("only a level for the host code replaces the default of nvcc") {
     return detail::with_nvcc_defaults(detail::split_words(flags)).at(0) == "-O2";
   };
   for (const char* flags :
-       {"", "-Xptxas -O3", "--ptxas-options -O1", "-Xptxas=-O3", "-Xcompiler -fPIC"})
+       {"", "-Xptxas -O3", "--ptxas-options -O1", "-Xptxas=-O3", "-Xcompiler -fPIC"}) {
     CHECK(keeps_default(flags));
-  for (const char* flags : {"-O0", "-Xptxas -v -O3", "-Xcompiler -O3", "-Xcompiler=-g,-O1"})
+  }
+  for (const char* flags : {"-O0", "-Xptxas -v -O3", "-Xcompiler -O3", "-Xcompiler=-g,-O1"}) {
     CHECK_FALSE(keeps_default(flags));
+  }
 }
 
 TEST_CASE("a statement that queues nothing on the GPU gets a warning") {

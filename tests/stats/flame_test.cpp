@@ -52,8 +52,9 @@ TEST_CASE("the frames of any call graph add up to its total") {
 
 TEST_CASE("a very long chain of calls is folded without running out of stack") {
   std::string chain;
-  for (int i = 0; i < 50'000; ++i)
+  for (int i = 0; i < 50'000; ++i) {
     chain += fmt::format("fn=f{}\n1 1\ncfn=f{}\ncalls=1 1\n1 {}\n", i, i + 1, 50'000 - i);
+  }
   CHECK_THAT(folded(counted("b", chain + "fn=f50000\n1 1\n")), has("f299;(smaller calls) 49701\n"));
 }
 

@@ -99,8 +99,9 @@ TEST_CASE("the folders include each other only as the architecture page says") {
       if (!entry.is_regular_file() || entry.path().extension() == ".py") continue;
       const std::string text = detail::read_if_present(entry.path());
       CAPTURE(entry.path());
-      for (const std::string& other : forbidden)
+      for (const std::string& other : forbidden) {
         CHECK_FALSE(detail::contains(text, "#include \"" + other + "/"));
+      }
     }
   }
 }

@@ -86,8 +86,9 @@ TEST_CASE("spaces and quotes and other scripts in any path are no trouble") {
 
 TEST_CASE("a home that is unset or cannot be written costs only the cache") {
   Sandbox sandbox;
-  for (const char* variable : {"HOME", "XDG_CACHE_HOME", "TALLYGRIND_CACHE_DIR"})
+  for (const char* variable : {"HOME", "XDG_CACHE_HOME", "TALLYGRIND_CACHE_DIR"}) {
     sandbox.environment.erase(variable);
+  }
   if (GENERATE(false, true)) sandbox.environment["HOME"] = "/proc/self";
   CHECK(sandbox.measure({"count", nops(3)}).counts->per_iteration() == 3);
 }

@@ -13,8 +13,9 @@ namespace {
 
 std::size_t widest_line(const std::string& text) {
   std::size_t widest = 0;
-  for (const std::string_view line : detail::split_lines(text))
+  for (const std::string_view line : detail::split_lines(text)) {
     widest = std::max(widest, detail::characters(line));
+  }
   return widest;
 }
 
@@ -47,8 +48,9 @@ TEST_CASE("tables fit 80 and 200 columns and lose no figure") {
     const std::string text = sandbox.tallygrind(detail::split_words(command)).output;
     CAPTURE(command, text.substr(0, 1500));
     CHECK(widest_line(text) <= columns);
-    for (int cell = 0; cell < 100; cell += 11)
+    for (int cell = 0; cell < 100; cell += 11) {
       CHECK_THAT(text, has(fmt::format("3,000,000,{:03}", 3 * cell)));
+    }
   }
 }
 

@@ -82,7 +82,7 @@ void Comparer::prepare(bool gated, const std::vector<std::string>& inputs) {
 Comparison Comparer::compare(const TwoResults& results) const {
   const Result* const before = results.before ? &*results.before : nullptr;
   const Result& after = results.after;
-  return gated_ ? check(before, after, config_, view_) : diff(*before, after, view_);
+  return gated_ ? check(before, after, config_, view_) : diff(results.before.value(), after, view_);
 }
 
 Exit Comparer::deliver(const Comparison& comparison, const TwoResults& results) const {

@@ -19,8 +19,9 @@ std::string help_text(const Help& help, const std::vector<OptionGroup>& groups) 
   constexpr std::size_t column = 26;
   constexpr std::size_t width = 80;
   std::string text;
-  for (const std::string_view line : detail::split_lines(help.summary))
+  for (const std::string_view line : detail::split_lines(help.summary)) {
     text += detail::wrapped("", line, 0, width);
+  }
   text += fmt::format("\nUsage: tallygrind {} [OPTIONS] {}", help.name, help.operands);
   text = std::string(detail::trim(text)) + "\n";
   for (const OptionGroup& group : groups) {

@@ -72,8 +72,9 @@ void write_distributions(JsonWriter& json, const Subject& subject) {
     if (side == nullptr || !side->time) return;
     write_distribution(json, label + (side->time->is_gpu_time() ? "GPU events" : "wall clock"),
                        *side->time, subject.diff != nullptr);
-    if (side->time->is_gpu_time())
+    if (side->time->is_gpu_time()) {
       write_distribution(json, label + "wall clock", side->time->wall(), subject.diff != nullptr);
+    }
   };
   if (subject.diff != nullptr) write_side(subject.pair.before, "old ");
   write_side(subject.pair.after, subject.diff != nullptr ? "new " : "");
@@ -92,8 +93,9 @@ Document text_of(const Subject& subject, ReportOptions options) {
     if (sass::is_kernel(*subject.diff)) document.add_lines({sass::caveat});
     return document;
   }
-  if (subject.diff != nullptr)
+  if (subject.diff != nullptr) {
     document.add_lines({fmt::format("Not compared: {}", subject.diff->reason)});
+  }
   options.top = 0;
   add_benchmark(document, subject.latest(), options);
   if (sass::is_kernel(subject.latest().counts)) document.add_lines({sass::caveat});
@@ -153,8 +155,9 @@ void PageData::write_summary(JsonWriter& json, const Subject& subject) const {
       json.field("unit", event_label(options_.event.empty() ? counts->profile.events.at(0)
                                                             : options_.event));
     }
-    if (latest.time)
+    if (latest.time) {
       json.field("time", latest.time->median_ns()).field("minTime", latest.time->min_ns());
+    }
     json.field("throughput", throughput(latest, options_)).end();
     return;
   }
@@ -190,9 +193,10 @@ void PageData::write_functions(JsonWriter& json, const Subject& subject, const T
   for (std::size_t i = 0; i < functions.entries.size(); ++i) {
     const Tally::Entry& entry = functions.entries[i];
     const auto [known, is_new] = names_.try_emplace(frame_label(entry));
-    if (is_new)
+    if (is_new) {
       known->second = {texts_.intern(short_name(known->first, SIZE_MAX)),
                        texts_.intern(short_name(known->first, 80))};
+    }
     json.value(known->second[0]).value(known->second[1]).value(texts_.intern(entry.object));
     for (const BothSides<Cost>& figure : {entry.cost, inclusive[i], entry.calls}) {
       write_pair(json, per_iteration(figure, sides));
@@ -202,15 +206,17 @@ void PageData::write_functions(JsonWriter& json, const Subject& subject, const T
   for (const Tally::Edge& edge : functions.edges) {
     // Within recursion, each level counts the levels below it again.
     BothSides<Cost> cost = edge.cost;
-    for (const std::size_t side : {0U, 1U})
+    for (const std::size_t side : {0U, 1U}) {
       cost[side] = std::min(cost[side], inclusive[edge.callee][side]);
+    }
     write_pair(json.value(edge.caller).value(edge.callee), per_iteration(cost, sides));
   }
   json.end().key("frames").begin_array(one_line);
   for (const Frame& frame : flame_frames(functions, 2e-4)) {
     json.value(frame.entry == no_index ? -1 : std::int64_t{frame.entry}).value(frame.depth);
-    for (const std::size_t side : {0U, 1U})
+    for (const std::size_t side : {0U, 1U}) {
       json.value(frame.self[side] / static_cast<double>(sides[side]->number));
+    }
   }
   json.end();
 }
@@ -246,8 +252,9 @@ std::string PageData::details(const Subject& subject) {
   JsonWriter json;
   write_blocks(json.begin_object(one_line), text_of(subject, options_));
   json.key("context").begin_array(one_line);
-  for (const auto& [key, value] : subject.latest().info.context)
+  for (const auto& [key, value] : subject.latest().info.context) {
     json.value(std::vector{key, value});
+  }
   json.end();
   write_distributions(json, subject);
   if (const std::optional<Tally> functions = subject.functions()) {

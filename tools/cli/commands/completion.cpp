@@ -52,8 +52,9 @@ class Completion : public Subcommand {
 
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 0, 1);
-    if (!operands.empty() && operands[0] != "bash")
+    if (!operands.empty() && operands[0] != "bash") {
       throw UsageError("there is completion for bash only.");
+    }
     std::vector<std::string> names;
     std::string cases;
     for (const auto& command : all_subcommands()) {
