@@ -10,7 +10,8 @@ set_source_files_properties(cli/parser.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_target_properties(tallygrind_cli PROPERTIES
   OUTPUT_NAME tallygrind EXPORT_NAME cli RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
   # The tarball keeps its shared libraries there.
-  INSTALL_RPATH $ORIGIN/../lib/tallygrind INSTALL_RPATH_USE_LINK_PATH ON)
+  INSTALL_RPATH "$ORIGIN/../lib/tallygrind;${CMAKE_INSTALL_RPATH}"
+  INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS tallygrind_cli EXPORT tallygrind)
 
 if(NOT CMAKE_CROSSCOMPILING)

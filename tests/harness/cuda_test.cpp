@@ -1,5 +1,8 @@
 #include "tests/support/cuda.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "collector/cuda/toolkit.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"

@@ -1,6 +1,7 @@
 #include "tests/support/suites.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"

@@ -16,8 +16,10 @@ TEST_CASE("the installed command and CMake package work on their own") {
   for (const auto& entry : fs::recursive_directory_iterator(sandbox.path("moved prefix"))) {
     if (!entry.is_regular_file() || entry.path().extension() == ".a") continue;
     CAPTURE(entry.path());
-    CHECK_FALSE(
-        detail::contains(detail::read_if_present(entry.path()), source_folder().string() + "/"));
+    std::string bytes = detail::read_if_present(entry.path());
+    // The dependencies may be below the source folder, and where they are is rightly recorded.
+    if (!prefix_path().empty()) bytes = detail::replace_all(bytes, prefix_path(), "");
+    CHECK_FALSE(detail::contains(bytes, source_folder().string() + "/"));
   }
   const std::string json = sandbox.must_run(
       {sandbox.path("moved prefix/bin/tallygrind"), "count", nops(9), "--format", "json"});

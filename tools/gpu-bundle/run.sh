@@ -22,7 +22,7 @@ build() {
   # shellcheck disable=SC2016 # The inner shell expands these.
   printf '%s\n' source/kernels/*/*.cu source/kernels/*/{avx2,buffer,cpu,reference,verify}.cpp \
     source/harness/runtime/{blocks,job,other_threads,pinning,server}.cpp |
-    grep -v '[*]' | xargs -n 1 -P "$(nproc)" bash -c 'compile -c "$0" -o "built/objects/${0//\//_}.o"'
+    xargs -n 1 -P "$(nproc)" bash -c 'compile -c "$0" -o "built/objects/${0//\//_}.o"'
   nvcc -lib built/objects/*kernels*.o -o built/kernels.a
   local suite="source/harness/suite/grid.cpp source/harness/suite/main.cpp"
   suite+=$(printf ' %s' built/objects/*runtime*.o)
