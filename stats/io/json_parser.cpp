@@ -101,9 +101,13 @@ class JsonBuilder {
   std::size_t held_ = 0;
 };
 
-// Flattened, because the parser otherwise makes several calls for each byte.
-[[gnu::flatten]] JsonValue parse_json(std::string_view text, std::string_view streamed_key,
-                                      const JsonBuilder::Take& take) {
+// Flattened, because the parser otherwise makes several calls for each byte. With a sanitizer's
+// checks in it, g++ would not finish so large a function.
+#ifndef __SANITIZE_ADDRESS__
+[[gnu::flatten]]
+#endif
+JsonValue parse_json(std::string_view text, std::string_view streamed_key,
+                     const JsonBuilder::Take& take) {
   JsonBuilder builder(streamed_key, take);
   nlohmann::json::sax_parse(text.data(), text.data() + text.size(), &builder);
   return std::move(builder).finish();

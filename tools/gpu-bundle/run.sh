@@ -7,6 +7,8 @@ mkdir -p "${1:-results}"
 results=$(cd "${1:-results}" && pwd)
 cd "$(dirname "${BASH_SOURCE[0]}")"
 device=${DEVICE:-cuda}
+elements=10485760
+[[ $device == cuda ]] || elements=4096 # A CPU would take ten minutes over the large copies.
 PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
 
 say() { printf '==> %3d s: %s\n' "$SECONDS" "$*"; }
@@ -90,7 +92,7 @@ say "timing the studies"
 study sum --filter "*/device=$device/*" --samples 100 --pivot n,variant
 study gather_simple --filter "*/device=$device" --samples 100
 study gather --filter "*/device=$device" --samples 100
-study copy --filter "*/device=$device/n=10485760/*" --filter "copy_1GiB" --samples 100 --pivot from,to --min
+study copy --filter "*/device=$device/n=$elements/*" --filter "copy_1GiB" --samples 100 --pivot from,to --min
 {
   compare "The capped sum of 2^29 floats beside CUB (aim: 95%)" sum \
     sum/device=cuda/type=float/n=536870912/variant={capped,cub}
