@@ -38,7 +38,8 @@ class Judge {
     if (!diff_.events.empty()) {
       judge_stability();
       judge_meaning();
-      if (!rule_.events.contains(first_event())) judge_event(first_event(), *rule_.limit);
+      const bool has_own_limit = sass::is_kernel(diff_) && rule_.events.contains(first_event());
+      if (!has_own_limit) judge_event(first_event(), *rule_.limit);
       judge_functions(matched);
     } else if (rule_.limit->is_set() && (!rule_.time->is_set() || pair_.before->counts)) {
       add(Kind::nothing_to_compare,

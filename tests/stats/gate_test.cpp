@@ -173,5 +173,13 @@ TEST_CASE("a configuration reads the same with a byte order mark and CRLF") {
                     has("1 MiB"));
 }
 
+TEST_CASE("a lax limit on the first event does not lift the limit on instructions") {
+  const Result before{{costing("b", 100)}};
+  const Result after{{costing("b", 110)}};
+  const GateConfig config{
+      {{.events = {{"Ir", Limit{.percent = 50}}}}, {.limit = Limit{.absolute = 0}}}};
+  CHECK(check(before, after, config).has_regression());
+}
+
 }  // namespace
 }  // namespace tallygrind::test
