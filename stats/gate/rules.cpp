@@ -5,6 +5,7 @@
 #include <cmath>
 #include <tallygrind/error.hpp>
 
+#include "stats/sass/events.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/spelling.hpp"
 #include "stats/text/strings.hpp"
@@ -22,7 +23,11 @@ Rule combined(const GateConfig& config, const std::function<bool(const Rule&)>& 
   Rule all{.limit = Limit{.percent = 1}, .time = Limit()};
   for (const Rule& rule : config.rules) {
     if (!applies(rule)) continue;
-    if (rule.limit) all.limit = rule.limit;
+    if (rule.limit) {
+      all.limit = rule.limit;
+      // For a kernel the two are one limit, so the later must win.
+      all.events.erase(std::string(sass::instructions));
+    }
     if (rule.time) all.time = rule.time;
     for (const auto& [event, limit] : rule.events) all.events[event] = limit;
     for (const auto& [pattern, limit] : rule.functions) all.functions[pattern] = limit;

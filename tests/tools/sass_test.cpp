@@ -80,6 +80,14 @@ TEST_CASE("the gate fails on a planted spill and on lost wide loads") {
              has("Spill loads and stores rose from 0") && has("LDL") && has("not speed"));
   CHECK(gate(16, 32, "--limit Sass=none --limit Spills=none --limit Stack=999").exit_status == 0);
 
+  sandbox.write("lax.toml", "events = { Sass = 'none', Spills = 'none', Stack = 'none' }");
+  const auto recheck = [&](const std::string& more) {
+    return sandbox.tallygrind(
+        detail::split_words("check baseline.json new.json --config lax.toml " + more));
+  };
+  CHECK(recheck("").exit_status == 0);
+  CHECK(recheck("--limit 0").exit_status == 3);
+
   const detail::Outcome narrowed = gate(4, 128, "--limit none");
   CHECK(narrowed.exit_status == 3);
   CHECK_THAT(narrowed.output, has("Widest load bits fell from 128 to 32") && has("128-bit loads") &&
