@@ -134,8 +134,9 @@ class Builder {
     Words parts{file_signature(find_program("gcc")), file_signature(find_program("g++"))};
     const auto named = std::ranges::find(compile_flags_, "-ccbin");
     if (compile_flags_.end() - named > 1) parts.push_back(file_signature(find_program(named[1])));
-    const fs::path query =
-        find_program(fs::canonical(request_.compiler.path).parent_path() / "__nvcc_device_query");
+    const fs::path folder = folder_of_real_nvcc(request_.compiler.path);
+    parts.push_back(file_signature(folder / "nvcc"));
+    const fs::path query = find_program(folder / "__nvcc_device_query");
     if (!query.empty()) {
       parts.push_back(run({.words = {query}, .timeout_s = 60, .capture_output = true}).output);
     }
@@ -208,6 +209,15 @@ Compiler Compiler::find(const Words& candidates) {
       fmt::format("the compiler was not found (looked for {}). Install one (apt install g++), or "
                   "name it with --cxx.",
                   join(candidates, ", ")));
+}
+
+fs::path folder_of_real_nvcc(const fs::path& nvcc) {
+  const Outcome outcome =
+      run({.words = {nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"}, .timeout_s = 60});
+  for (std::string_view line : split_lines(outcome.log)) {
+    if (consume(line, "#$ _HERE_=")) return line;
+  }
+  return {};
 }
 
 Build build_program(const BuildRequest& request, const fs::path& program) {

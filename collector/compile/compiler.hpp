@@ -19,6 +19,10 @@ struct Compiler {
   static Compiler find(const std::vector<std::string>& candidates);
 };
 
+/// Where the rest of nvcc's toolkit is. It is asked, since `nvcc` is often a script that starts the
+/// real one. Empty if it does not say.
+std::filesystem::path folder_of_real_nvcc(const std::filesystem::path& nvcc);
+
 class BuildError : public Error {
  public:
   enum class Step : bool { compile, link };

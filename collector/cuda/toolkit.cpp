@@ -15,8 +15,10 @@ namespace fs = std::filesystem;
 fs::path find_cuda_tool(const std::string& name) {
   if (fs::path found = find_program(name); !found.empty()) return found;
   std::error_code absent;
-  std::vector<fs::path> folders{fs::canonical("/proc/self/exe", absent).parent_path(),
-                                fs::canonical(find_program("nvcc"), absent).parent_path()};
+  std::vector<fs::path> folders{fs::canonical("/proc/self/exe", absent).parent_path()};
+  if (const fs::path nvcc = find_program("nvcc"); !nvcc.empty()) {
+    folders.push_back(folder_of_real_nvcc(nvcc));
+  }
   const std::size_t before_named = folders.size();
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
     if (const char* const root = std::getenv(variable)) folders.push_back(fs::path(root) / "bin");

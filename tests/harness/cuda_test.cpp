@@ -264,6 +264,61 @@ TEST_CASE("a CUDA snippet is rebuilt when a header changes and its errors point 
              has("<stmt>(1)") && has("nope"));
 }
 
+void write_script(const Sandbox& sandbox, const std::string& name, const std::string& body) {
+  std::filesystem::permissions(sandbox.write(name, "#!/bin/sh\n" + body + "\n"),
+                               std::filesystem::perms::owner_all);
+}
+
+/// Links to the real toolkit, in the sandbox. As on many machines, only a script is on PATH.
+void hide_toolkit_behind_script(Sandbox& sandbox) {
+  namespace fs = std::filesystem;
+  const fs::path real = fs::canonical(detail::folder_of_real_nvcc(nvcc()));
+  fs::create_directories(sandbox.path("toolkit/bin"));
+  for (const auto& [from, to] : {std::pair{real, "toolkit/bin"}, {real.parent_path(), "toolkit"}}) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
+      const fs::path link = sandbox.path(to) / entry.path().filename();
+      if (!fs::exists(link)) fs::create_symlink(entry, link);
+    }
+  }
+  write_script(sandbox, "scripts/nvcc",
+               "exec " + detail::quote_words({sandbox.path("toolkit/bin/nvcc")}) + " \"$@\"");
+  sandbox.environment["PATH"] = sandbox.path("scripts").string() + ":/usr/bin:/bin";
+  sandbox.environment["CUDA_HOME"] = sandbox.environment["CUDA_PATH"] = sandbox.path();
+}
+
+/// The link goes first, or this would write over the real program.
+void replace_in_toolkit(const Sandbox& sandbox, const std::string& name, const std::string& body) {
+  std::filesystem::remove(sandbox.path("toolkit/bin/" + name));
+  write_script(sandbox, "toolkit/bin/" + name, body);
+}
+
+TEST_CASE("behind a script named nvcc another card still means another build") {
+  if (lacks_toolkit()) return;
+  Sandbox sandbox;
+  hide_toolkit_behind_script(sandbox);
+  sandbox.write("step.cu",
+                "#if __CUDA_ARCH_LIST__ == 800\n" + nops(3) + "\n#else\n" + nops(5) + "\n#endif\n");
+  for (const auto& [card, count] : {std::pair{"80", 3}, {"90", 5}}) {
+    replace_in_toolkit(sandbox, "__nvcc_device_query", std::string("printf ") + card);
+    CHECK(sandbox.measure({"count", "--file", "step.cu"}).counts->per_iteration() == count);
+  }
+}
+
+TEST_CASE("behind a script named nvcc the rest of the toolkit is found") {
+  if (lacks_disassembler()) return;
+  Sandbox sandbox;
+  hide_toolkit_behind_script(sandbox);
+  for (const std::string name : {"cuobjdump", "nvdisasm"}) {
+    std::filesystem::path real = detail::find_cuda_tool(name);
+    if (real.empty()) real = build_folder() / "bin" / name;
+    replace_in_toolkit(sandbox, name, "exec " + detail::quote_words({real}) + " \"$@\"");
+  }
+  std::filesystem::copy(program(), sandbox.path("alone"));
+  CHECK_THAT(sandbox.must_run({sandbox.path("alone"), "sass", sandbox.write("k.cu", device_code),
+                               "--arch", "sm_90"}),
+             has("sm_90/fault"));
+}
+
 TEST_CASE("without the toolkit CUDA commands say what is missing") {
   Sandbox sandbox;
   std::filesystem::copy(program(), sandbox.path("alone"));
