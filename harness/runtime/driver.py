@@ -2,18 +2,23 @@
 
 import sys
 
-# Searching the current folder lists it, and what that allocates would move the count.
-if sys.path[:1] == [""]:
-    sys.path.append(sys.path.pop(0))
+# Out of the way while our own imports run; `CurrentFolder` takes its place.
+searches_current_folder = sys.path[:1] == [""]
+if searches_current_folder:
+    del sys.path[0]
 
 import ast  # noqa: E402
 import ctypes  # noqa: E402
 import gc  # noqa: E402
+import importlib.machinery as machinery  # noqa: E402
+import importlib.util  # noqa: E402
 import itertools  # noqa: E402
 import linecache  # noqa: E402
+import os  # noqa: E402
 import textwrap  # noqa: E402
 import traceback  # noqa: E402
 import types  # noqa: E402
+import typing  # noqa: E402
 
 FILE = "<snippet>"
 # Setup shares the statement's scope, so its variables are locals, as under timeit.
@@ -28,6 +33,27 @@ def snippet(_tallygrind_begin, _tallygrind_end, _tallygrind_repeat, _tallygrind_
             pass
         _tallygrind_end()
 """
+
+
+class CurrentFolder:
+    """Python's own finder lists the folder, and what that allocates would move the count."""
+
+    def __init__(self, entry: str) -> None:
+        if entry != os.curdir:
+            raise ImportError
+
+    def find_spec(self, name: str, target: object = None) -> "machinery.ModuleSpec | None":
+        stem = name.rpartition(".")[2]
+        suffixes = (machinery.EXTENSION_SUFFIXES + machinery.SOURCE_SUFFIXES
+                    + machinery.BYTECODE_SUFFIXES)
+        for file in map("".join, itertools.product((stem + "/__init__", stem), suffixes)):
+            if os.path.isfile(file):
+                return importlib.util.spec_from_file_location(name, os.path.abspath(file))
+        if not os.path.isdir(stem):
+            return None
+        namespace = machinery.ModuleSpec(name, None)
+        namespace.submodule_search_locations = [os.path.abspath(stem)]
+        return namespace
 
 
 def build(global_setup: str, setup: str, statement: str) -> types.CodeType:
@@ -79,6 +105,9 @@ def main() -> None:
     runtime.tallygrind_end.restype = None
     global_setup, setup, statement = map(textwrap.dedent, sys.argv[1:])
     del sys.argv[1:]
+    if searches_current_folder:
+        sys.path_hooks.insert(0, typing.cast(typing.Any, CurrentFolder))
+        sys.path.append(os.curdir)
     try:
         baseline = build("", "", "pass")
         snippet = build(global_setup, setup, statement)

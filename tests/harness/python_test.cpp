@@ -57,6 +57,25 @@ TEST_CASE("Python runs in a virtual environment with the collector off") {
   CHECK_FALSE(std::filesystem::exists(sandbox.path("__pycache__")));
 }
 
+TEST_CASE("other files in the current folder do not move a Python count") {
+  const Sandbox sandbox;
+  for (const char* name :
+       {"module.py", "package/__init__.py", "package/part.py", "plain/part.py"}) {
+    sandbox.write(name, "");
+  }
+  const std::string setup = GENERATE("try: import optional\nexcept ImportError: pass",
+                                     "import module, package.part, plain.part");
+  const auto count = [&] {
+    return sandbox
+        .measure({"count", "[bytes(600 + 37 * i) for i in range(200)]", "--setup", setup, "-n", "3",
+                  "--lang", "python", "--python", python})
+        .counts->per_iteration();
+  };
+  const double alone = count();
+  for (int i = 0; i < 300; ++i) sandbox.write("unrelated_" + std::to_string(i), "");
+  CHECK(count() == alone);
+}
+
 TEST_CASE("a Python failure shows its traceback") {
   const auto run = [](const std::string& statement) {
     Timer({.stmt = statement, .setup = "def f():\n    return 1 / 0", .python = python}).timeit(1);
