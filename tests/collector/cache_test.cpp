@@ -16,10 +16,8 @@ namespace fs = std::filesystem;
 class Project : public Sandbox {
  public:
   explicit Project(const std::string& compiler = "g++") {
-    const std::string wrapper =
-        write("cxx", "#!/bin/sh\ncase \" $* \" in *' -c '*) echo >>compiled;; esac\nexec " +
-                         compiler + " \"$@\"\n");
-    fs::permissions(wrapper, fs::perms::owner_all);
+    write_script("cxx",
+                 "case \" $* \" in *' -c '*) echo >>compiled;; esac\nexec " + compiler + " \"$@\"");
   }
 
   double count(const std::string& statement, const Words& options) const {

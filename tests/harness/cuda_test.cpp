@@ -264,11 +264,6 @@ TEST_CASE("a CUDA snippet is rebuilt when a header changes and its errors point 
              has("<stmt>(1)") && has("nope"));
 }
 
-void write_script(const Sandbox& sandbox, const std::string& name, const std::string& body) {
-  std::filesystem::permissions(sandbox.write(name, "#!/bin/sh\n" + body + "\n"),
-                               std::filesystem::perms::owner_all);
-}
-
 /// Links to the real toolkit, in the sandbox. As on many machines, only a script is on PATH.
 void hide_toolkit_behind_script(Sandbox& sandbox) {
   namespace fs = std::filesystem;
@@ -280,8 +275,9 @@ void hide_toolkit_behind_script(Sandbox& sandbox) {
       if (!fs::exists(link)) fs::create_symlink(entry, link);
     }
   }
-  write_script(sandbox, "scripts/nvcc",
-               "exec " + detail::quote_words({sandbox.path("toolkit/bin/nvcc")}) + " \"$@\"");
+  sandbox.write_script(
+      "scripts/nvcc",
+      "exec " + detail::quote_words({sandbox.path("toolkit/bin/nvcc")}) + " \"$@\"");
   sandbox.environment["PATH"] = sandbox.path("scripts").string() + ":/usr/bin:/bin";
   sandbox.environment["CUDA_HOME"] = sandbox.environment["CUDA_PATH"] = sandbox.path();
 }
@@ -289,7 +285,7 @@ void hide_toolkit_behind_script(Sandbox& sandbox) {
 /// The link goes first, or this would write over the real program.
 void replace_in_toolkit(const Sandbox& sandbox, const std::string& name, const std::string& body) {
   std::filesystem::remove(sandbox.path("toolkit/bin/" + name));
-  write_script(sandbox, "toolkit/bin/" + name, body);
+  sandbox.write_script("toolkit/bin/" + name, body);
 }
 
 TEST_CASE("behind a script named nvcc another card still means another build") {

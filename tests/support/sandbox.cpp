@@ -31,6 +31,10 @@ std::string Sandbox::write(const std::string& name, std::string_view text) const
   return path(name);
 }
 
+void Sandbox::write_script(const std::string& name, const std::string& body) const {
+  fs::permissions(write(name, "#!/bin/sh\n" + body + "\n"), fs::perms::owner_all);
+}
+
 std::string Sandbox::read(const std::string& name) const {
   return detail::read_if_present(path(name));
 }

@@ -18,6 +18,8 @@ class Sandbox {
   std::filesystem::path path(const std::string& name = ".") const;
   /// Makes the folders on the way. Gives the full path.
   std::string write(const std::string& name, std::string_view text) const;
+  /// A program that runs `body` with /bin/sh.
+  void write_script(const std::string& name, const std::string& body) const;
   std::string read(const std::string& name) const;
   /// The names of what tallygrind has left in its TMPDIR.
   Words leftovers() const;

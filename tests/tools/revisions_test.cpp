@@ -32,9 +32,7 @@ class History : public Sandbox {
     write(folder + "/staged.txt", "staged");
     must_run({"git", "add", "."});
     write(folder + "/x.c", "uncommitted");
-    fs::permissions(write("repo/.git/hooks/post-checkout",
-                          "#!/bin/sh\ntouch '" + path("repo/hook ran").string() + "'"),
-                    fs::perms::owner_all);
+    write_script("repo/.git/hooks/post-checkout", "touch '" + path("repo/hook ran").string() + "'");
     before_ = snapshot();
   }
 
