@@ -32,7 +32,7 @@ endfunction()
 # same however tallygrind itself is built.
 function(tallygrind_configure_runtime target)
   tallygrind_configure(${target})
-  target_include_directories(${target} PRIVATE ${tallygrind_SOURCE_DIR}/harness/include)
+  target_include_directories(${target} PRIVATE ${tallygrind_SOURCE_DIR}/collector/include)
   target_include_directories(${target} SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIR})
   target_compile_options(${target} PRIVATE
     -O2 -g0 -fno-exceptions -fno-rtti -fno-lto -fno-sanitize=all -fno-stack-protector

@@ -1,17 +1,13 @@
-add_library(tallygrind_runtime OBJECT
-  runtime/blocks.cpp runtime/job.cpp runtime/other_threads.cpp runtime/pinning.cpp
-  runtime/server.cpp)
-
 # These four travel inside the library, so that it needs no file beside it.
-add_library(tallygrind_snippet_runtime STATIC runtime/snippet_main.cpp)
-add_executable(tallygrind_loader runtime/loader_main.cpp)
-add_library(tallygrind_preload MODULE runtime/preload.cpp runtime/google_benchmark.cpp)
-add_executable(tallygrind_launcher runtime/launcher_main.cpp)
+add_library(tallygrind_snippet_runtime STATIC snippet/child/snippet_main.cpp)
+add_executable(tallygrind_loader snippet/child/loader_main.cpp)
+file(GLOB hooks CONFIGURE_DEPENDS */preload/*.cpp)
+add_library(tallygrind_preload MODULE ../collector/runtime/preload.cpp ${hooks})
+add_executable(tallygrind_launcher command/child/launcher_main.cpp)
 set(embedded_targets
   tallygrind_snippet_runtime tallygrind_loader tallygrind_preload tallygrind_launcher)
 
 set(built ${CMAKE_CURRENT_BINARY_DIR})
-tallygrind_configure_runtime(tallygrind_runtime)
 foreach(target ${embedded_targets})
   tallygrind_configure_runtime(${target})
   target_link_options(${target} PRIVATE -fno-sanitize=all -Wl,--as-needed)
@@ -30,26 +26,28 @@ set(embedded_files
   ${built}/libtallygrind_snippet_runtime.a ${built}/tallygrind_loader
   ${built}/libtallygrind_preload.so ${built}/tallygrind_launcher
   ${CMAKE_CURRENT_SOURCE_DIR}/include/tallygrind/keep.hpp
-  ${CMAKE_CURRENT_SOURCE_DIR}/include/tallygrind/loop.h
-  ${CMAKE_CURRENT_SOURCE_DIR}/include/tallygrind/gpu_hooks.h
+  ${tallygrind_SOURCE_DIR}/collector/include/tallygrind/loop.h
+  ${tallygrind_SOURCE_DIR}/collector/include/tallygrind/gpu_hooks.h
   ${CMAKE_CURRENT_SOURCE_DIR}/include/tallygrind/gpu_timer.cuh
-  ${CMAKE_CURRENT_SOURCE_DIR}/runtime/driver.py)
+  ${CMAKE_CURRENT_SOURCE_DIR}/snippet/child/driver.py)
 set_source_files_properties(workloads/embedded.cpp PROPERTIES
   OBJECT_DEPENDS "${embedded_files}"
   COMPILE_DEFINITIONS "BUILT_FOLDER=\"${built}\";SOURCE_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\""
   COMPILE_OPTIONS -fno-lto)
 
-tallygrind_add_layer(tallygrind snippet workloads)
+tallygrind_add_layer(tallygrind *)
 add_library(tallygrind::tallygrind ALIAS tallygrind)
 add_dependencies(tallygrind ${embedded_targets})
 target_link_libraries(tallygrind PUBLIC tallygrind_collector)
 
-add_library(tallygrind_main STATIC suite/grid.cpp suite/main.cpp $<TARGET_OBJECTS:tallygrind_runtime>)
+add_library(tallygrind_main STATIC suite/child/grid.cpp suite/child/main.cpp
+  $<TARGET_OBJECTS:tallygrind_runtime>)
 add_library(tallygrind::main ALIAS tallygrind_main)
 tallygrind_configure(tallygrind_main)
 target_compile_options(tallygrind_main PRIVATE -fno-sanitize=all)
 target_include_directories(tallygrind_main PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<BUILD_INTERFACE:${tallygrind_SOURCE_DIR}/collector/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set_target_properties(tallygrind_main PROPERTIES EXPORT_NAME main)
 install(TARGETS tallygrind_main EXPORT tallygrind)

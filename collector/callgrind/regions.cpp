@@ -4,11 +4,9 @@
 #include <array>
 #include <tallygrind/error.hpp>
 
+#include "collector/child/child.hpp"
 #include "collector/child/failure.hpp"
-#include "stats/counts/advice.hpp"
-#include "stats/counts/repeats.hpp"
 #include "stats/io/files.hpp"
-#include "stats/profile/builder.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/result/load.hpp"
@@ -22,16 +20,17 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Usually one dump, but measured code may ask Callgrind for more of its own.
-std::vector<fs::path> dumps_of_region(const std::vector<Dump>& dumps, std::string_view label) {
+std::vector<fs::path> dumps_of_region(const Ended& ended, std::string_view label) {
   std::vector<fs::path> region;
-  for (const Dump& dump : dumps) {
+  for (const Dump& dump : list_dumps(ended.scratch, ended.process)) {
     region.push_back(dump.path);
     if (dump.trigger.ends_with(label)) return region;
     if (dump.trigger.ends_with(protocol::warm_up_label)) region.clear();
   }
   throw Error(
-      "Callgrind wrote no profile. Check that the temporary folder has room, and that --valgrind "
-      "names a real Valgrind.");
+      "Callgrind wrote no profile. Check that the temporary folder has room, and that Valgrind is "
+      "a real one.",
+      {"valgrind"});
 }
 
 bool is_loop(std::string_view name) {
@@ -41,33 +40,6 @@ bool is_loop(std::string_view name) {
                                   "tallygrind_pause",    "tallygrind_resume",
                                   "tallygrind_baseline", "tallygrind_statement"};
   return bare.starts_with("tallygrind::measuring::") || std::ranges::count(own, bare) != 0;
-}
-
-/// Google Benchmark's loop has no baseline that would cancel our wrappers, so they are taken out.
-Profile without_wrappers(const Profile& profile, std::string_view library) {
-  ProfileBuilder builder;
-  for (const std::string& event : profile.events) builder.event(event);
-  const std::vector<std::uint32_t> files = builder.files_of(profile);
-  const auto is_ours = [&](const Profile::Function& function) {
-    return profile.objects[function.object] == library;
-  };
-  const auto index = [&](const Profile::Function& function) {
-    return builder.function(builder.name(function.name),
-                            builder.object(profile.objects[function.object]));
-  };
-  for (const Profile::Function& function : profile.functions) {
-    if (is_ours(function) || function.self[0] == 0) continue;
-    builder.add_self(index(function), function, files);
-    for (const Profile::Call& call : function.callees) {
-      const Profile::Function& callee = profile.functions[call.callee];
-      if (!is_ours(callee) && callee.self[0] != 0) {
-        builder.add_call(index(function), {index(callee), call.count, call.inclusive});
-      }
-    }
-  }
-  Profile result = std::move(builder).finish();
-  result.has_calls = true;
-  return result;
 }
 
 /// Gives the loop one name in the baseline and in the statement, so that one cancels the other.
@@ -101,78 +73,65 @@ void warn_of_children(CallgrindStats& stats, std::size_t children) {
       through = fmt::format(" through {}()", starter);
     }
   }
-  stats.info.warnings.push_back(fmt::format(
-      "Left out of the count: {} started{}, setup and warm-up included. Only this process and its "
-      "threads are counted.",
-      count_of(static_cast<std::int64_t>(children), "child process", "child processes"), through));
+  stats.info.warn(
+      WarningCode::child_processes,
+      fmt::format("Left out of the count: {} started{}, setup and warm-up included. Only this "
+                  "process and its "
+                  "threads are counted.",
+                  count_of(static_cast<std::int64_t>(children), "child process", "child processes"),
+                  through));
 }
 
 }  // namespace
 
-Info describe(const ChildStatus& status, const ProfileFile& file) {
-  Info info = status.info();
+Repeat as_repeat(const Ended& ended, ProfileFile file, const std::vector<fs::path>& dumps) {
+  Info info = ended.status.info();
   info.context["valgrind"] = valgrind_version(file.creator);
   std::vector<std::string> unpinned{"libc", "CPU features", "CPU count"};
-  append(unpinned, status.all(protocol::unpinned_key));
+  append(unpinned, ended.status.all(protocol::unpinned_key));
   info.context["unpinned"] = join(unpinned, ", ");
-  if (!status.all(protocol::busy_threads_key).empty()) {
-    info.warnings.emplace_back(
+  info.absorb({.code_files = code_files_among(file.object_paths, ended.job)});
+  if (!ended.status.all(protocol::busy_threads_key).empty()) {
+    info.warn(
+        WarningCode::busy_threads,
         "Other threads never came to rest, or were in a timed sleep, so how much of their work was "
-        "counted depends on "
-        "scheduling. Make idle threads block rather than spin or poll, and check with --repeats.");
+        "counted depends on scheduling. Make idle threads block rather than spin or poll, and "
+        "check with --repeats.");
   }
-  return info;
-}
-
-Repeat read_regions(const Launch& launch, const Valgrind& valgrind, const CallgrindOptions& options,
-                    const Order& order, const EndedChild& child) {
-  const bool has_own_loop = !order.main_arguments.empty();
-  const std::string log = valgrind_log(child.scratch, child.process);
-  if (log.empty() && child.status.records().empty()) valgrind.require_started(child.outcome);
-  if (has_own_loop && child.outcome.succeeded() && !child.status.done()) {
-    throw Error(
-        "the program ended without running the case's timed loop to its end. If Google Benchmark "
-        "is linked in, do not strip the program, link it with -static, or inline the library with "
-        "-flto.");
-  }
-  require_finished(launch, child.outcome, child.status, log);
-
-  const std::vector<Dump> dumps = list_dumps(child.scratch, child.process);
-  const std::vector<fs::path> counted = dumps_of_region(dumps, protocol::statement_label);
-  ProfileFile statement = valgrind.read(counted, options.reader);
-  Repeat repeat{
-      {.info = describe(child.status, statement), .number = order.number, .noise = options.noise}};
-  if (has_own_loop) {
-    repeat.stats.number = std::max<std::int64_t>(
-        parse_integer(child.status.last(protocol::number_key)).value_or(1), 1);
-    repeat.stats.profile = without_wrappers(statement.profile, launch.preload.filename().string());
-  } else {
-    repeat.stats.profile = with_loop_folded(std::move(statement.profile));
-    repeat.stats.baseline_profile = with_loop_folded(
-        valgrind.read(dumps_of_region(dumps, protocol::baseline_label), options.reader).profile);
-    if (repeat.stats.total() < order.number) {
-      throw Error(
-          "Callgrind counted less than the loop alone costs. The measured code must not stop, "
-          "toggle or zero Callgrind itself.");
-    }
-  }
-  warn_of_children(repeat.stats, child.children);
-  if (!options.keep_profile.empty()) {
-    for (const fs::path& path : counted) repeat.raw_profile += read_if_present(path);
+  Repeat repeat{{.info = std::move(info),
+                 .profile = std::move(file.profile),
+                 .noise = ended.options.noise,
+                 .scope = Scope::loop}};
+  if (!ended.options.keep_profile.empty()) {
+    for (const fs::path& path : dumps) repeat.raw_profile += read_if_present(path);
   }
   return repeat;
 }
 
-CallgrindStats conclude(std::vector<Repeat> repeats, const CallgrindOptions& options) {
-  std::vector<CallgrindStats> counts;
-  counts.reserve(repeats.size());
-  for (Repeat& repeat : repeats) counts.push_back(std::move(repeat.stats));
-  if (!options.keep_profile.empty()) {
-    replace_file(options.keep_profile, repeats[median_repeat(counts)].raw_profile);
+Repeat read_statement(const Ended& ended) {
+  const std::string log = valgrind_log(ended.scratch, ended.process);
+  if (log.empty() && ended.status.records().empty()) ended.valgrind.require_started(ended.outcome);
+  require_finished(ended.job, ended.outcome, ended.status, log);
+  const std::vector<fs::path> dumps = dumps_of_region(ended, protocol::statement_label);
+  Repeat repeat = as_repeat(ended, ended.valgrind.read(dumps, ended.options.reader), dumps);
+  warn_of_children(repeat.stats, ended.children);
+  return repeat;
+}
+
+Repeat read_loops(const Ended& ended) {
+  Repeat repeat = read_statement(ended);
+  CallgrindStats& stats = repeat.stats;
+  stats.number = static_cast<std::int64_t>(ended.job.plan.number);
+  stats.profile = with_loop_folded(std::move(stats.profile));
+  stats.baseline_profile = with_loop_folded(
+      ended.valgrind.read(dumps_of_region(ended, protocol::baseline_label), ended.options.reader)
+          .profile);
+  if (stats.total() < stats.number) {
+    throw Error(
+        "Callgrind counted less than the loop alone costs. The measured code must not stop, "
+        "toggle or zero Callgrind itself.");
   }
-  CallgrindStats stats = combine_repeats(std::move(counts));
-  add_advice(stats);
-  return stats;
+  return repeat;
 }
 
 }  // namespace tallygrind::detail

@@ -3,18 +3,15 @@
 #include <tallygrind/callgrind_stats.hpp>
 
 #include "collector/callgrind/valgrind.hpp"
-#include "collector/child/job.hpp"
+#include "collector/child/status.hpp"
 
 namespace tallygrind::detail {
 
-/// The counts of one process, and Callgrind's own text if `keep_profile` asks for it.
-struct Repeat {
-  CallgrindStats stats;
-  std::string raw_profile{};
-};
-
-/// A child that has ended, and where Callgrind left its files.
-struct EndedChild {
+/// A job that has run under Callgrind, well or not, and where it left its files.
+struct Ended {
+  const Job& job;
+  const Valgrind& valgrind;
+  const CallgrindOptions& options;
   const Scratch& scratch;
   int process;
   Outcome outcome;
@@ -23,14 +20,19 @@ struct EndedChild {
   std::size_t children;
 };
 
-/// Reads the baseline and the statement from the child's dumps. Throws if it did not finish.
-Repeat read_regions(const Launch& launch, const Valgrind& valgrind, const CallgrindOptions& options,
-                    const Order& order, const EndedChild& child);
+/// The counts of one run, and Callgrind's own text if `keep_profile` asks for it.
+struct Repeat {
+  CallgrindStats stats;
+  std::string raw_profile{};
+};
 
-/// The context that every count has.
-Info describe(const ChildStatus& status, const ProfileFile& file);
+/// `file`, which was read from `dumps`, with the context that every count has.
+Repeat as_repeat(const Ended& ended, ProfileFile file,
+                 const std::vector<std::filesystem::path>& dumps);
 
-/// Joins repeats into one result, with its advice, and keeps the profile if asked to.
-CallgrindStats conclude(std::vector<Repeat> repeats, const CallgrindOptions& options);
+/// The region that the runtime marked as the statement's. Throws if the job did not finish.
+Repeat read_statement(const Ended& ended);
+/// The same for the loops of <tallygrind/loop.h>, of which the first is the baseline.
+Repeat read_loops(const Ended& ended);
 
 }  // namespace tallygrind::detail

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
 
@@ -28,11 +29,11 @@ void add_search_path(std::vector<std::string>& folders, const Environment& envir
 
 /// The loader allocates for each entry and each path it finds, which moves libraries and
 /// thread-locals. So it always gets as many entries, all as long: links, most of them dangling.
-std::string library_path(const Launch& launch, const Scratch& scratch) {
+std::string library_path(const Job& job, const Conditions& conditions, const Scratch& scratch) {
   constexpr std::size_t entries_step = 16;
   std::vector<std::string> folders;
-  add_search_path(folders, launch.variables);
-  append(folders, launch.library_folders);
+  add_search_path(folders, conditions.env);
+  append(folders, job.library_folders);
   add_search_path(folders, caller_environment());
   std::erase_if(folders, [](const std::string& folder) {
     std::error_code ignored;
@@ -54,12 +55,14 @@ std::string library_path(const Launch& launch, const Scratch& scratch) {
 
 }  // namespace
 
-Environment visible_environment(const Launch& launch, protocol::Mode mode) {
-  Environment environment = launch.variables;
+Environment visible_environment(const Job& job, const Conditions& conditions) {
+  const protocol::Mode mode = job.plan.mode;
+  Environment environment = conditions.env;
+  environment.insert(job.variables.begin(), job.variables.end());
   environment.emplace("PATH", "/usr/local/bin:/usr/bin:/bin");
   for (const char* name :
        {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"}) {
-    environment.emplace(name, fmt::to_string(launch.threads));
+    environment.emplace(name, fmt::to_string(job.threads));
   }
   // Spinning is what a real run does, but under Valgrind its length is the scheduler's whim.
   if (protocol::is_under_valgrind(mode)) environment.emplace("OMP_WAIT_POLICY", "passive");
@@ -71,16 +74,17 @@ Environment visible_environment(const Launch& launch, protocol::Mode mode) {
   return environment;
 }
 
-Environment starting_environment(const Launch& launch, protocol::Mode mode,
+Environment starting_environment(const Job& job, const Conditions& conditions,
                                  const Scratch& scratch) {
-  Environment environment = visible_environment(launch, mode);
-  environment["LD_LIBRARY_PATH"] = library_path(launch, scratch);
-  if (!launch.preload.empty()) {
-    fs::create_symlink(launch.preload, scratch.path() / "preload.so");
+  Environment environment = visible_environment(job, conditions);
+  environment["LD_LIBRARY_PATH"] = library_path(job, conditions, scratch);
+  if (job.preload) {
+    write_file(scratch.path() / preload_name, *job.preload);
+    fs::create_symlink(preload_name, scratch.path() / "preload.so");
     std::string& preloads = environment["LD_PRELOAD"];
     preloads += fmt::format("{}{}/preload.so", preloads.empty() ? "" : ":", scratch.padded_path());
   }
-  if (!protocol::is_under_valgrind(mode)) return environment;
+  if (!protocol::is_under_valgrind(job.plan.mode)) return environment;
 
   std::string& tunables = environment["GLIBC_TUNABLES"];
   tunables = tunables.empty() ? pinned_tunables : fmt::format("{}:{}", pinned_tunables, tunables);

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "collector/system/scratch.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"
@@ -89,37 +90,39 @@ std::string crash(std::string_view subject, int signal) {
   return fmt::format("{} crashed with {}. {}", subject, signal_name(signal), remedy);
 }
 
-std::string cause(std::string_view subject, const Launch& launch, const Outcome& outcome,
-                  std::string_view valgrind_log) {
+Error cause(std::string_view subject, const Outcome& outcome, std::string_view valgrind_log) {
   if (outcome.timed_out) {
-    return fmt::format(
-        "timed out: {} was still running after {} s. Look for an endless loop, lower -n, or raise "
-        "--timeout.",
-        subject, amount(launch.timeout_s));
+    return {fmt::format("timed out: {} was still running after {} s. Look for an endless loop, run "
+                        "fewer iterations, or raise the timeout.",
+                        subject, amount(outcome.timeout_s)),
+            {"number", "timeout"}};
   }
   if (const auto bytes = rest_of_line(valgrind_log, "unhandled instruction bytes:");
       !bytes.empty() && !bytes.starts_with("0xF 0xB ")) {
-    return unknown_instruction(subject, bytes);
+    return Error(unknown_instruction(subject, bytes));
   }
   if (contains(valgrind_log, "corrupted debuginfo file")) {
-    return "this Valgrind cannot read the debug information of the program or a library. Rebuild "
-           "it with -gdwarf-4, or use Valgrind 3.20 or later.";
+    return Error(
+        "this Valgrind cannot read the debug information of the program or a library. Rebuild "
+        "it with -gdwarf-4, or use Valgrind 3.20 or later.");
   }
   if (const auto missing = rest_of_line(outcome.log, "error while loading shared libraries:");
       !missing.empty()) {
-    return fmt::format("a shared library did not load: {}. Add its folder to LD_LIBRARY_PATH.",
-                       without_padding(std::string(missing)));
+    return Error(
+        fmt::format("a shared library did not load: {}. Add its folder to LD_LIBRARY_PATH.",
+                    without_padding(std::string(missing))));
   }
   if (contains(outcome.log, "ASan") || contains(outcome.log, "ThreadSanitizer")) {
     if (!valgrind_log.empty()) {
-      return "code built with a sanitizer cannot run under Valgrind. Build it without -fsanitize.";
+      return Error(
+          "code built with a sanitizer cannot run under Valgrind. Build it without -fsanitize.");
     }
   }
-  if (outcome.signal != 0) return crash(subject, outcome.signal);
-  return fmt::format(
+  if (outcome.signal != 0) return Error(crash(subject, outcome.signal));
+  return Error(fmt::format(
       "{} ended the process with exit status {} before the measurement was complete. Measured code "
       "must return, not call exit() or exec().",
-      subject, outcome.exit_status);
+      subject, outcome.exit_status));
 }
 
 }  // namespace
@@ -133,34 +136,35 @@ std::string last_lines(std::string_view heading, std::string_view text, std::siz
   return shown.empty() ? "" : fmt::format("\n{}{}", heading, shown);
 }
 
-std::string explain_failure(std::string_view subject, const Launch& launch, const Outcome& outcome,
-                            std::string_view valgrind_log) {
+Error explain_failure(std::string_view subject, const Outcome& outcome,
+                      std::string_view valgrind_log) {
   if (outcome.signal == SIGABRT) {
     if (std::string thrown = uncaught_exception(subject, outcome.log); !thrown.empty()) {
-      return thrown;
+      return Error(thrown);
     }
   }
   const bool valgrind_failed = contains(valgrind_log, "the 'impossible' happened") ||
                                contains(valgrind_log, "Assertion '") ||
                                contains(valgrind_log, "out of memory");
   if (valgrind_failed) {
-    return "Valgrind itself failed; a newer one may help." +
-           last_lines("Its log starts:", valgrind_log.substr(0, 2000));
+    return Error("Valgrind itself failed; a newer one may help." +
+                 last_lines("Its log starts:", valgrind_log.substr(0, 2000)));
   }
-  return cause(subject, launch, outcome, valgrind_log) + crash_stack(valgrind_log) +
-         last_lines("Its last output:", outcome.log);
+  const Error error = cause(subject, outcome, valgrind_log);
+  return {error.what() + crash_stack(valgrind_log) + last_lines("Its last output:", outcome.log),
+          error.options()};
 }
 
-void require_finished(const Launch& launch, const Outcome& outcome, const ChildStatus& status,
+void require_finished(const Job& job, const Outcome& outcome, const ChildStatus& status,
                       std::string_view valgrind_log) {
   if (const std::string reason = status.last(protocol::skipped_key); !reason.empty()) {
     throw Skipped(reason);
   }
   if (const std::string error = status.last(protocol::error_key); !error.empty()) {
-    throw Error(without_padding(error));
+    throw Error(without_padding(error), job.options_at_fault);
   }
   if (!outcome.succeeded() || !status.done()) {
-    throw Error(explain_failure(subject_of(status), launch, outcome, valgrind_log));
+    throw explain_failure(subject_of(status), outcome, valgrind_log);
   }
 }
 

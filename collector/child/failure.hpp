@@ -3,6 +3,7 @@
 #include <tallygrind/error.hpp>
 
 #include "collector/child/job.hpp"
+#include "collector/child/status.hpp"
 
 namespace tallygrind::detail {
 
@@ -14,12 +15,12 @@ class Skipped : public Error {
 
 /// Throws unless the child did all its work: `Skipped`, or an `Error` that says why not and what to
 /// do about it. `valgrind_log` is empty for a native run.
-void require_finished(const Launch& launch, const Outcome& outcome, const ChildStatus& status,
+void require_finished(const Job& job, const Outcome& outcome, const ChildStatus& status,
                       std::string_view valgrind_log);
 
-/// That message alone. `subject` is what failed, such as "the statement".
-std::string explain_failure(std::string_view subject, const Launch& launch, const Outcome& outcome,
-                            std::string_view valgrind_log);
+/// That error alone. `subject` is what failed, such as "the statement".
+Error explain_failure(std::string_view subject, const Outcome& outcome,
+                      std::string_view valgrind_log);
 
 /// `heading` and the end of `text`, on new lines; empty if there is no text.
 std::string last_lines(std::string_view heading, std::string_view text, std::size_t most = 12);

@@ -1,57 +1,37 @@
 #pragma once
 
-#include <array>
-#include <tallygrind/info.hpp>
+#include <tallygrind/options.hpp>
 
-#include "collector/child/launch.hpp"
 #include "collector/protocol.hpp"
-#include "collector/system/scratch.hpp"
+#include "collector/system/process.hpp"
 
 namespace tallygrind::detail {
 
-/// What the runtime in a child has reported.
-class ChildStatus {
- public:
-  using Record = std::pair<std::string, std::string>;
+/// One case, prepared by its workload: all that a process needs to measure it.
+struct Job {
+  std::filesystem::path program{};
+  std::vector<std::string> arguments{};
+  /// The program is ours, made for this measurement, and so no part of the result's provenance.
+  bool is_generated = false;
+  /// The bytes of our runtime as a library, for a program that was not linked with it.
+  std::optional<std::string_view> preload{};
+  /// Searched before the caller's LD_LIBRARY_PATH.
+  std::vector<std::string> library_folders{};
+  /// The user's own come before these.
+  Environment variables{};
+  /// For OpenMP and BLAS.
+  int threads = 1;
+  std::filesystem::path input = "/dev/null";
 
-  /// Adds what the job in `folder` has reported.
-  ChildStatus& read(const std::filesystem::path& folder);
+  /// What the runtime is told, and what it gives a `main` of the program's own as arguments.
+  protocol::Plan plan{};
+  std::vector<std::string> main_arguments{};
+  /// For `Error::options` of a failure that the runtime reports.
+  std::vector<std::string> options_at_fault{};
 
-  const std::vector<Record>& records() const { return records_; }
-  /// Each distinct value of `key`, in order.
-  std::vector<std::string> all(std::string_view key) const;
-  std::string last(std::string_view key) const;
-  bool done() const { return last(protocol::stage_key) == protocol::stage_done; }
-  /// The machine's share of the context, and what the case said it processes.
-  Info info() const;
-
- private:
-  std::vector<Record> records_;
+  std::vector<std::string> callgrind_arguments{"--instr-atstart=no"};
+  /// For a program without the runtime: the bytes of one that starts Valgrind for each process.
+  std::optional<std::string_view> launcher{};
 };
-
-/// Writes the files that tell a child what to do into `folder`.
-void write_plan(const std::filesystem::path& folder, protocol::Plan plan, const Order& order);
-
-/// The folder through which one child gets its plan and reports back.
-class Job {
- public:
-  Job(const Launch& launch, const protocol::Plan& plan, const Order& order = {});
-
-  const Scratch& scratch() const { return scratch_; }
-  /// Starts the program, under `wrapper` (Valgrind and its options) if that is given.
-  Command command(std::vector<std::string> wrapper = {}) const;
-  ChildStatus status() const { return ChildStatus().read(scratch_.path()); }
-
- private:
-  const Launch& launch_;
-  protocol::Plan plan_;
-  Scratch scratch_;
-};
-
-/// The two ends of a socket that keeps messages whole.
-std::array<Descriptor, 2> make_channel();
-
-/// The program's path, padded, and its arguments.
-std::vector<std::string> program_words(const Launch& launch);
 
 }  // namespace tallygrind::detail

@@ -26,7 +26,10 @@ GpuClock::GpuClock(const GpuOptions& options, const Sampling& sampling)
       is_cold_(options.cache != GpuCache::hot && sampling.number.value_or(1) == 1),
       holds_stream_(!options.synchronises && sampling.number.value_or(1) <= longest_held_batch) {
   if (options.cache == GpuCache::cold && !is_cold_) {
-    throw UsageError("only the first run of a sample is cold. Drop -n, or use --gpu-cache hot.");
+    throw UsageError(
+        "only the first run of a sample is cold. Leave the number of runs unset, or time with a "
+        "hot cache.",
+        {"number", "gpu_cache hot"});
   }
 }
 
@@ -81,23 +84,26 @@ Measurement::Process GpuClock::take_samples(TimedChild& child) {
 void GpuClock::describe(Measurement& time) const {
   time.info.context["gpu_timing"] =
       fmt::format("{}{}", is_cold_ ? "cold" : "hot", holds_stream_ ? "" : ", with launch latency");
-  std::vector<std::string>& warnings = time.info.warnings;
   if (hold_expired_) {
-    warnings.emplace_back(
+    time.info.warn(
+        WarningCode::gpu_timing,
         "The statement waits for the GPU, or takes over a second to queue its work, so its event "
         "time includes launch latency. Pass --gpu-sync to say that this is meant.");
   }
   if (time.median_ns() * static_cast<double>(time.number_per_run()) <= 1.1 * empty_block_ns_) {
-    warnings.push_back(
+    time.info.warn(
+        WarningCode::gpu_timing,
         fmt::format("The event time is about that of no work at all ({}). Queue the work on the "
                     "stream that is given; events do not see streams of your own.",
                     duration(empty_block_ns_, 2)));
   }
   if (time.launch_overhead_ns() > std::max(longest_launch_ns, 0.1 * time.median_ns())) {
-    warnings.push_back(fmt::format(
-        "The wall time is {} more than the event time, which is much for a launch. Events "
-        "miss the host's work, and work on streams of your own.",
-        duration(time.launch_overhead_ns(), 2)));
+    time.info.warn(
+        WarningCode::gpu_timing,
+        fmt::format(
+            "The wall time is {} more than the event time, which is much for a launch. Events "
+            "miss the host's work, and work on streams of your own.",
+            duration(time.launch_overhead_ns(), 2)));
   }
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "collector/child/launch.hpp"
+#include "collector/system/range.hpp"
 
 namespace tallygrind::detail {
 namespace {

@@ -9,6 +9,7 @@
 
 #include "collector/system/process.hpp"
 #include "stats/io/files.hpp"
+#include "stats/text/hash.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -46,10 +47,6 @@ std::set<std::string> take_set(std::string_view& entry) {
 }
 
 }  // namespace
-
-std::string short_hash(std::string_view bytes) {
-  return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
-}
 
 BuildCache::BuildCache(const fs::path& root, std::uintmax_t max_bytes)
     : folder_(root / "builds"), max_bytes_(max_bytes) {}

@@ -34,7 +34,4 @@ class BuildCache {
   std::uintmax_t max_bytes_ = 0;
 };
 
-/// For naming and for noticing damage. Keys are compared in full.
-std::string short_hash(std::string_view bytes);
-
 }  // namespace tallygrind::detail

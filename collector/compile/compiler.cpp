@@ -10,6 +10,7 @@
 #include "collector/system/machine.hpp"
 #include "collector/system/process.hpp"
 #include "stats/io/files.hpp"
+#include "stats/text/hash.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
 
@@ -17,7 +18,6 @@ namespace tallygrind::detail {
 namespace {
 
 namespace fs = std::filesystem;
-using Words = std::vector<std::string>;
 
 class Builder {
  public:
@@ -38,28 +38,31 @@ class Builder {
   Build build() && {
     const std::string own_source = folder_ + "/snippet.src";
     write_file(own_source, request_.source);
-    Words objects{compile(own_source, request_.language, request_.source)};
+    std::vector<std::string> objects{compile(own_source, request_.language, request_.source)};
     for (const std::string& source : sources_) {
       objects.push_back(compile(source, language_of_source(source), source));
     }
-    Words flags = compile_flags_;
+    std::vector<std::string> flags = compile_flags_;
     append(flags, link_flags_);
     link(objects, flags);
     fs::permissions(program_, fs::perms::owner_all);
-    append(warnings_, overridden_libraries(flags, environment_["LD_LIBRARY_PATH"]));
-    return {library_folders(flags), std::move(warnings_)};
+    for (const std::string& warning :
+         overridden_libraries(flags, environment_["LD_LIBRARY_PATH"])) {
+      info_.warn(WarningCode::library_overridden, warning);
+    }
+    return {library_folders(flags), std::move(info_)};
   }
 
  private:
   std::string compile(const std::string& source, const std::string& language,
                       const std::string& identity) {
     const std::string object = fmt::format("{}/{}.o", folder_, object_count_++);
-    Words flags = flags_for_language(compile_flags_, language);
+    std::vector<std::string> flags = flags_for_language(compile_flags_, language);
     append(flags, {"-x", language});
     run_cached(key_of(flags, identity), object, [&] {
       if (request_.on_progress) request_.on_progress("compiling");
       const std::string rule = object + ".d";
-      Words words = flags;
+      std::vector<std::string> words = flags;
       // Without this GCC leaves out the headers behind a precompiled one.
       if (!contains(request_.compiler.version, "clang") && !is_nvcc_) {
         words.emplace_back("-fpch-deps");
@@ -74,12 +77,12 @@ class Builder {
     return object;
   }
 
-  void link(const Words& objects, const Words& flags) {
+  void link(const std::vector<std::string>& objects, const std::vector<std::string>& flags) {
     std::string identity = short_hash(request_.runtime);
     for (const std::string& object : objects) identity += short_hash(read_if_present(object));
     run_cached(key_of(flags, request_.source + identity), program_, [&] {
       if (request_.on_progress) request_.on_progress("linking");
-      Words words = objects;
+      std::vector<std::string> words = objects;
       words.push_back(folder_ + "/runtime.a");
       write_file(words.back(), request_.runtime);
       append(words, flags);
@@ -103,17 +106,19 @@ class Builder {
     try {
       cache_.store(key, inputs, read_if_present(product));
     } catch (const Error& error) {
-      if (!warnings_.empty()) return;
-      warnings_.push_back(fmt::format(
-          "The build was not cached ({}). Set TALLYGRIND_CACHE_DIR to a folder with room.",
-          error.what()));
+      if (!info_.warnings.empty()) return;
+      info_.warn(
+          WarningCode::not_cached,
+          fmt::format(
+              "The build was not cached ({}). Set TALLYGRIND_CACHE_DIR to a folder with room.",
+              error.what()));
     }
   }
 
-  std::string key_of(const Words& flags, const std::string& identity) const {
+  std::string key_of(const std::vector<std::string>& flags, const std::string& identity) const {
     const Compiler& compiler = request_.compiler;
-    Words parts{identity, fs::current_path().string(), compiler.path.string(), compiler.version,
-                file_signature(compiler.path)};
+    std::vector<std::string> parts{identity, fs::current_path().string(), compiler.path.string(),
+                                   compiler.version, file_signature(compiler.path)};
     for (const char* name :
          {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH",
           "GCC_EXEC_PREFIX", "LD_RUN_PATH", "SOURCE_DATE_EPOCH", "CCC_OVERRIDE_OPTIONS",
@@ -130,32 +135,34 @@ class Builder {
   }
 
   /// What nvcc chooses unasked: the host's compiler, and the cards that -arch=native stands for.
-  Words find_behind_nvcc() const {
-    Words parts{file_signature(find_program("gcc")), file_signature(find_program("g++"))};
+  std::vector<std::string> find_behind_nvcc() const {
+    std::vector<std::string> parts{file_signature(find_program("gcc")),
+                                   file_signature(find_program("g++"))};
     const auto named = std::ranges::find(compile_flags_, "-ccbin");
     if (compile_flags_.end() - named > 1) parts.push_back(file_signature(find_program(named[1])));
     const fs::path folder = folder_of_real_nvcc(request_.compiler.path);
     parts.push_back(file_signature(folder / "nvcc"));
     const fs::path query = find_program(folder / "__nvcc_device_query");
     if (!query.empty()) {
-      parts.push_back(run({.words = {query}, .timeout_s = 60, .capture_output = true}).output);
+      parts.push_back(run({.arguments = {query}, .timeout_s = 60, .capture_output = true}).output);
     }
     return parts;
   }
 
-  Outcome run_compiler(Words words) const {
+  Outcome run_compiler(std::vector<std::string> words) const {
     words.insert(words.begin(), request_.compiler.path.string());
-    return run({.words = std::move(words),
+    return run({.arguments = std::move(words),
                 .environment = environment_,
                 .timeout_s = request_.timeout_s,
                 .capture_output = true});
   }
 
-  Outcome run_or_throw(const Words& words, BuildError::Step step) const {
+  Outcome run_or_throw(const std::vector<std::string>& words, BuildError::Step step) const {
     Outcome outcome = run_compiler(words);
     if (outcome.timed_out) {
-      throw Error(fmt::format("the compiler was still running after {} s. Raise --timeout.",
-                              request_.timeout_s));
+      throw Error(fmt::format("the compiler was still running after {} s. Raise the timeout.",
+                              request_.timeout_s),
+                  {"timeout"});
     }
     if (outcome.signal != 0) {
       throw Error(fmt::format(
@@ -173,29 +180,31 @@ class Builder {
   const BuildRequest& request_;
   fs::path program_;
   std::string folder_;
-  Words compile_flags_;
-  Words link_flags_;
-  Words sources_;
+  std::vector<std::string> compile_flags_;
+  std::vector<std::string> link_flags_;
+  std::vector<std::string> sources_;
   bool is_nvcc_ = request_.compiler.is_nvcc();
-  Words behind_nvcc_;
+  std::vector<std::string> behind_nvcc_;
   Environment environment_ = caller_environment();
   BuildCache cache_;
-  Words warnings_;
+  Info info_;
   int object_count_ = 0;
 };
 
 }  // namespace
 
-Compiler Compiler::find(const Words& candidates) {
+Compiler Compiler::find(const std::vector<std::string>& candidates) {
   for (const std::string& name : candidates) {
     const fs::path path = find_program(name);
     if (path.empty()) continue;
     const Outcome outcome =
-        run({.words = {path.string(), "--version"}, .timeout_s = 60, .capture_output = true});
+        run({.arguments = {path.string(), "--version"}, .timeout_s = 60, .capture_output = true});
     if (!outcome.succeeded() || trim(outcome.output).empty()) {
-      throw Error(fmt::format(
-          "{} does not work as a compiler: --version failed. Name g++ or clang++ with --cxx.",
-          path.string()));
+      throw Error(
+          fmt::format(
+              "{} does not work as a compiler: asking for its version failed. Name g++ or clang++.",
+              path.string()),
+          {"cxx"});
     }
     Compiler compiler{path, std::string(split_lines(trim(outcome.output)).front())};
     for (std::string_view line : split_lines(outcome.output)) {
@@ -207,13 +216,14 @@ Compiler Compiler::find(const Words& candidates) {
   }
   throw Error(
       fmt::format("the compiler was not found (looked for {}). Install one (apt install g++), or "
-                  "name it with --cxx.",
-                  join(candidates, ", ")));
+                  "give its path.",
+                  join(candidates, ", ")),
+      {"cxx"});
 }
 
 fs::path folder_of_real_nvcc(const fs::path& nvcc) {
   const Outcome outcome =
-      run({.words = {nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"}, .timeout_s = 60});
+      run({.arguments = {nvcc, "--dryrun", "-E", "-x", "cu", "/dev/null"}, .timeout_s = 60});
   for (std::string_view line : split_lines(outcome.log)) {
     if (consume(line, "#$ _HERE_=")) return line;
   }

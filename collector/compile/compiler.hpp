@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <tallygrind/error.hpp>
+#include <tallygrind/info.hpp>
 #include <vector>
 
 namespace tallygrind::detail {
@@ -51,7 +52,8 @@ struct BuildRequest {
 struct Build {
   /// Where the flags said that shared libraries are, so that the program finds them too.
   std::vector<std::string> library_folders{};
-  std::vector<std::string> warnings{};
+  /// Only its warnings.
+  Info info{};
 };
 
 /// Writes the program to `program`, and its intermediate files beside it. Compiling and linking are

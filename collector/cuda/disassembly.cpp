@@ -1,30 +1,32 @@
-#include "collector/cuda/disassembly.hpp"
-
 #include <algorithm>
+#include <tallygrind/disassembly.hpp>
 
 #include "collector/child/failure.hpp"
 #include "collector/cuda/toolkit.hpp"
+#include "collector/git/repository.hpp"
+#include "collector/system/elf.hpp"
 #include "stats/sass/reader.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
 
-namespace tallygrind::detail {
+namespace tallygrind {
 namespace {
 
+using namespace detail;
 namespace fs = std::filesystem;
-using Words = std::vector<std::string>;
 
 constexpr const char* how_to_install =
     "It is part of the full CUDA Toolkit, and conda-forge has cuda-cuobjdump and cuda-nvdisasm. "
-    "Put both on PATH, or name cuobjdump with --cuobjdump; in tallygrind's own source folder, "
+    "Put both on PATH, or give the path of cuobjdump; in tallygrind's own source folder, "
     "`tools/dev extras` fetches them.";
 
-Outcome run_tool(Words words, const Scratch& scratch, const fs::path& helpers = {}) {
+Outcome run_tool(std::vector<std::string> words, const Scratch& scratch,
+                 const fs::path& helpers = {}) {
   Environment environment = caller_environment();
   environment["TMPDIR"] = scratch.path();
   environment["LC_ALL"] = "C";
   if (!helpers.empty()) environment["PATH"] = helpers.string() + ":" + environment["PATH"];
-  return run({.words = std::move(words), .environment = environment, .capture_output = true});
+  return run({.arguments = std::move(words), .environment = environment, .capture_output = true});
 }
 
 struct Disassembler {
@@ -36,7 +38,8 @@ struct Disassembler {
       : cuobjdump(named.empty() ? find_cuda_tool("cuobjdump") : find_program(named)) {
     if (cuobjdump.empty()) {
       throw Error(
-          fmt::format("{} was not found. {}", named.empty() ? "cuobjdump" : named, how_to_install));
+          fmt::format("{} was not found. {}", named.empty() ? "cuobjdump" : named, how_to_install),
+          {"cuobjdump"});
     }
     nvdisasm = find_program(fs::canonical(cuobjdump).parent_path() / "nvdisasm");
     if (nvdisasm.empty()) nvdisasm = find_cuda_tool("nvdisasm");
@@ -47,8 +50,8 @@ struct Disassembler {
 /// Gives the context and warnings.
 Info compile(const fs::path& source, const fs::path& product, const DisassemblyOptions& options,
              const Scratch& scratch) {
-  const Compiler nvcc = find_nvcc(options.nvcc);
-  Words flags = split_words(options.flags);
+  const Compiler nvcc = find_nvcc(options.cxx);
+  std::vector<std::string> flags = split_words(options.cxxflags);
   Info info{.context = {{"compiler", nvcc.version}, {"flags", quote_words(flags)}}};
   require_safe_for_nvcc(fs::absolute(source));
   require_safe_for_nvcc(product);
@@ -56,15 +59,17 @@ Info compile(const fs::path& source, const fs::path& product, const DisassemblyO
     flags.push_back(fmt::format("-gencode=arch={},code={}",
                                 replace_all(architecture, "sm_", "compute_"), architecture));
   }
-  Words words{nvcc.path, "-fatbin", fs::absolute(source), "-o", product};
+  std::vector<std::string> words{nvcc.path, "-fatbin", fs::absolute(source), "-o", product};
   append(words, with_nvcc_defaults(flags));
   const Outcome outcome = run_tool(words, scratch);
   if (!outcome.succeeded()) {
-    throw Error(fmt::format("{} does not compile. Give -I and -D with --cxxflags.{}",
-                            source.string(), last_lines("nvcc said:", outcome.log, 40)));
+    throw Error(fmt::format("{} does not compile. It may need -I or -D among its flags.{}",
+                            source.string(), last_lines("nvcc said:", outcome.log, 40)),
+                {"cxxflags"});
   }
   if (contains(outcome.log, "Cannot find valid GPU")) {
-    info.warnings.emplace_back(
+    info.warn(
+        WarningCode::device_code,
         "There is no GPU here, so this is nvcc's default architecture. Name yours with --arch.");
   }
   return info;
@@ -77,18 +82,19 @@ void warn_of_ptx_alone(Info& info, std::string_view listing) {
     at = listing.find(marker, start);
     const std::string_view member = listing.substr(start, at - start);
     if (contains(member, "Fatbin ptx code") && !contains(member, "Fatbin elf code")) {
-      info.warnings.push_back(fmt::format("The kernels of {} are left out: it has only PTX.",
-                                          file_name(member.substr(0, member.find(":\n")))));
+      info.warn(WarningCode::device_code,
+                fmt::format("The kernels of {} are left out: it has only PTX.",
+                            file_name(member.substr(0, member.find(":\n")))));
     }
   }
 }
 
-void keep_architectures(std::vector<Benchmark>& kernels, const Words& wanted,
+void keep_architectures(std::vector<Benchmark>& kernels, const std::vector<std::string>& wanted,
                         const fs::path& file) {
   const auto architecture_of = [](const Benchmark& kernel) {
     return kernel.info.name.substr(0, kernel.info.name.find('/'));
   };
-  Words present;
+  std::vector<std::string> present;
   for (const Benchmark& kernel : kernels) add_once(present, architecture_of(kernel));
   for (const std::string& architecture : wanted) {
     if (std::ranges::count(present, architecture) != 0) continue;
@@ -107,9 +113,10 @@ std::vector<Benchmark> disassemble(const fs::path& file, const DisassemblyOption
     throw Error(fmt::format("there is no file {}.", file.string()));
   }
   const bool is_source = file.extension() == ".cu";
-  if (!is_source && !(options.nvcc + options.flags).empty()) {
+  if (!is_source && !(options.cxx + options.cxxflags).empty()) {
     throw UsageError(
-        fmt::format("--cxx and --cxxflags are for .cu files, and {} is compiled.", file.string()));
+        fmt::format("a compiler and flags are for .cu files, and {} is compiled.", file.string()),
+        {"cxx", "cxxflags"});
   }
   const Disassembler tools(options.cuobjdump);
   const Scratch scratch;
@@ -125,7 +132,8 @@ std::vector<Benchmark> disassemble(const fs::path& file, const DisassemblyOption
   const bool has_ptx = contains(dump.output, "Fatbin ptx code");
   warn_of_ptx_alone(shared, dump.output);
   if (contains(dump.output, "REG:0 ")) {
-    shared.warnings.emplace_back(
+    shared.warn(
+        WarningCode::device_code,
         "Some device functions are compiled apart, as with -rdc. They have rows of their own, and "
         "their callers' registers and stack are right only once linked; give the linked program.");
   }
@@ -139,11 +147,10 @@ std::vector<Benchmark> disassemble(const fs::path& file, const DisassemblyOption
                         : "Give a .cu file that instantiates some, or what nvcc made of one."));
   }
   if (!is_source) keep_architectures(kernels, options.architectures, file);
-  for (Benchmark& kernel : kernels) {
-    kernel.info.context = shared.context;
-    append(kernel.info.warnings, shared.warnings);
-  }
+  shared.context.merge(checkout_context());
+  if (!is_source) shared.code_files = {describe_code_file(binary)};
+  for (Benchmark& kernel : kernels) kernel.info.absorb(shared);
   return kernels;
 }
 
-}  // namespace tallygrind::detail
+}  // namespace tallygrind

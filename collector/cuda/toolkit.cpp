@@ -40,9 +40,10 @@ Compiler find_nvcc(const std::string& named) {
   }
   Compiler compiler = Compiler::find({program});
   if (!compiler.is_nvcc()) {
-    throw UsageError(fmt::format(
-        "CUDA needs nvcc, and {} is not that. For the host's compiler use --cxxflags '-ccbin {}'.",
-        program, program));
+    throw UsageError(fmt::format("CUDA needs nvcc, and {} is not that. For the host's compiler, "
+                                 "add the flag '-ccbin {}'.",
+                                 program, program),
+                     {"cxx", "cxxflags"});
   }
   return compiler;
 }

@@ -23,6 +23,14 @@ Environment without_git_locations() {
 
 }  // namespace
 
+Context checkout_context() {
+  const fs::path git = find_program("git");
+  if (git.empty()) return {};
+  const Outcome head =
+      run({.arguments = {git, "rev-parse", "--verify", "HEAD"}, .capture_output = true});
+  return head.succeeded() ? Context{{"commit", std::string(trim(head.output))}} : Context();
+}
+
 Repository::Repository() : program_(find_program("git")) {
   if (program_.empty()) throw Error("git was not found. Install it (apt install git).");
   const Outcome outcome = run(git({"rev-parse", "--git-common-dir"}));
@@ -46,8 +54,10 @@ Command Repository::git(std::vector<std::string> arguments, const fs::path& fold
   // No hook of the user's runs, and `status` does not refresh the index.
   arguments.insert(arguments.begin(),
                    {program_.string(), "--no-optional-locks", "-c", "core.hooksPath=/dev/null"});
-  Command command{
-      .words = std::move(arguments), .folder = folder, .capture_output = true, .stop_gently = true};
+  Command command{.arguments = std::move(arguments),
+                  .folder = folder,
+                  .capture_output = true,
+                  .stop_gently = true};
   if (!folder.empty()) command.environment = without_git_locations();
   command.environment["LC_ALL"] = "C";
   return command;
@@ -135,7 +145,7 @@ std::string Worktree::relocated(std::string text) const {
 Command Worktree::command(std::vector<std::string> words) const {
   const fs::path folder = top_ / repository_.prefix_;
   fs::create_directories(folder);
-  Command command{.words = std::move(words),
+  Command command{.arguments = std::move(words),
                   .environment = without_git_locations(),
                   .folder = folder,
                   .stop_gently = true};

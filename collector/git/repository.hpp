@@ -1,9 +1,14 @@
 #pragma once
 
+#include <tallygrind/info.hpp>
+
 #include "collector/system/process.hpp"
 #include "collector/system/scratch.hpp"
 
 namespace tallygrind::detail {
+
+/// The "commit" that is checked out around the current folder, if there is one.
+Context checkout_context();
 
 /// The git repository around the current folder. It is only read.
 class Repository {

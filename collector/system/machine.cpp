@@ -1,9 +1,11 @@
 #include "collector/system/machine.hpp"
 
 #include <sched.h>
+#include <sys/personality.h>
 
 #include <fstream>
 
+#include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -21,6 +23,23 @@ std::string cpu_info(std::string_view field) {
 int usable_cpus() {
   cpu_set_t cpus;
   return ::sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
+}
+
+bool randomises_addresses() {
+  constexpr unsigned long query = 0xffffffff;
+  return (::personality(query) & ADDR_NO_RANDOMIZE) == 0 &&
+         trim(read_if_present("/proc/sys/kernel/randomize_va_space")) != "0";
+}
+
+std::set<std::string> mapped_code(int process) {
+  std::set<std::string> paths;
+  std::ifstream maps("/proc/" + std::to_string(process) + "/maps");
+  for (std::string line; std::getline(maps, line);) {
+    const std::size_t path = line.find('/');
+    if (path != std::string::npos && contains(split(line).at(1), "x"))
+      paths.insert(line.substr(path));
+  }
+  return paths;
 }
 
 }  // namespace tallygrind::detail

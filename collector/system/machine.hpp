@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 namespace tallygrind::detail {
@@ -8,5 +9,9 @@ namespace tallygrind::detail {
 std::string cpu_info(std::string_view field);
 /// How many processors this process may run on.
 int usable_cpus();
+/// Whether new processes get random addresses.
+bool randomises_addresses();
+/// The files from which a live process can run code.
+std::set<std::string> mapped_code(int process);
 
 }  // namespace tallygrind::detail

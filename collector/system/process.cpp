@@ -116,6 +116,7 @@ struct Process::State {
 Process::Process(Command command) : state_(std::make_unique<State>(State{std::move(command)})) {
   throw_if_interrupted();
   const Command& started = state_->command;
+  state_->outcome.timeout_s = started.timeout_s;
   const Descriptor input(::open(started.input.c_str(), O_RDONLY | O_CLOEXEC));
   if (!input) throw Error(fmt::format("cannot read {}: {}", started.input.string(), errno_text()));
   Pipe log = make_pipe();
@@ -132,6 +133,8 @@ Process::Process(Command command) : state_(std::make_unique<State>(State{std::mo
 Process::~Process() { state_->kill_and_reap(); }
 
 int Process::id() const { return state_->id; }
+
+bool Process::has_ended() const { return state_->reaped || state_->has_ended(); }
 
 bool Process::wait_until_readable(int descriptor, const std::function<void()>& on_tick) {
   State& state = *state_;

@@ -14,7 +14,7 @@ Environment caller_environment();
 
 struct Command {
   /// The program's path, then its arguments. No shell is involved.
-  std::vector<std::string> words{};
+  std::vector<std::string> arguments{};
   Environment environment = caller_environment();
   std::filesystem::path folder{};
   std::filesystem::path input = "/dev/null";
@@ -34,6 +34,8 @@ struct Outcome {
   int exit_status = 0;
   int signal = 0;
   bool timed_out = false;
+  /// The limit that it ran under.
+  double timeout_s = 0;
   std::string output{};
   /// The start and the end of what was printed; a long middle is cut.
   std::string log{};
@@ -53,6 +55,7 @@ class Process {
   ~Process();
 
   int id() const;
+  bool has_ended() const;
   /// True once `descriptor` can be read; false if the child ends or times out first. `on_tick` runs
   /// several times a second meanwhile.
   bool wait_until_readable(int descriptor, const std::function<void()>& on_tick = {});

@@ -59,7 +59,7 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 }  // namespace
 
 int spawn(const Command& command, int input, int output, int errors) {
-  std::vector<std::string> words = command.words;
+  std::vector<std::string> words = command.arguments;
   std::vector<std::string> variables;
   for (const auto& [name, value] : command.environment) {
     variables.emplace_back(name).append("=").append(value);

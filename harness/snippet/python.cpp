@@ -2,7 +2,7 @@
 
 #include "collector/child/failure.hpp"
 #include "harness/snippet/snippet.hpp"
-#include "harness/workloads/preload.hpp"
+#include "harness/workloads/embedded.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -21,19 +21,20 @@ Interpreter find_interpreter(std::string name) {
   }
   const std::filesystem::path found = find_program(name);
   if (found.empty()) {
-    throw Error(fmt::format(
-        "Python was not found (looked for {}). Install it, or name it with --python.", name));
+    throw Error(
+        fmt::format("Python was not found (looked for {}). Install it, or give its path.", name),
+        {"python"});
   }
-  const Outcome outcome =
-      run({.words = {found.string(), "-I", "-c",
+  const Outcome outcome = run(
+      {.arguments = {found.string(), "-I", "-c",
                      "import ctypes, sys; print(sys.executable); print(sys.version.split()[0])"},
-           .timeout_s = 60,
-           .capture_output = true});
+       .timeout_s = 60,
+       .capture_output = true});
   const std::vector<std::string_view> lines = split_lines(outcome.output);
   if (!outcome.succeeded() || lines.size() < 2) {
-    throw Error(
-        fmt::format("{} does not work as a Python 3 with ctypes. Name another with --python.{}",
-                    found.string(), last_lines("It says:", outcome.log)));
+    throw Error(fmt::format("{} does not work as a Python 3 with ctypes. Name another.{}",
+                            found.string(), last_lines("It says:", outcome.log)),
+                {"python"});
   }
   return {std::string(lines[lines.size() - 2]), std::string(lines.back())};
 }
@@ -48,24 +49,24 @@ std::string python_text(const std::vector<Fragment>& fragments) {
 
 }  // namespace
 
-void prepare_python(const TimerOptions& options, const Scratch& scratch, Workload& workload) {
+void prepare_python(const TimerOptions& options, Job& job, Info& info) {
   const Snippet snippet = Snippet::from(options);
   const Interpreter interpreter = find_interpreter(options.python);
-  Launch& launch = workload.launch;
-  launch.program = interpreter.path;
-  launch.preload = write_preload_library(scratch);
+  job.program = interpreter.path;
+  job.is_generated = false;
+  job.preload = embedded::preload_library();
+  job.options_at_fault = {"setup", "env"};
   // -B, since a first run that wrote bytecode would differ from those that then read it.
-  launch.arguments = {"-B",
-                      "-c",
-                      std::string(embedded::python_driver()),
-                      python_text(snippet.global_setup),
-                      python_text(snippet.setup),
-                      python_text(snippet.statement)};
-  launch.variables.insert(
-      {{"PYTHONHASHSEED", "0"}, {"PYTHONUTF8", "1"}, {"PYTHONUNBUFFERED", "1"}});
-  workload.info.context["python"] = interpreter.version;
-  workload.info.stmt = joined_text(snippet.statement);
-  workload.info.setup = joined_text(snippet.setup);
+  job.arguments = {"-B",
+                   "-c",
+                   std::string(embedded::python_driver()),
+                   python_text(snippet.global_setup),
+                   python_text(snippet.setup),
+                   python_text(snippet.statement)};
+  job.variables.insert({{"PYTHONHASHSEED", "0"}, {"PYTHONUTF8", "1"}, {"PYTHONUNBUFFERED", "1"}});
+  info.context["python"] = interpreter.version;
+  info.stmt = joined_text(snippet.statement);
+  info.setup = joined_text(snippet.setup);
 }
 
 }  // namespace tallygrind::detail

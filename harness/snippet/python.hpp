@@ -4,7 +4,7 @@
 
 namespace tallygrind::detail {
 
-/// Makes `workload` the user's interpreter, running our driver with the runtime preloaded.
-void prepare_python(const TimerOptions& options, const Scratch& scratch, Workload& workload);
+/// Makes `job` the user's interpreter, running our driver with the runtime preloaded.
+void prepare_python(const TimerOptions& options, Job& job, Info& info);
 
 }  // namespace tallygrind::detail

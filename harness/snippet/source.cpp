@@ -82,7 +82,7 @@ std::string generate_source(const Snippet& snippet) {
   return source + line_directive(loop_line, "<loop>") + "TALLYGRIND_LOOP_END }\n";
 }
 
-std::string explain_build_error(const Snippet& snippet, const BuildError& error) {
+Error explain_build_error(const Snippet& snippet, const BuildError& error) {
   constexpr std::size_t most_lines = 40;
   const std::string_view log = error.what();
   const std::vector<std::string_view> lines = split_lines(trim(log));
@@ -100,20 +100,21 @@ std::string explain_build_error(const Snippet& snippet, const BuildError& error)
   if (lines.size() > most_lines) shown += "[...]\n";
   shown = indented(shown, "  ");
   if (error.step() == BuildError::Step::link) {
-    return fmt::format("the snippet does not link:\n{}{}", shown,
-                       contains(log, "definition of `main") || contains(log, "symbol: main")
-                           ? "A snippet has no main(); give the code to measure as its statement."
-                           : "Name the libraries and source files it needs with --ldflags.");
+    const std::string start = "the snippet does not link:\n" + shown;
+    if (contains(log, "definition of `main") || contains(log, "symbol: main")) {
+      return Error(start + "A snippet has no main(); give the code to measure as its statement.");
+    }
+    return {start + "Name the libraries and source files that it needs.", {"ldflags"}};
   }
+  const std::string start = "the snippet does not compile:\n" + shown;
   if (contains(log, fmt::format("<loop>:{}:", loop_line)) ||
       contains(log, fmt::format("<loop>({})", loop_line))) {
-    return fmt::format(
-        "the snippet does not compile:\n{}Check its braces: <loop> is the code around it.", shown);
+    return Error(start + "Check its braces: <loop> is the code around it.");
   }
-  return fmt::format(
-      "the snippet does not compile:\n{}Includes and functions belong in --global-setup, variables "
-      "in --setup, and -I or -D in --cxxflags.",
-      shown);
+  return {start +
+              "Includes and functions belong in the global setup, variables in the setup, and -I "
+              "or -D in the flags.",
+          {"global_setup", "setup", "cxxflags"}};
 }
 
 }  // namespace tallygrind::detail

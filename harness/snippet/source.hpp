@@ -10,6 +10,6 @@ namespace tallygrind::detail {
 std::string generate_source(const Snippet& snippet);
 
 /// The tool's output, with the user's line where the compiler could not show it, and a remedy.
-std::string explain_build_error(const Snippet& snippet, const BuildError& error);
+Error explain_build_error(const Snippet& snippet, const BuildError& error);
 
 }  // namespace tallygrind::detail

@@ -1,56 +1,57 @@
 #include <mutex>
 #include <tallygrind/timer.hpp>
 
-#include "collector/callgrind/count.hpp"
-#include "collector/clock/wall_clock.hpp"
+#include "collector/runner/runner.hpp"
 #include "harness/snippet/workload.hpp"
-#include "stats/text/words.hpp"
 
 namespace tallygrind {
+namespace {
+
+template <typename Figures>
+Figures figures_of(Benchmark benchmark, std::optional<Figures> Benchmark::* member) {
+  Figures figures = std::move(*(benchmark.*member));
+  figures.info = std::move(benchmark.info);
+  return figures;
+}
+
+}  // namespace
 
 class Timer::State {
  public:
   explicit State(TimerOptions options)
-      : options_(std::move(options)), conditions_(detail::conditions_of(options_)) {
-    detail::check_source(options_);
-  }
+      : runner_({options.threads, options.env, options.timeout, options.valgrind, options.gpu,
+                 options.on_progress, options.on_output}),
+        workload_(std::move(options)) {}
 
-  CallgrindStats count(const CallgrindOptions& options) {
-    detail::check_can_count(conditions_, options);
-    return described(detail::count(workload().launch, options));
+  /// Threads may call this at once, since a snippet leaves no loaded parent in the runner.
+  Benchmark measure(const detail::Request& request) {
+    runner_.check(request);
+    detail::Case chosen = built();
+    if (request.counting) chosen.number = request.counting->number;
+    return runner_.measure_one(chosen, request);
   }
 
   Measurement time(const detail::Sampling& sampling) {
-    return described(detail::measure_time(workload().launch, sampling));
+    return figures_of(measure({.timing = sampling}), &Benchmark::time);
   }
 
  private:
-  const detail::Workload& workload() {
+  detail::Case built() {
     const std::scoped_lock lock(building_);
-    if (!workload_) workload_ = detail::prepare_workload(options_, scratch_);
-    return *workload_;
+    if (!case_) case_ = workload_.list(runner_.conditions()).at(0);
+    return *case_;
   }
 
-  template <typename Figures>
-  Figures described(Figures figures) {
-    Info info = workload().info;
-    info.context.merge(figures.info.context);
-    detail::append(info.warnings, figures.info.warnings);
-    figures.info = std::move(info);
-    return figures;
-  }
-
-  TimerOptions options_;
-  detail::Launch conditions_;
-  detail::Scratch scratch_;
+  detail::Runner runner_;
+  detail::SnippetWorkload workload_;
   std::mutex building_;
-  std::optional<detail::Workload> workload_;
+  std::optional<detail::Case> case_;
 };
 
 Timer::Timer(TimerOptions options) : state_(std::make_shared<State>(std::move(options))) {}
 
 CallgrindStats Timer::collect_callgrind(const CallgrindOptions& options) const {
-  return state_->count(options);
+  return figures_of(state_->measure({options}), &Benchmark::counts);
 }
 
 Measurement Timer::timeit(std::int64_t number) const {
@@ -63,6 +64,11 @@ Measurement Timer::blocked_autorange(const BlockedOptions& options) const {
 
 Measurement Timer::adaptive_autorange(const AdaptiveOptions& options) const {
   return state_->time(detail::Sampling::adaptive(options));
+}
+
+Benchmark Timer::count_and_time(const CallgrindOptions& counting,
+                                const BlockedOptions& timing) const {
+  return state_->measure({counting, detail::Sampling::blocked(timing)});
 }
 
 }  // namespace tallygrind

@@ -1,6 +1,7 @@
 #include "harness/snippet/workload.hpp"
 
 #include "collector/cuda/toolkit.hpp"
+#include "collector/system/range.hpp"
 #include "harness/snippet/python.hpp"
 #include "harness/snippet/source.hpp"
 #include "harness/workloads/embedded.hpp"
@@ -12,29 +13,32 @@ namespace tallygrind::detail {
 namespace {
 
 namespace fs = std::filesystem;
-using Words = std::vector<std::string>;
 
 Compiler find_compiler(const TimerOptions& options, Language language) {
   if (language == Language::cuda) return find_nvcc(options.cxx);
   if (!options.cxx.empty()) return Compiler::find({options.cxx});
-  return Compiler::find(language == Language::c ? Words{"gcc", "clang", "cc"}
-                                                : Words{"g++", "clang++", "c++"});
+  return Compiler::find(language == Language::c
+                            ? std::vector<std::string>{"gcc", "clang", "cc"}
+                            : std::vector<std::string>{"g++", "clang++", "c++"});
 }
 
 /// Those that the result records: the defaults that matter, and the user's.
-Words chosen_flags(const TimerOptions& options, Language language) {
-  const Words given = split_words(options.cxxflags);
+std::vector<std::string> chosen_flags(const TimerOptions& options, Language language) {
+  const std::vector<std::string> given = split_words(options.cxxflags);
   if (language == Language::cuda) return with_nvcc_defaults(given);
-  Words chosen = language == Language::c ? Words{"-O2"} : Words{"-O2", "-std=gnu++20"};
+  std::vector<std::string> chosen = language == Language::c
+                                        ? std::vector<std::string>{"-O2"}
+                                        : std::vector<std::string>{"-O2", "-std=gnu++20"};
   append(chosen, given);
   return chosen;
 }
 
-Words fixed_flags(const TimerOptions& options, Language language) {
+std::vector<std::string> fixed_flags(const TimerOptions& options, Language language) {
   // Line tables alone build fastest, and Valgrind 3.19 cannot read clang's DWARF 5.
   const bool is_cuda = language == Language::cuda;
-  Words flags =
-      is_cuda ? Words{"-Xcompiler=-gdwarf-4,-g1,-pthread"} : Words{"-gdwarf-4", "-g1", "-pthread"};
+  std::vector<std::string> flags =
+      is_cuda ? std::vector<std::string>{"-Xcompiler=-gdwarf-4,-g1,-pthread"}
+              : std::vector<std::string>{"-gdwarf-4", "-g1", "-pthread"};
   if (is_cuda) require_safe_for_nvcc(options.file.parent_path());
   const std::string search = is_cuda ? "-I" : "-iquote";
   if (options.file.has_parent_path()) append(flags, {search, options.file.parent_path().string()});
@@ -47,11 +51,12 @@ std::string language_for_compiler(Language language) {
   return language == Language::c ? "c" : "c++";
 }
 
-void build_snippet(const TimerOptions& options, Workload& workload) {
+void build_snippet(const TimerOptions& options, const Conditions& conditions, Job& job,
+                   Info& info) {
   const Snippet snippet = Snippet::from(options);
-  if (snippet.language == Language::cuda) require_safe_for_nvcc(workload.launch.program);
-  Words chosen = chosen_flags(options, snippet.language);
-  Words flags = fixed_flags(options, snippet.language);
+  if (snippet.language == Language::cuda) require_safe_for_nvcc(job.program);
+  std::vector<std::string> chosen = chosen_flags(options, snippet.language);
+  std::vector<std::string> flags = fixed_flags(options, snippet.language);
   append(flags, chosen);
   const BuildRequest request{
       .compiler = find_compiler(options, snippet.language),
@@ -61,20 +66,20 @@ void build_snippet(const TimerOptions& options, Workload& workload) {
       .link_flags = split_words(options.ldflags),
       .runtime = embedded::snippet_runtime(),
       .use_cache = options.use_cache,
-      // A short --timeout is meant for the statement, not for the compiler.
-      .timeout_s = options.timeout == 0 ? 0 : std::max(options.timeout, 600.0),
-      .on_progress = options.on_progress};
+      // A short timeout is meant for the statement, not for the compiler.
+      .timeout_s = conditions.timeout == 0 ? 0 : std::max(conditions.timeout, 600.0),
+      .on_progress = conditions.on_progress};
   try {
-    Build build = build_program(request, workload.launch.program);
-    workload.launch.library_folders = std::move(build.library_folders);
-    workload.info.warnings = std::move(build.warnings);
+    Build build = build_program(request, job.program);
+    job.library_folders = std::move(build.library_folders);
+    info.absorb(std::move(build.info));
   } catch (const BuildError& error) {
-    throw Error(explain_build_error(snippet, error));
+    throw explain_build_error(snippet, error);
   }
   append(chosen, request.link_flags);
-  workload.info.context = {{"compiler", request.compiler.version}, {"flags", quote_words(chosen)}};
-  workload.info.stmt = joined_text(snippet.statement);
-  workload.info.setup = joined_text(snippet.setup);
+  info.context = {{"compiler", request.compiler.version}, {"flags", quote_words(chosen)}};
+  info.stmt = joined_text(snippet.statement);
+  info.setup = joined_text(snippet.setup);
 }
 
 /// How C++ spells `void ns::f()` for the linker (Itanium ABI).
@@ -85,18 +90,17 @@ std::string mangled(std::string_view symbol) {
   return scopes.size() > 1 ? "_ZN" + names + "Ev" : "_Z" + names + "v";
 }
 
-void load_symbol(const TimerOptions& options, Workload& workload) {
+void load_symbol(const TimerOptions& options, Job& job, Info& info) {
   constexpr std::size_t library_path_length = 1024;
   std::string symbol = options.symbol;
   if (symbol.ends_with("()")) symbol.resize(symbol.size() - 2);
   // A bare name that is not here is left for the loader to search for.
   const bool is_path = options.load.has_parent_path() || fs::exists(options.load);
-  workload.launch.arguments = {
-      is_path ? pad_path(options.load, library_path_length) : options.load.string(), symbol,
-      mangled(symbol)};
-  write_file(workload.launch.program, embedded::loader_program());
-  fs::permissions(workload.launch.program, fs::perms::owner_all);
-  workload.info.stmt = symbol + "()";
+  job.arguments = {is_path ? pad_path(options.load, library_path_length) : options.load.string(),
+                   symbol, mangled(symbol)};
+  write_file(job.program, embedded::loader_program());
+  fs::permissions(job.program, fs::perms::owner_all);
+  info.stmt = symbol + "()";
 }
 
 std::string made_up_name(const TimerOptions& options) {
@@ -107,14 +111,12 @@ std::string made_up_name(const TimerOptions& options) {
   return words.empty() ? "(empty statement)" : join(words, " ");
 }
 
-}  // namespace
-
 void check_source(const TimerOptions& options) {
   if (options.load.empty() != options.symbol.empty()) {
-    throw UsageError("--load and --symbol go together.");
+    throw UsageError("a library to load and a symbol go together.", {"load", "symbol"});
   }
   if (!options.file.empty() && !options.stmt.empty()) {
-    throw UsageError("give a statement or --file, not both.");
+    throw UsageError("give a statement or a file, not both.", {"file"});
   }
   const bool has_source =
       !options.file.empty() || !(options.stmt + options.setup + options.global_setup + options.cxx +
@@ -122,54 +124,57 @@ void check_source(const TimerOptions& options) {
                                     .empty();
   if (!options.load.empty() && has_source) {
     throw UsageError(
-        "--load compiles nothing, so it takes no statement, setup, file, compiler or flags. To add "
-        "setup, call the function from a statement and link it with --ldflags.");
+        "loading a library compiles nothing, so it takes no statement, setup, file, compiler or "
+        "flags. To add "
+        "setup, call the function from a statement and link the library.",
+        {"load", "ldflags"});
   }
   require_range("the number of bytes", static_cast<double>(options.bytes), 0, 1e18);
   if ((options.gpu.cache || options.gpu.synchronises) && language_of(options) != Language::cuda) {
-    throw UsageError("--gpu-cache and --gpu-sync are for --lang cuda.");
+    throw UsageError("the options for a GPU need the language CUDA.",
+                     {"gpu_cache", "gpu_sync", "lang cuda"});
   }
   if (!options.load.empty() && language_of(options) == Language::cuda) {
     throw UsageError(
-        "--load cannot time a GPU. Call the function from a statement, and link it with "
-        "--ldflags.");
+        "a loaded symbol cannot be timed on a GPU. Call the function from a statement, and link "
+        "the library.",
+        {"load", "ldflags"});
   }
   const bool is_python = language_of(options) == Language::python;
   if (is_python ? !(options.cxx + options.cxxflags + options.ldflags + options.symbol).empty()
                 : !options.python.empty()) {
     throw UsageError(
-        "--python is for Python alone, and --cxx, --cxxflags, --ldflags and --load are not for "
-        "Python.");
+        "an interpreter is for Python alone, and a compiler, flags and a library to load are not "
+        "for Python.",
+        {"python", "lang"});
   }
 }
 
-Launch conditions_of(const TimerOptions& options) {
-  Launch launch{.variables = options.env,
-                .threads = options.threads,
-                .timeout_s = options.timeout,
-                .valgrind = options.valgrind,
-                .gpu = options.gpu,
-                .on_progress = options.on_progress,
-                .on_output = options.on_output};
-  launch.validate();
-  return launch;
+}  // namespace
+
+SnippetWorkload::SnippetWorkload(TimerOptions options) : options_(std::move(options)) {
+  check_source(options_);
 }
 
-Workload prepare_workload(const TimerOptions& options, const Scratch& scratch) {
-  Workload workload{conditions_of(options),
-                    {.name = options.name.empty() ? made_up_name(options) : options.name,
-                     .named = !options.name.empty(),
-                     .threads = options.threads,
-                     .bytes = options.bytes}};
-  workload.launch.program = scratch.path() / "snippet";
-  if (!options.load.empty()) {
-    load_symbol(options, workload);
-  } else if (language_of(options) == Language::python) {
-    prepare_python(options, scratch, workload);
+std::vector<Case> SnippetWorkload::list(const Conditions& conditions) {
+  Info info{.name = options_.name.empty() ? made_up_name(options_) : options_.name,
+            .named = !options_.name.empty(),
+            .threads = conditions.threads,
+            .bytes = options_.bytes};
+  job_ = {
+      .program = scratch_.path() / "snippet", .is_generated = true, .threads = conditions.threads};
+  if (!options_.load.empty()) {
+    load_symbol(options_, job_, info);
+  } else if (language_of(options_) == Language::python) {
+    prepare_python(options_, job_, info);
   } else {
-    build_snippet(options, workload);
+    build_snippet(options_, conditions, job_, info);
   }
-  return workload;
+  return {{this, info}};
+}
+
+void SnippetWorkload::prepare(const Case& /*chosen*/, Job& job) const {
+  job.plan = std::exchange(job, job_).plan;
 }
 
 }  // namespace tallygrind::detail

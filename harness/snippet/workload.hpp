@@ -2,23 +2,24 @@
 
 #include <tallygrind/timer.hpp>
 
-#include "collector/child/launch.hpp"
-#include "collector/system/scratch.hpp"
+#include "collector/runner/workload.hpp"
 
 namespace tallygrind::detail {
 
-/// A program ready to be measured, and its description.
-struct Workload {
-  Launch launch;
-  Info info;
+/// A statement, or a symbol to load: a workload of one case.
+class SnippetWorkload final : public Workload {
+ public:
+  /// Throws `UsageError` if the options that say what to measure do not fit together.
+  explicit SnippetWorkload(TimerOptions options);
+
+  /// Builds the snippet, or sets up the loader or the interpreter.
+  std::vector<Case> list(const Conditions& conditions) override;
+  void prepare(const Case& chosen, Job& job) const override;
+
+ private:
+  TimerOptions options_;
+  Scratch scratch_;
+  Job job_;
 };
-
-/// Throws `UsageError` if the options that say what to measure do not fit together.
-void check_source(const TimerOptions& options);
-/// The conditions alone, without a program.
-Launch conditions_of(const TimerOptions& options);
-
-/// Builds the snippet, or sets up the loader, in `scratch`.
-Workload prepare_workload(const TimerOptions& options, const Scratch& scratch);
 
 }  // namespace tallygrind::detail

@@ -2,12 +2,11 @@
 #include <array>
 #include <cmath>
 
-#include "stats/compare/conditions.hpp"
 #include "stats/compare/explanation.hpp"
 #include "stats/compare/pairs.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/profile/rewrite.hpp"
-#include "stats/sass/events.hpp"
+#include "stats/result/conditions.hpp"
 #include "stats/sass/judgement.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
@@ -33,23 +32,10 @@ std::vector<EventChange> compare_events(const Sides& sides, const std::vector<st
       all[side] = runs[side].all[index] - baselines[side].all[index];
       denoised[side] = runs[side].denoised[index] - baselines[side].denoised[index];
     }
-    changes.push_back({event, per_iteration(denoised, sides), per_iteration(all, sides)});
+    changes.push_back({event, per_iteration(denoised, sides), per_iteration(all, sides),
+                       sides[1]->describe(event)});
   }
   return changes;
-}
-
-/// How far apart repeats of either side were, per iteration.
-double spread_of(const Sides& sides, const std::vector<std::string>& noise) {
-  double spread = 0;
-  for (const CallgrindStats* side : sides) {
-    for (const CallgrindStats::Variation& function : side->varying) {
-      if (!is_noise(function.name, function.object, noise)) {
-        spread += static_cast<double>(function.highest - function.lowest) /
-                  static_cast<double>(side->number);
-      }
-    }
-  }
-  return spread;
 }
 
 void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& options) {
@@ -71,25 +57,35 @@ void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& 
   diff.rows = changed_rows(tally(sides, options));
 }
 
+/// Shorter device code is no better for spilling, or for moving less at a time.
+bool has_worsened(const BenchmarkDiff& diff) {
+  return std::ranges::any_of(diff.events, [&](const EventChange& change) {
+    const Event& event = change.description;
+    const double worsening = event.is_better_higher ? -change.all.delta : change.all.delta;
+    return (worsening > 0 && event.default_limit.absolute == 0) ||
+           !sass::split_accesses(diff, event.name).empty();
+  });
+}
+
 void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options) {
-  if (options.event.empty() && !sides[1]->profile.events.empty()) {
-    options.event = sides[1]->profile.events[0];
-  }
+  if (options.event.empty()) options.event = sides[1]->main_event();
   std::vector<EventChange> events = compare_events(sides, options.noise);
   const auto viewed = std::ranges::find(events, options.event, &EventChange::event);
   if (viewed == events.end()) {
-    diff.reason = fmt::format("only one side counts {}", event_label(options.event));
+    diff.reason = fmt::format("only one side counts {}", options.event);
     return;
   }
-  // The verdict is the first event's, whichever is viewed.
-  const double delta = events[0].denoised.delta;
+  // The verdict is the main event's, whichever is viewed.
+  const auto main = std::ranges::find(events, sides[1]->main_event(), &EventChange::event);
+  const EventChange judged = main != events.end() ? *main : *viewed;
+  const double delta = judged.denoised.delta;
   std::rotate(events.begin(), viewed, viewed + 1);
   diff.events = std::move(events);
   explain_counts(diff, sides, options);
 
   diff.verdict = Verdict::unchanged;
   if (delta != 0) diff.verdict = delta > 0 ? Verdict::regressed : Verdict::improved;
-  if (sass::is_kernel(diff) && sass::has_worsened(diff)) diff.verdict = Verdict::regressed;
+  if (has_worsened(diff)) diff.verdict = Verdict::regressed;
   if (!is_stable(*sides[0], options.noise) || !is_stable(*sides[1], options.noise)) {
     const double spread = spread_of(sides, options.noise);
     diff.notes.push_back(
@@ -101,9 +97,17 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
         fmt::format("The sides were counted with different noise. Left out of both: {}.",
                     join(options.noise, ", ")));
   }
-  if (mixes_units(sides)) {
-    diff.notes.emplace_back(
-        "One side is a raw profile, which counts as one iteration however many it holds.");
+  if (const double rise = judged.all.delta - delta; rise >= 1 && rise > 0.1 * judged.all.before) {
+    diff.has_rise_in_noise = true;
+    diff.notes.push_back(fmt::format(
+        "The noisy symbols, which no limit sees, rose by {}; the old total was {}. Check that they "
+        "hold no real work.",
+        amount(rise), amount(judged.all.before)));
+  }
+  if (!sides[0]->complete || !sides[1]->complete) diff.verdict = Verdict::inconclusive;
+  if (std::string mismatch = scope_mismatch(sides); !mismatch.empty()) {
+    diff.verdict = Verdict::inconclusive;
+    diff.notes.push_back(std::move(mismatch));
   } else if (sides[0]->number != sides[1]->number && delta != 0) {
     diff.notes.push_back(
         fmt::format("The sides ran {} and {} iterations, so one-off costs weigh differently.",
@@ -138,10 +142,11 @@ void note_disagreement(BenchmarkDiff& diff) {
 }
 
 /// Of the other warnings, a comparison says more itself or has no need.
-bool casts_doubt(std::string_view warning) {
-  return std::ranges::none_of(std::array{"Debug symbols", "The interquartile", "Unstable",
-                                         "The build was not cached", "The noise pattern"},
-                              [&](const char* start) { return warning.starts_with(start); });
+bool casts_doubt(WarningCode code) {
+  using enum WarningCode;
+  return std::ranges::count(
+             std::array{missing_symbols, noisy_time, unstable, not_cached, unused_noise}, code) ==
+         0;
 }
 
 /// For a pair in which one side has no figures.
@@ -188,8 +193,9 @@ BenchmarkDiff& add_diff(Comparison& comparison, const Pair& pair,
     diff.notes.emplace_back(
         "A library's version changed. The old names are spelt with the new one.");
   }
+  WarningCodes codes = pair.after->info.warning_codes;
   for (const std::string& warning : pair.after->info.warnings) {
-    if (casts_doubt(warning)) diff.notes.push_back("Warning: " + warning);
+    if (casts_doubt(codes[warning])) diff.notes.push_back("Warning: " + warning);
   }
   if (pair.before->time && pair.after->time) {
     diff.time = compare_times(*pair.before->time, *pair.after->time);

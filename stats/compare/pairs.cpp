@@ -1,13 +1,16 @@
 #include "stats/compare/pairs.hpp"
 
 #include <algorithm>
+#include <tallygrind/error.hpp>
 
 #include "stats/compare/matching.hpp"
 #include "stats/compare/versions.hpp"
 #include "stats/counts/advice.hpp"
 #include "stats/counts/events.hpp"
 #include "stats/counts/noise.hpp"
-#include "stats/result/load.hpp"
+#include "stats/counts/scopes.hpp"
+#include "stats/result/conditions.hpp"
+#include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
 
@@ -105,14 +108,31 @@ bool is_stable(const CallgrindStats& stats, const std::vector<std::string>& nois
   });
 }
 
-bool mixes_units(const Sides& sides) {
-  const auto is_raw = [](const CallgrindStats* side) {
-    return side->number == 1 && side->baseline_profile.functions.empty();
+std::string scope_mismatch(const Sides& sides) {
+  // A profile may be of anything that ran once, or as often as its `number` was set to.
+  const auto may_be = [](const CallgrindStats* profile, const CallgrindStats* other) {
+    return profile->scope == Scope::foreign_profile &&
+           (other->number == 1 || profile->number > 1) && other->scope != Scope::device_code;
   };
-  const auto is_loop = [](const CallgrindStats* side) {
-    return side->number > 1 && !side->baseline_profile.functions.empty();
-  };
-  return std::ranges::any_of(sides, is_raw) && std::ranges::any_of(sides, is_loop);
+  if (sides[0]->scope == sides[1]->scope || may_be(sides[0], sides[1]) ||
+      may_be(sides[1], sides[0])) {
+    return {};
+  }
+  return fmt::format("The old side counts {}, and the new side {}. Count both the same way.",
+                     words_for(sides[0]->scope).phrase, words_for(sides[1]->scope).phrase);
+}
+
+double spread_of(const Sides& sides, const std::vector<std::string>& noise) {
+  double spread = 0;
+  for (const CallgrindStats* side : sides) {
+    for (const CallgrindStats::Variation& function : side->varying) {
+      if (!is_noise(function.name, function.object, noise)) {
+        spread += static_cast<double>(function.highest - function.lowest) /
+                  static_cast<double>(side->number);
+      }
+    }
+  }
+  return spread;
 }
 
 Summary summarise(const Benchmark& benchmark) {
@@ -120,7 +140,9 @@ Summary summarise(const Benchmark& benchmark) {
   if (!benchmark.counts) return summary;
   for (const std::string& event : benchmark.counts->profile.events) {
     summary.events.emplace_back(event, benchmark.counts->per_iteration(event));
+    summary.descriptions.push_back(benchmark.counts->describe(event));
   }
+  summary.scope = benchmark.counts->scope;
   return summary;
 }
 

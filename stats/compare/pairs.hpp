@@ -14,7 +14,8 @@ struct Pair {
   std::shared_ptr<const BothSides<CallgrindStats>> adjusted{};
   bool has_new_versions = false;
 
-  const std::string& name() const { return (after != nullptr ? after : before)->info.name; }
+  const Benchmark& latest() const { return after != nullptr ? *after : *before; }
+  const std::string& name() const { return latest().info.name; }
   /// Whether both sides have figures.
   bool is_measured() const;
   bool is_counted() const { return is_measured() && before->counts && after->counts; }
@@ -41,8 +42,11 @@ void warn_of_unused_noise(Comparison& comparison, const std::vector<Pair>& pairs
 /// Whether the repeats agreed on every function outside `noise`.
 bool is_stable(const CallgrindStats& stats, const std::vector<std::string>& noise);
 
-/// Whether one side is a raw profile, which counts as one iteration, and the other a loop of many.
-bool mixes_units(const Sides& sides);
+/// Why the figures of the two sides are not of one kind; empty if they are.
+std::string scope_mismatch(const Sides& sides);
+
+/// How far apart the repeats of both sides were, per iteration and outside `noise`.
+double spread_of(const Sides& sides, const std::vector<std::string>& noise);
 
 Summary summarise(const Benchmark& benchmark);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tallygrind/error.hpp>
 #include <tuple>
 
 #include "stats/compare/matching.hpp"

@@ -38,10 +38,11 @@ void warn_of_missing_symbols(CallgrindStats& stats) {
     }
   }
   if (gaps.empty()) return;
-  add_once(stats.info.warnings,
-           fmt::format("Debug symbols are missing: {}. The count is still right. For detail, build "
-                       "with -gdwarf-4 and do not strip, or install the debug package.",
-                       join(gaps, "; ")));
+  stats.info.warn(
+      WarningCode::missing_symbols,
+      fmt::format("Debug symbols are missing: {}. The count is still right. For detail, build "
+                  "with -gdwarf-4 and do not strip, or install the debug package.",
+                  join(gaps, "; ")));
 }
 
 }  // namespace
@@ -49,14 +50,15 @@ void warn_of_missing_symbols(CallgrindStats& stats) {
 void add_advice(CallgrindStats& stats) {
   if (!stats.baseline_profile.functions.empty() &&
       stats.total() - stats.baseline() < stats.number) {
-    add_once(stats.info.warnings, fmt::format("The statement runs less than one instruction an "
-                                              "iteration, so it was probably optimised away. {}",
-                                              keep_advice));
+    stats.info.warn(WarningCode::optimised_away,
+                    fmt::format("The statement runs less than one instruction an "
+                                "iteration, so it was probably optimised away. {}",
+                                keep_advice));
   }
   warn_of_missing_symbols(stats);
   for (const std::string& pattern : stats.noise) {
     if (!matches_any(pattern, stats.profile)) {
-      add_once(stats.info.warnings, unused_noise_warning(pattern));
+      stats.info.warn(WarningCode::unused_noise, unused_noise_warning(pattern));
     }
   }
 }

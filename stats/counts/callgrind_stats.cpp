@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <tallygrind/callgrind_stats.hpp>
+#include <tallygrind/error.hpp>
 
 #include "stats/counts/events.hpp"
 #include "stats/counts/noise.hpp"
@@ -76,14 +77,10 @@ FunctionCounts CallgrindStats::delta(const CallgrindStats& other, const CountVie
 }
 
 CallgrindStats CallgrindStats::as_standardized() const {
-  return {info,
-          number,
-          detail::standardized(profile),
-          detail::standardized(baseline_profile),
-          noise,
-          repeats,
-          varying,
-          parts};
+  CallgrindStats standard = *this;
+  standard.profile = detail::standardized(profile);
+  standard.baseline_profile = detail::standardized(baseline_profile);
+  return standard;
 }
 
 }  // namespace tallygrind

@@ -82,10 +82,11 @@ CallgrindStats combine_repeats(std::vector<CallgrindStats> repeats) {
   repeats.pop_back();
   stats.repeats = std::move(totals);
   stats.varying = std::move(varying);
-  for (const CallgrindStats& other : repeats) {
-    for (const std::string& warning : other.info.warnings) add_once(stats.info.warnings, warning);
+  for (CallgrindStats& other : repeats) {
+    stats.info.absorb(std::move(other.info));
+    stats.complete = stats.complete && other.complete;
   }
-  if (!stats.stable()) stats.info.warnings.push_back(instability_warning(stats));
+  if (!stats.stable()) stats.info.warn(WarningCode::unstable, instability_warning(stats));
   return stats;
 }
 

@@ -54,7 +54,6 @@ class ConfigReader {
     if (const toml::node* node = table.get("limit")) rule.limit = limit(*node);
     if (const toml::node* node = table.get("time")) rule.time = limit(*node);
     if (const toml::node* node = table.get("events")) rule.events = limits(*node);
-    if (const auto instructions = rule.events.extract("Ir")) rule.limit = instructions.mapped();
     if (const toml::node* node = table.get("functions")) rule.functions = limits(*node);
     for_each_item(table.get("noise"),
                   [&](const toml::node& item) { rule.noise.push_back(text(item)); });

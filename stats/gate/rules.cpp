@@ -5,7 +5,7 @@
 #include <cmath>
 #include <tallygrind/error.hpp>
 
-#include "stats/sass/events.hpp"
+#include "stats/profile/rewrite.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/spelling.hpp"
 #include "stats/text/strings.hpp"
@@ -15,18 +15,29 @@ namespace tallygrind::detail {
 namespace {
 
 constexpr std::array kind_names{
-    "regression",       "failed",       "missing",          "added",
-    "unstable",         "inconclusive", "missing_baseline", "nothing_to_compare",
-    "unmatched_pattern"};
+    "regression",        "failed",       "missing",          "added",
+    "unstable",          "inconclusive", "missing_baseline", "nothing_to_compare",
+    "unmatched_pattern", "incomplete"};
 
-Rule combined(const GateConfig& config, const std::function<bool(const Rule&)>& applies) {
-  Rule all{.limit = Limit{.percent = 1}, .time = Limit()};
-  for (const Rule& rule : config.rules) {
+/// Breaks where either does.
+Limit stricter(const Limit& a, const Limit& b) {
+  const auto least = [](std::optional<double> x, std::optional<double> y) {
+    return x && y ? std::min(x, y) : std::max(x, y);
+  };
+  return {least(a.percent, b.percent), least(a.absolute, b.absolute)};
+}
+
+Rule combined(const GateConfig& config, const std::function<bool(const Rule&)>& applies,
+              const std::string& main_event) {
+  Rule all{.time = Limit()};
+  for (Rule rule : config.rules) {
     if (!applies(rule)) continue;
+    if (const auto named = rule.events.extract(std::string(instructions_event))) {
+      rule.limit = stricter(rule.limit.value_or(Limit()), named.mapped());
+    }
     if (rule.limit) {
       all.limit = rule.limit;
-      // For a kernel the two are one limit, so the later must win.
-      all.events.erase(std::string(sass::instructions));
+      all.events.erase(main_event);
     }
     if (rule.time) all.time = rule.time;
     for (const auto& [event, limit] : rule.events) all.events[event] = limit;
@@ -74,12 +85,14 @@ bool exceeds(const Change& change, const Limit& limit) {
          (limit.absolute && over(*limit.absolute));
 }
 
-Rule rule_for(const GateConfig& config, std::string_view benchmark) {
-  return combined(config, [&](const Rule& rule) { return glob_match(rule.match, benchmark); });
+Rule rule_for(const GateConfig& config, const Benchmark& benchmark) {
+  return combined(
+      config, [&](const Rule& rule) { return glob_match(rule.match, benchmark.info.name); },
+      benchmark.counts ? benchmark.counts->main_event() : "");
 }
 
 Rule general_rule(const GateConfig& config) {
-  return combined(config, [](const Rule& rule) { return rule.match == "*"; });
+  return combined(config, [](const Rule& rule) { return rule.match == "*"; }, "");
 }
 
 }  // namespace tallygrind::detail

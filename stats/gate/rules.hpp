@@ -14,8 +14,9 @@ void add_to_limit(Limit& limit, const Limit& part);
 std::string limit_text(const Limit& limit);
 bool exceeds(const Change& change, const Limit& limit);
 
-/// All the rules that match the name, as one.
-Rule rule_for(const GateConfig& config, std::string_view benchmark);
+/// All the rules that match its name, as one. A limit on its main event that comes after the last
+/// `limit` stays in `events`.
+Rule rule_for(const GateConfig& config, const Benchmark& benchmark);
 /// The rules that match every name, as one.
 Rule general_rule(const GateConfig& config);
 

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
-#include <cstring>
 #include <fstream>
 #include <random>
 #include <sstream>
@@ -66,21 +65,6 @@ std::string read_if_present(const fs::path& path) {
   std::ostringstream bytes;
   bytes << std::ifstream(path, std::ios::binary).rdbuf();
   return std::move(bytes).str();
-}
-
-bool file_contains(const fs::path& path, std::string_view text) {
-  constexpr std::size_t block = std::size_t{1} << 20U;
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::string bytes(block + text.size(), '\0');
-  for (off_t at = 0; file; at += block) {
-    const ssize_t size = ::pread(file.get(), bytes.data(), bytes.size(), at);
-    if (size <= 0) break;
-    if (::memmem(bytes.data(), static_cast<std::size_t>(size), text.data(), text.size()) !=
-        nullptr) {
-      return true;
-    }
-  }
-  return false;
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -9,9 +9,6 @@ namespace tallygrind::detail {
 /// The bytes of a file as they are; empty if it cannot be read.
 std::string read_if_present(const std::filesystem::path& path);
 
-/// Searches a file of any size.
-bool file_contains(const std::filesystem::path& path, std::string_view text);
-
 /// For files that nobody else sees yet.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 

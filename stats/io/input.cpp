@@ -1,11 +1,12 @@
 #include "stats/io/input.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
+#include <zlib.h>
 
 #include <tallygrind/error.hpp>
+#include <utility>
 
+#include "stats/io/descriptor.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -17,7 +18,7 @@ constexpr std::size_t longest_line = std::size_t{16} << 20;
 }  // namespace
 
 Input::Input(const std::filesystem::path& path)
-    : name_(path.string()), file_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+    : name_(path.string()), file_(::gzopen(path.c_str(), "rbe"), ::gzclose) {
   if (!file_) throw Error(fmt::format("cannot read {}: {}", name_, errno_text()));
   while (buffer_.size() < block_size && refill()) {
   }
@@ -35,10 +36,6 @@ void Input::check_encoding() {
     throw Error(
         fmt::format("{} is UTF-16 text. Save it as UTF-8 (iconv -f utf-16 -t utf-8).", name_));
   }
-
-  if (buffer_.starts_with("\x1F\x8B")) {
-    throw Error(fmt::format("{} is compressed. Unpack it with gunzip first.", name_));
-  }
   if (contains(head().substr(0, 512), std::string_view("\0", 1))) {
     throw Error(fmt::format("{} is a binary file, where text was expected.", name_));
   }
@@ -52,10 +49,12 @@ bool Input::refill() {
   buffer_.erase(0, std::exchange(start_, 0));
   const std::size_t kept = buffer_.size();
   buffer_.resize(kept + block_size);
-  const ssize_t got = ::read(file_.get(), &buffer_[kept], block_size);
-  if (got < 0) throw Error(fmt::format("cannot read {}: {}", name_, errno_text()));
+  const int got = ::gzread(file_.get(), &buffer_[kept], block_size);
+  int status = Z_OK;
+  const std::string_view problem = ::gzerror(file_.get(), &status);
+  if (status != Z_OK) throw Error(fmt::format("cannot read {}", problem));
   buffer_.resize(kept + static_cast<std::size_t>(got));
-  if (got == 0) file_ = Descriptor();
+  if (got == 0) file_.reset();
   return got > 0;
 }
 
@@ -76,13 +75,13 @@ const char* Input::read_to_line_end() {
 }
 
 std::string Input::rest(std::size_t limit) {
-  struct stat status{};
-  const auto announced =
-      static_cast<std::size_t>(file_ && ::fstat(file_.get(), &status) == 0 ? status.st_size : 0);
+  std::error_code unknown;
+  std::uintmax_t announced = file_ ? std::filesystem::file_size(name_, unknown) : 0;
+  if (unknown) announced = 0;
   if (announced <= limit) buffer_.reserve(announced + block_size);
   while (announced <= limit && buffer_.size() <= limit && refill()) {
   }
-  if (std::max(announced, buffer_.size()) > limit) {
+  if (std::max<std::uintmax_t>(announced, buffer_.size()) > limit) {
     throw Error(fmt::format("{} is over the size limit of {} MiB.", name_, limit >> 20U));
   }
   buffer_.erase(0, std::exchange(start_, 0));

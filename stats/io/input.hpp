@@ -1,15 +1,16 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
-#include "stats/io/descriptor.hpp"
+struct gzFile_s;
 
 namespace tallygrind::detail {
 
-/// A text file read once from start to end, so pipes work too. A UTF-8 byte order mark is skipped;
-/// UTF-16 and compressed files are refused by name.
+/// A text file read once from start to end, so pipes work too. It may be compressed with gzip. A
+/// UTF-8 byte order mark is skipped, and UTF-16 is refused by name.
 class Input {
  public:
   explicit Input(const std::filesystem::path& path);
@@ -48,7 +49,7 @@ class Input {
   const char* read_to_line_end();
 
   std::string name_;
-  Descriptor file_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_{nullptr, nullptr};
   std::string buffer_;
   std::size_t start_ = 0;
   std::size_t line_number_ = 0;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <tallygrind/error.hpp>
+#include <utility>
 
 #include "stats/profile/builder.hpp"
 #include "stats/profile/checked_sum.hpp"
@@ -175,6 +176,7 @@ class Reader {
   void add_rows() {
     for (const Row& row : rows_) {
       if (row.symbol.object.empty()) continue;
+      file_.object_paths.insert(row.symbol.object);
       object_of_name_.emplace(row.symbol.name, row.symbol.object);
       object_of_file_.emplace(row.symbol.file, row.symbol.object);
     }

@@ -7,6 +7,7 @@
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/inclusive.hpp"
 #include "stats/text/strings.hpp"
+#include "stats/text/unicode.hpp"
 
 namespace tallygrind::detail {
 namespace {

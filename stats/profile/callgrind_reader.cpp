@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "stats/profile/builder.hpp"
 #include "stats/profile/compressed_names.hpp"
@@ -162,7 +163,10 @@ class Reader {
   }
 
   std::uint32_t object(std::string_view text) {
-    return objects_.resolve(text, [&](std::string_view path) { return builder_.object(path); });
+    return objects_.resolve(text, [&](std::string_view path) {
+      file_.object_paths.emplace(path);
+      return builder_.object(path);
+    });
   }
 
   std::uint32_t file(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <tallygrind/profile.hpp>
 
 #include "stats/io/input.hpp"
@@ -14,6 +15,8 @@ struct ProfileFile {
   std::string trigger{};  ///< Why the last part was dumped.
   std::vector<std::string> warnings{};
   bool is_annotate_text = false;
+  /// The profile keeps only their file names.
+  std::set<std::string> object_paths{};
 };
 
 /// Whether a file that starts so is in the Callgrind format, or its subset that Cachegrind writes.

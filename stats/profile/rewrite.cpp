@@ -8,7 +8,6 @@
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/inclusive.hpp"
 #include "stats/profile/symbols.hpp"
-#include "stats/sass/events.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -155,37 +154,6 @@ void add_estimated_cycles(Profile& profile) {
     costs.set(profile.events.size(), cycles);
   });
   profile.events.emplace_back(cycles_event);
-}
-
-std::string event_label(std::string_view event) {
-  static const std::map<std::string_view, std::string_view> labels{
-      {instructions_event, "Instructions"},
-      {system_calls_event, "System calls"},
-      {cycles_event, "Estimated cycles"},
-      {"Dr", "Data reads"},
-      {"Dw", "Data writes"},
-      {"I1mr", "L1 instruction misses"},
-      {"D1mr", "L1 read misses"},
-      {"D1mw", "L1 write misses"},
-      {"ILmr", "LL instruction misses"},
-      {"DLmr", "LL read misses"},
-      {"DLmw", "LL write misses"},
-      {"Bc", "Conditional branches"},
-      {"Bcm", "Mispredicted conditional"},
-      {"Bi", "Indirect branches"},
-      {"Bim", "Mispredicted indirect"},
-      {sass::instructions, "Static instructions"},
-      {sass::shared_bytes, "Shared memory bytes"},
-      {sass::stack_bytes, "Stack bytes"},
-      {sass::spills, "Spill loads and stores"},
-      {sass::widest_load, "Widest load bits"},
-      {sass::widest_store, "Widest store bits"}};
-  if (std::string_view bits = event;
-      (consume(bits, "Load") || consume(bits, "Store")) && all_digits(bits)) {
-    return fmt::format("{}-bit {}", bits, event[0] == 'L' ? "loads" : "stores");
-  }
-  const auto found = labels.find(event);
-  return std::string(found == labels.end() ? event : found->second);
 }
 
 }  // namespace tallygrind::detail

@@ -33,7 +33,4 @@ void select_events(Profile& profile, const std::vector<std::string>& events);
 /// last-level misses: KCachegrind's estimate, less its term for branches.
 void add_estimated_cycles(Profile& profile);
 
-/// A name for people: "Instructions" for "Ir".
-std::string event_label(std::string_view event);
-
 }  // namespace tallygrind::detail

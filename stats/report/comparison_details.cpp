@@ -2,10 +2,10 @@
 #include <array>
 #include <cmath>
 
+#include "stats/counts/scopes.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/report/wording.hpp"
-#include "stats/sass/events.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
 
@@ -20,7 +20,7 @@ std::vector<std::string> change_cells(std::string label, const Change& change) {
 }
 
 Table figures_table(const BenchmarkDiff& diff) {
-  Table table{{{sass::is_kernel(diff) ? "" : "Per iteration", Align::left},
+  Table table{{{words_for(diff.latest.scope).is_per_iteration ? "Per iteration" : "", Align::left},
                {"Old"},
                {"New"},
                {"Change"},
@@ -28,7 +28,7 @@ Table figures_table(const BenchmarkDiff& diff) {
   for (const EventChange& event : diff.events) {
     const bool is_viewed = &event == diff.events.data();
     if (!is_viewed && event.denoised.delta == 0 && event.event != instructions_event) continue;
-    table.rows.push_back(change_cells(event_label(event.event), event.denoised));
+    table.rows.push_back(change_cells(event.description.label, event.denoised));
     if (is_viewed &&
         (event.all.before != event.denoised.before || event.all.after != event.denoised.after)) {
       table.rows.push_back(change_cells("All, with noisy symbols", event.all));
@@ -70,14 +70,14 @@ std::vector<std::string> shown_names(const std::vector<DiffRow>& rows, std::size
 }
 
 Table rows_table(const BenchmarkDiff& diff, const DiffOptions& view, const ReportOptions& options) {
-  static constexpr std::array kinds{"Function", "File", "Object", "Line"};
+  const ScopeWords& scope = words_for(diff.latest.scope);
+  const std::array<std::string_view, 4> kinds{scope.row, "File", "Object", "Line"};
   Table table{{{view.inclusive ? "Inclusive change" : "Change"},
                {"Old"},
                {"New"},
                {"Calls"},
                {"", Align::left},
-               {sass::is_kernel(diff) ? "Opcode" : kinds.at(static_cast<std::size_t>(view.by)),
-                Align::name},
+               {std::string(kinds.at(static_cast<std::size_t>(view.by))), Align::name},
                {"Object", Align::name}}};
   const std::size_t listed = std::min(options.top, diff.rows.size());
   double rest = 0;
@@ -87,7 +87,7 @@ Table rows_table(const BenchmarkDiff& diff, const DiffOptions& view, const Repor
       rest += row.cost.delta;
       continue;
     }
-    table.tones.push_back(sass::is_kernel(diff) ? Tone::plain : tone_of(row.cost));
+    table.tones.push_back(scope.is_per_iteration ? tone_of(row.cost) : Tone::plain);
     table.rows.push_back({signed_amount(row.cost.delta), amount(row.cost.before),
                           amount(row.cost.after), calls_cell(row), row_note(row), row.name,
                           row.object});

@@ -2,7 +2,7 @@
 
 #include "stats/gate/rules.hpp"
 #include "stats/report/wording.hpp"
-#include "stats/sass/events.hpp"
+#include "stats/result/conditions.hpp"
 #include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"
 
@@ -51,7 +51,11 @@ std::string verdict_line(const Comparison& comparison) {
       parts.push_back(fmt::format("{} {}", grouped(counts[verdict]), to_string(verdict)));
     }
   }
-  const std::string tally = parts.empty() ? "no benchmarks" : join(parts, ", ");
+  std::string tally = parts.empty() ? "no benchmarks" : join(parts, ", ");
+  if (const auto noisy =
+          std::ranges::count_if(comparison.benchmarks, &BenchmarkDiff::has_rise_in_noise)) {
+    tally += fmt::format("; {} rose much in noisy symbols, which no limit sees", grouped(noisy));
+  }
   if (!comparison.gated) return fmt::format("Result: {}.", tally);
   if (!comparison.passed()) return fmt::format("Gate FAILED: {}.", tally);
   return fmt::format("Gate passed: {}{}.", tally,
@@ -64,14 +68,14 @@ Document::Title title_of(const Comparison& comparison) {
 }
 
 std::vector<std::string> condition_lines(const Comparison& comparison) {
-  constexpr std::size_t most = 10;
+  // Cases can each differ in their own way, and must not crowd out another kind of difference.
+  constexpr std::size_t most_of_a_kind = 3;
+  std::map<std::string_view, std::size_t> seen;
   std::vector<std::string> lines;
   for (const Comparison::Condition& condition : comparison.conditions) {
-    if (lines.size() < most) {
-      lines.push_back(
-          fmt::format("The sides differ in {}: \"{}\" against \"{}\".",
-                      replace_all(replace_all(condition.key, "cpu_", "CPU "), "gpu_", "GPU "),
-                      condition.before, condition.after));
+    if (++seen[condition.key] <= most_of_a_kind) {
+      lines.push_back(fmt::format("The sides differ in {}: \"{}\" against \"{}\".",
+                                  label_of(condition), condition.before, condition.after));
     }
   }
   if (!lines.empty()) lines.back() += " So a change may not come from the code.";
@@ -150,10 +154,9 @@ Document comparison_document(const Comparison& comparison, const ReportOptions& 
       add_benchmark_details(document, *diff, comparison.options, options);
     }
   }
-  if (std::ranges::any_of(diffs,
-                          [](const BenchmarkDiff* diff) { return sass::is_kernel(*diff); })) {
-    document.add_lines({sass::caveat});
-  }
+  std::vector<std::string> caveats;
+  for (const BenchmarkDiff* diff : diffs) add_caveat(caveats, diff->latest.scope);
+  document.add_lines(std::move(caveats));
   if (!verdict_first) {
     document.blocks.emplace_back(title_of(comparison));
     document.add_lines(finding_lines(comparison, diffs));

@@ -1,110 +1,93 @@
 #include <array>
-#include <cmath>
 
 #include "stats/gate/rules.hpp"
+#include "stats/io/json_text.hpp"
 #include "stats/report/formats.hpp"
-#include "stats/text/json_writer.hpp"
 
 namespace tallygrind::detail {
 namespace {
 
-constexpr auto one_line = JsonWriter::Layout::one_line;
-
-void write_change(JsonWriter& json, const Change& change) {
-  json.field("delta", change.delta).field("old", change.before).field("new", change.after);
+Json with_change(Json json, const Change& change) {
+  json["delta"] = change.delta;
+  json["old"] = change.before;
+  json["new"] = change.after;
+  return json;
 }
 
-void write_change(JsonWriter& json, std::string_view key, const Change& change) {
-  write_change(json.key(key).begin_object(one_line), change);
-  json.end();
-}
-
-void write_row(JsonWriter& json, const DiffRow& row) {
+Json row_json(const DiffRow& row) {
   static constexpr std::array presences{"changed", "new", "vanished"};
-  write_change(json.begin_object(one_line).field("name", row.name), row.cost);
-  json.field("object", row.object)
-      .field("status", presences.at(static_cast<std::size_t>(row.presence)));
-  if (row.calls) write_change(json, "calls", *row.calls);
-  if (!row.inlining.empty()) {
-    json.key("inlining").begin_array(one_line);
-    for (const DiffRow& part : row.inlining) write_row(json, part);
-    json.end();
-  }
-  json.end();
+  Json json = with_change({{"name", row.name}}, row.cost);
+  json["object"] = row.object;
+  json["status"] = presences.at(static_cast<std::size_t>(row.presence));
+  if (row.calls) json["calls"] = with_change({}, *row.calls);
+  for (const DiffRow& part : row.inlining) json["inlining"].push_back(row_json(part));
+  return json;
 }
 
-void write_time(JsonWriter& json, const TimeChange& time) {
-  json.key("time").begin_object().field("verdict", to_string(time.verdict));
-  write_change(json, "median_ns", time.median_ns);
-  json.field("processes", std::vector{time.processes_before, time.processes_after})
-      .field("relative", time.estimate);
-  if (!time.obstacle.empty()) json.field("reason", time.obstacle);
+Json time_json(const TimeChange& time) {
+  Json json{{"verdict", to_string(time.verdict)},
+            {"median_ns", with_change({}, time.median_ns)},
+            {"processes", {time.processes_before, time.processes_after}},
+            {"relative", time.estimate}};
+  if (!time.obstacle.empty()) json["reason"] = time.obstacle;
   if (time.verdict != Verdict::inconclusive) {
-    json.field("interval", std::vector{time.low, time.high}).field("p_value", time.p_value);
+    json["interval"] = {time.low, time.high};
+    json["p_value"] = time.p_value;
   }
-  json.end();
+  return json;
 }
 
-void write_findings(JsonWriter& json, bool passed, const std::vector<Finding>& findings) {
-  json.field("passed", passed).key("findings").begin_array();
+void add_findings(Json& json, bool passed, const std::vector<Finding>& findings) {
+  json["passed"] = passed;
+  json["findings"] = Json::array();
   for (const Finding& finding : findings) {
-    json.begin_object(one_line)
-        .field("kind", kind_name(finding.kind))
-        .field("allowed", finding.allowed)
-        .field("message", finding.message)
-        .end();
+    json["findings"].push_back({{"kind", kind_name(finding.kind)},
+                                {"allowed", finding.allowed},
+                                {"message", finding.message}});
   }
-  json.end();
 }
 
-void write_benchmark(JsonWriter& json, const BenchmarkDiff& diff, bool gated) {
-  json.begin_object().field("name", diff.name).field("verdict", to_string(diff.verdict));
+Json benchmark_json(const BenchmarkDiff& diff, bool gated) {
+  Json json{{"name", diff.name}, {"verdict", to_string(diff.verdict)}};
   if (diff.events.empty()) {
-    json.field("delta", std::nan(""));
+    json["delta"] = nullptr;
   } else {
-    write_change(json.field("event", diff.events[0].event), diff.events[0].denoised);
+    json["event"] = diff.events[0].event;
+    json = with_change(std::move(json), diff.events[0].denoised);
   }
-  if (!diff.reason.empty()) json.field("reason", diff.reason);
-  if (gated) write_findings(json, diff.passed(), diff.findings);
-  json.key("events").begin_object();
+  if (diff.has_rise_in_noise) json["rise_in_noise"] = true;
+  if (!diff.reason.empty()) json["reason"] = diff.reason;
+  if (gated) add_findings(json, diff.passed(), diff.findings);
+  json["events"] = Json::object();
   for (const EventChange& event : diff.events) {
-    write_change(json.key(event.event).begin_object(one_line), event.denoised);
-    write_change(json, "all", event.all);
-    json.end();
+    Json& change = json["events"][event.event] = with_change({}, event.denoised);
+    change["all"] = with_change({}, event.all);
   }
-  json.end();
-  if (diff.time) write_time(json, *diff.time);
-  json.field("notes", diff.notes).field("call_path", diff.call_path).key("functions").begin_array();
-  for (const DiffRow& row : diff.rows) write_row(json, row);
-  json.end().end();
+  if (diff.time) json["time"] = time_json(*diff.time);
+  json["notes"] = diff.notes;
+  json["call_path"] = diff.call_path;
+  Json& functions = json["functions"] = Json::array();
+  for (const DiffRow& row : diff.rows) functions.push_back(row_json(row));
+  return json;
 }
 
 }  // namespace
 
 std::string comparison_json(const Comparison& comparison) {
-  JsonWriter json;
-  json.begin_object().field("format", "tallygrind-comparison").field("version", 1);
+  Json top{{"format", "tallygrind-comparison"}, {"version", 1}};
   if (const auto& commit = comparison.first_bad_commit) {
-    json.key("first_bad_commit")
-        .begin_object(one_line)
-        .field("id", commit->id)
-        .field("subject", commit->subject)
-        .end();
+    top["first_bad_commit"] = {{"id", commit->id}, {"subject", commit->subject}};
   }
-  if (comparison.gated) write_findings(json, comparison.passed(), comparison.findings);
-  json.field("warnings", comparison.warnings).key("conditions").begin_array();
+  if (comparison.gated) add_findings(top, comparison.passed(), comparison.findings);
+  top["warnings"] = comparison.warnings;
+  top["conditions"] = Json::array();
   for (const Comparison::Condition& condition : comparison.conditions) {
-    json.begin_object(one_line)
-        .field("key", condition.key)
-        .field("old", condition.before)
-        .field("new", condition.after)
-        .end();
+    top["conditions"].push_back(
+        {{"key", condition.key}, {"old", condition.before}, {"new", condition.after}});
   }
-  json.end().key("benchmarks").begin_array();
-  for (const BenchmarkDiff& diff : comparison.benchmarks) {
-    write_benchmark(json, diff, comparison.gated);
-  }
-  return std::move(json.end().end()).finish();
+  return json_text(std::move(top), comparison.benchmarks.size(), [&](std::size_t i) {
+    return benchmark_json(comparison.benchmarks[i], comparison.gated);
+  });
 }
 
 }  // namespace tallygrind::detail

@@ -20,8 +20,7 @@ constexpr auto name = Table::Align::name;
 
 Table totals_table(const CallgrindStats& stats, const Totals& run, const Totals& baseline) {
   Table table{{{"", left}, {"All"}, {"Noisy symbols removed"}}};
-  table.rows.push_back(
-      {event_label(stats.profile.events.at(0)), grouped(run.all[0]), grouped(run.denoised[0])});
+  table.rows.push_back({stats.describe().label, grouped(run.all[0]), grouped(run.denoised[0])});
   table.rows.push_back({"Baseline", grouped(baseline.all[0]), grouped(baseline.denoised[0])});
   return table;
 }
@@ -34,7 +33,7 @@ Table per_iteration_table(const CallgrindStats& stats, const Totals& run, const 
     const double value = static_cast<double>(run.denoised[i] - baseline.denoised[i]) /
                          static_cast<double>(stats.number);
     if (event == system_calls_event && value == 0) continue;
-    const std::string label = event_label(event);
+    const std::string label = stats.describe(event).label;
     table.rows.push_back(
         {label, amount(value), label == event || event == instructions_event ? "" : event});
   }
@@ -59,7 +58,7 @@ std::string runs_line(const CallgrindStats& stats, int threads) {
       line += fmt::format("that disagree (unstable: {} to {})", grouped(lowest), grouped(highest));
     }
   }
-  return line;
+  return stats.complete ? line : line + "; INCOMPLETE, since some work could not be counted";
 }
 
 Table noise_table(const CallgrindStats& stats) {

@@ -1,5 +1,6 @@
 #include "stats/report/formats.hpp"
 #include "stats/result/json.hpp"
+#include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -7,7 +8,7 @@ namespace {
 
 /// Quoted as RFC 4180 says. An apostrophe keeps a spreadsheet from running the text as a formula.
 std::string text(std::string_view content) {
-  std::string cell = valid_utf8(content);
+  std::string cell = printable_lines(content);
   const std::size_t first = cell.find_first_not_of(' ');
   if (first != std::string::npos && contains("=+-@\t\r\n", cell.substr(first, 1))) {
     cell.insert(0, 1, '\'');
@@ -46,7 +47,7 @@ std::string result_csv(const Result& result) {
     csv += fmt::format("{},{},{},{},{},{}\n", text(benchmark.info.name),
                        status_name(benchmark.status), counts, time, text(benchmark.reason), more);
   }
-  return csv;
+  return inert_in_logs(csv);
 }
 
 std::string comparison_csv(const Comparison& comparison) {
@@ -69,7 +70,7 @@ std::string comparison_csv(const Comparison& comparison) {
                          text(row.object), change(row.cost));
     }
   }
-  return csv;
+  return inert_in_logs(csv);
 }
 
 }  // namespace tallygrind::detail

@@ -119,7 +119,7 @@ std::string Document::to_text(const Terminal& terminal) const {
       }
     }
   }
-  return text;
+  return inert_in_logs(text);
 }
 
 std::string Document::to_markdown() const {
@@ -131,7 +131,7 @@ std::string Document::to_markdown() const {
       if (text.size() + line.size() > markdown_budget) {
         return text + "\n*Cut short to fit a comment. The text and JSON reports have the rest.*\n";
       }
-      text.append(line).append("\n");
+      text += inert_in_logs(line + "\n");
     }
   }
   return text;

@@ -56,7 +56,7 @@ std::string folded_stacks(const std::vector<Subject>& subjects) {
     add_stacks(text, subject, *functions, std::move(outer));
   }
   if (!has_counts) throw Error("folded stacks are made of counts, and there are none here.");
-  return text;
+  return inert_in_logs(text);
 }
 
 }  // namespace tallygrind::detail

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "stats/report/formats.hpp"
+#include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -19,7 +20,7 @@ struct TestCase {
 std::string escaped(std::string_view text, bool is_attribute = true) {
   constexpr std::string_view replacement = "\xEF\xBF\xBD";
   std::string xml;
-  for (const char c : replace_all(replace_all(valid_utf8(text), "\xEF\xBF\xBE", replacement),
+  for (const char c : replace_all(replace_all(printable_lines(text), "\xEF\xBF\xBE", replacement),
                                   "\xEF\xBF\xBF", replacement)) {
     if (c == '&' || c == '<' || c == '>' || c == '"') {
       xml += std::map<char, const char*>{
@@ -27,8 +28,7 @@ std::string escaped(std::string_view text, bool is_attribute = true) {
     } else if (static_cast<unsigned char>(c) >= 0x20 || (c == '\n' && !is_attribute)) {
       xml += c;
     } else {
-      xml += c == '\n' || c == '\r' || c == '\t' ? fmt::format("&#{};", static_cast<int>(c))
-                                                 : std::string(replacement);
+      xml += fmt::format("&#{};", static_cast<int>(c));
     }
   }
   return xml;
@@ -56,7 +56,7 @@ std::string to_xml(const std::vector<TestCase>& cases) {
     }
     xml += "    </testcase>\n";
   }
-  return xml + "  </testsuite>\n</testsuites>\n";
+  return inert_in_logs(xml + "  </testsuite>\n</testsuites>\n");
 }
 
 void apply_findings(TestCase& test, const std::vector<Finding>& findings) {

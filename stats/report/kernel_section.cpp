@@ -1,6 +1,5 @@
 #include "stats/report/kernel_section.hpp"
 
-#include "stats/profile/rewrite.hpp"
 #include "stats/sass/events.hpp"
 #include "stats/text/numbers.hpp"
 
@@ -68,7 +67,8 @@ void add_kernel(Document& document, const CallgrindStats& kernel, const ReportOp
   Table figures{{{"", Table::Align::left}, {""}}};
   for (const std::string_view event :
        {sass::instructions, sass::registers, sass::shared_bytes, sass::stack_bytes, sass::spills}) {
-    figures.rows.push_back({event_label(event), figure(kernel, event)});
+    if (!kernel.profile.find_event(event)) continue;
+    figures.rows.push_back({kernel.describe(event).label, figure(kernel, event)});
   }
   document.add_table(std::move(figures));
   document.add_table(widths_table(kernel));

@@ -1,63 +1,73 @@
-#include "stats/profile/rewrite.hpp"
+#include "stats/io/json_text.hpp"
 #include "stats/report/formats.hpp"
-#include "stats/text/json_writer.hpp"
+#include "stats/text/hash.hpp"
 #include "stats/text/numbers.hpp"
+#include "stats/text/unicode.hpp"
 
 namespace tallygrind::detail {
 namespace {
 
-constexpr auto one_line = JsonWriter::Layout::one_line;
-
 /// "l1-read-misses" for D1mr.
-std::string slug(std::string_view event) {
-  std::string text = event_label(event);
+std::string slug(const Summary& summary, std::size_t event) {
+  std::string text = event < summary.descriptions.size() ? summary.descriptions[event].label
+                                                         : summary.events[event].first;
   for (char& c : text) {
     c = std::isalnum(static_cast<unsigned char>(c)) != 0 ? static_cast<char>(std::tolower(c)) : '-';
   }
   return text;
 }
 
+/// Bencher refuses a name of over 1,024 bytes. The hash keeps shortened ones apart.
+std::string bencher_name(const std::string& name) {
+  constexpr std::size_t most_bytes = 1024;
+  const std::string text = valid_utf8(name);
+  if (text.size() <= most_bytes) return name;
+  const std::string end = "... #" + short_hash(name);
+  std::size_t kept = most_bytes - end.size();
+  while (valid_utf8(text.substr(0, kept)).size() != kept) --kept;
+  return text.substr(0, kept) + end;
+}
+
 }  // namespace
 
 // The Bencher Metric Format: benchmark, then measure, then value. Latency is in nanoseconds.
 std::string bencher_json(const NamedSummaries& benchmarks) {
-  JsonWriter json;
-  json.begin_object();
+  Json json = Json::object();
   for (const auto& [name, summary] : benchmarks) {
     if (summary.events.empty() && !summary.time) continue;
-    json.key(name).begin_object();
-    for (const auto& [event, value] : summary.events) {
-      json.key(slug(event)).begin_object(one_line).field("value", value).end();
+    Json& measures = json[bencher_name(name)];
+    for (std::size_t i = 0; i < summary.events.size(); ++i) {
+      measures[slug(summary, i)]["value"] = summary.events[i].second;
     }
     if (const auto& time = summary.time) {
-      json.key("latency").begin_object(one_line).field("value", time->median_ns());
-      json.field("lower_value", time->q1_ns()).field("upper_value", time->q3_ns()).end();
+      measures["latency"] = {{"value", time->median_ns()},
+                             {"lower_value", time->q1_ns()},
+                             {"upper_value", time->q3_ns()}};
     }
-    json.end();
   }
-  return std::move(json.end()).finish();
+  return json_text(json);
 }
 
 // For github-action-benchmark's customSmallerIsBetter, which has one value under each name.
 std::string github_benchmark_json(const NamedSummaries& benchmarks) {
-  JsonWriter json;
-  json.begin_array();
+  Json json = Json::array();
   for (const auto& [name, summary] : benchmarks) {
     for (std::size_t i = 0; i < summary.events.size(); ++i) {
-      const auto& [event, value] = summary.events[i];
+      const double value = summary.events[i].second;
       if (i != 0 && value == 0) continue;
-      json.begin_object(one_line).field("name",
-                                        i == 0 ? name : fmt::format("{} ({})", name, slug(event)));
-      json.field("unit", slug(event)).field("value", value).end();
+      const std::string unit = slug(summary, i);
+      json.push_back({{"name", i == 0 ? name : fmt::format("{} ({})", name, unit)},
+                      {"unit", unit},
+                      {"value", value}});
     }
     if (const auto& time = summary.time) {
-      json.begin_object(one_line)
-          .field("name", summary.events.empty() ? name : name + " (time)")
-          .field("unit", "ns");
-      json.field("value", time->median_ns()).field("range", "IQR " + amount(time->iqr_ns())).end();
+      json.push_back({{"name", summary.events.empty() ? name : name + " (time)"},
+                      {"unit", "ns"},
+                      {"value", time->median_ns()},
+                      {"range", "IQR " + amount(time->iqr_ns())}});
     }
   }
-  return std::move(json.end()).finish();
+  return json_text(json);
 }
 
 }  // namespace tallygrind::detail

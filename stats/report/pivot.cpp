@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <tallygrind/error.hpp>
+#include <utility>
 
+#include "stats/counts/scopes.hpp"
 #include "stats/profile/name_table.hpp"
-#include "stats/profile/rewrite.hpp"
 #include "stats/report/time_section.hpp"
 #include "stats/result/json.hpp"
-#include "stats/sass/events.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
 
@@ -97,12 +97,12 @@ void add_sheet(Document& document, const std::string& title, const Sheet& sheet,
   for (const bool is_time : {false, true}) {
     Table table = table_of(sheet, is_time, options);
     if (table.rows.empty()) continue;
-    const bool of_kernels = sass::is_kernel(sheet.cells.begin()->second->counts);
-    const std::string_view first_event = of_kernels ? sass::instructions : instructions_event;
-    const std::string figure =
-        is_time ? fmt::format("{} time", options.minimum ? "Minimum" : "Median")
-                : event_label(options.event.empty() ? first_event : options.event) +
-                      (of_kernels ? "" : " per iteration");
+    std::string figure = fmt::format("{} time", options.minimum ? "Minimum" : "Median");
+    for (const auto& [place, benchmark] : sheet.cells) {
+      if (is_time || !benchmark->counts) continue;
+      figure = benchmark->counts->describe(options.event).label +
+               (words_for(benchmark->counts->scope).is_per_iteration ? " per iteration" : "");
+    }
     document.blocks.emplace_back(
         Document::Heading{title.empty() ? figure : fmt::format("{}: {}", title, figure)});
     document.add_table(std::move(table));

@@ -69,8 +69,7 @@ std::string report(const Comparison& comparison, const ReportOptions& options) {
     case Format::json:
       return detail::comparison_json(comparison);
     case Format::baseline:
-      throw UsageError(
-          "a comparison has no baseline form. Use `check --accept`, or `show --format baseline`.");
+      throw UsageError("a comparison has no baseline form; only a result has.");
     case Format::csv:
       return detail::comparison_csv(comparison);
     case Format::junit:

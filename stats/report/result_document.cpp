@@ -6,11 +6,14 @@
 #include "stats/report/time_section.hpp"
 #include "stats/report/wording.hpp"
 #include "stats/result/json.hpp"
-#include "stats/sass/events.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
 namespace {
+
+bool is_kernel(const Benchmark& benchmark) {
+  return benchmark.counts && benchmark.counts->scope == Scope::device_code;
+}
 
 void add_labelled(Document::Verbatim& block, std::string_view label, std::string_view text) {
   const std::vector<std::string_view> lines = split_lines(trim(text));
@@ -62,7 +65,7 @@ Table overview(const std::vector<const Benchmark*>& benchmarks, const ReportOpti
     const auto& time = benchmark->time;
     table.tones.push_back(benchmark->status == Status::failed ? Tone::bad : Tone::plain);
     table.rows.push_back(
-        {std::string(counts && !counts->stable() ? "unstable" : status_name(benchmark->status)),
+        {std::string(shown_status(*benchmark)),
          counts ? amount(counts->per_iteration(options.event)) : "",
          time ? duration(shown_time_ns(*time, options), time->significant_figures()) : "",
          time && time->is_gpu_time() ? duration(time->launch_overhead_ns(), 2) : "",
@@ -87,7 +90,7 @@ std::string with_warnings(Document document, const Info& info) {
 void add_benchmark(Document& document, const Benchmark& benchmark, const ReportOptions& options) {
   add_code(document, benchmark.info);
   if (benchmark.status != Status::ok) add_reason(document, benchmark);
-  if (sass::is_kernel(benchmark.counts)) {
+  if (is_kernel(benchmark)) {
     add_kernel(document, *benchmark.counts, options);
   } else if (benchmark.counts) {
     add_counts(document, *benchmark.counts, benchmark.info, options);
@@ -108,9 +111,6 @@ Document result_document(const Result& result, const ReportOptions& options) {
   } else if (result.benchmarks.size() > 1) {
     for (const Benchmark& benchmark : result.benchmarks) listed.push_back(&benchmark);
   }
-  const auto is_kernel = [](const Benchmark& benchmark) {
-    return sass::is_kernel(benchmark.counts);
-  };
   const bool has_only_kernels =
       !result.benchmarks.empty() && std::ranges::all_of(result.benchmarks, is_kernel);
   document.add_table(has_only_kernels ? kernels_overview(listed) : overview(listed, options));
@@ -125,7 +125,11 @@ Document result_document(const Result& result, const ReportOptions& options) {
   if (has_only_kernels && is_overview) {
     document.add_lines({"Load and Store are the widest, in bits. --details adds each opcode mix."});
   }
-  if (std::ranges::any_of(result.benchmarks, is_kernel)) document.add_lines({sass::caveat});
+  std::vector<std::string> caveats;
+  for (const Benchmark& benchmark : result.benchmarks) {
+    if (benchmark.counts) add_caveat(caveats, benchmark.counts->scope);
+  }
+  document.add_lines(std::move(caveats));
   return document;
 }
 

@@ -16,7 +16,7 @@ struct Subject {
   /// What the rows of `diff` are.
   DiffOptions view_of_rows{};
 
-  const Benchmark& latest() const { return pair.after != nullptr ? *pair.after : *pair.before; }
+  const Benchmark& latest() const { return pair.latest(); }
   bool is_compared() const { return diff != nullptr && !diff->events.empty(); }
   /// Self costs by function, less noise and baseline. Unless it `is_compared`, both sides are the
   /// latest; nothing if that has no counts of the event.

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "stats/counts/scopes.hpp"
 #include "stats/report/formats.hpp"
+#include "stats/result/json.hpp"
 #include "stats/text/numbers.hpp"
+#include "stats/text/strings.hpp"
 
 /// Phrases and measures that several reports share.
 namespace tallygrind::detail {
@@ -13,6 +16,17 @@ inline std::size_t name_width(const ReportOptions& options, const Table& table,
                               std::size_t column) {
   const std::size_t others = table.width_without(column);
   return options.width == 0 ? 120 : std::max<std::size_t>(options.width, others + 24) - others;
+}
+
+/// Adds what should be said of figures of `scope` to `caveats`, once.
+inline void add_caveat(std::vector<std::string>& caveats, Scope scope) {
+  if (!words_for(scope).caveat.empty()) add_once(caveats, words_for(scope).caveat);
+}
+
+inline std::string_view shown_status(const Benchmark& benchmark) {
+  if (benchmark.counts && !benchmark.counts->complete) return "incomplete";
+  return benchmark.counts && !benchmark.counts->stable() ? "unstable"
+                                                         : status_name(benchmark.status);
 }
 
 inline std::string relative_change(const Change& change) {

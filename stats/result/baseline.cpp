@@ -2,23 +2,14 @@
 
 #include <algorithm>
 
-#include "stats/compare/conditions.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
+#include "stats/result/conditions.hpp"
 #include "stats/result/json.hpp"
 
 namespace tallygrind::detail {
 namespace {
-
-Context portable_context(const Context& context, bool has_time) {
-  Context portable = context;
-  portable.erase("cpus");
-  portable.erase("unpinned");
-  if (!has_time) portable.erase("cpu");
-  if (portable.contains("flags")) portable["flags"] = portable_flags(portable["flags"]);
-  return portable;
-}
 
 /// Noise keeps its exact name if a pattern needs that, so that it is still noise when read back.
 Profile portable_profile(const Profile& profile, const std::vector<std::string>& noise) {
@@ -42,11 +33,18 @@ Benchmark compact(const Benchmark& benchmark, bool keeps_time) {
                   .context = portable_context(info.context, keeps_time)},
                  benchmark.status,
                  benchmark.reason};
+  for (const CodeFile& file : info.code_files) {
+    if (file.compiler.empty()) continue;
+    kept.info.code_files.push_back({.name = standard_object(file.name), .compiler = file.compiler});
+  }
   if (const auto& counts = benchmark.counts) {
     kept.counts = {.number = counts->number,
                    .profile = portable_profile(counts->profile, counts->noise),
                    .baseline_profile = portable_profile(counts->baseline_profile, counts->noise),
-                   .noise = counts->noise};
+                   .noise = counts->noise,
+                   .scope = counts->scope,
+                   .complete = counts->complete,
+                   .own_events = counts->own_events};
     if (!counts->stable()) kept.counts->varying = counts->varying;
   }
   if (keeps_time) {

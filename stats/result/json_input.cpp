@@ -1,10 +1,13 @@
 #include <algorithm>
 #include <set>
 
+#include "stats/counts/events.hpp"
+#include "stats/counts/scopes.hpp"
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/result/json.hpp"
 #include "stats/result/json_profile.hpp"
+#include "stats/result/upgrade.hpp"
 #include "stats/text/printable.hpp"
 
 namespace tallygrind::detail {
@@ -23,9 +26,7 @@ void check_kind(const JsonValue& top, bool complete) {
     throw WrongKind("is a comparison, not a result. Results come from count, time, run and exec.");
   }
   if (format == nullptr ? complete : format->text() != "tallygrind") {
-    throw WrongKind(
-        "is JSON but not a tallygrind result: it lacks \"format\": \"tallygrind\". Save one with "
-        "-o.");
+    throw WrongKind("is JSON but not a tallygrind result: it lacks \"format\": \"tallygrind\".");
   }
   if (format == nullptr || (!complete && top.find("version") == nullptr)) return;
   if (const auto version = top.at("version").integer(1, max_cost); version > result_version) {
@@ -69,6 +70,48 @@ void require_equal(const JsonValue& json, std::string_view key, Cost actual) {
       fmt::format("\"{}\" is {}, but the functions add up to {}", key, read_cost(*stated), actual));
 }
 
+std::string text_or_empty(const JsonValue& json, std::string_view key) {
+  const JsonValue* const value = json.find(key);
+  return value == nullptr ? "" : value->text();
+}
+
+template <typename Owner>
+void read_warnings(const JsonValue& json, Owner& owner) {
+  if (const JsonValue* warnings = json.find("warnings")) owner.warnings = warnings->texts();
+  const JsonValue* const codes = json.find("warning_codes");
+  for (std::size_t i = 0; i < owner.warnings.size(); ++i) {
+    WarningCode code = code_of_uncoded(owner.warnings[i]);
+    if (codes != nullptr && i < codes->items().size()) {
+      // One from a later release wraps round to the first, which is "other".
+      const auto* const name = std::ranges::find(warning_code_names, codes->items()[i].text());
+      code = static_cast<WarningCode>((name - warning_code_names.begin()) %
+                                      std::ssize(warning_code_names));
+    }
+    if (code != WarningCode::other) owner.warning_codes[owner.warnings[i]] = code;
+  }
+}
+
+Event read_event(const JsonValue& json) {
+  Event event{json.at("name").text(), json.at("label").text(), text_or_empty(json, "unit"),
+              json.at("better").text() == "higher"};
+  if (const JsonValue* limit = json.find("limit_percent"))
+    event.default_limit.percent = limit->number();
+  if (const JsonValue* limit = json.find("limit_absolute"))
+    event.default_limit.absolute = limit->number();
+  return event;
+}
+
+void read_nature(const JsonValue& json, CallgrindStats& stats) {
+  const auto* const scope = std::ranges::find(scopes, json.at("scope").text(), &ScopeWords::key);
+  if (scope == scopes.end()) throw Error("\"scope\" is not one that this release knows");
+  stats.scope = static_cast<Scope>(scope - scopes.begin());
+  stats.complete = json.at("complete").boolean();
+  for (const JsonValue& item : json.at("event_descriptions").items()) {
+    Event event = read_event(item);
+    if (event != usual_description(event.name, stats)) stats.own_events.push_back(std::move(event));
+  }
+}
+
 CallgrindStats read_counts(const JsonValue& json, std::int64_t number) {
   CallgrindStats stats{.number = number, .profile = read_json_profile(json)};
   if (const JsonValue* baseline = json.find("baseline_profile")) {
@@ -81,6 +124,7 @@ CallgrindStats read_counts(const JsonValue& json, std::int64_t number) {
   }
   require_equal(json, "total", stats.profile.total()[0]);
   require_equal(json, "baseline", stats.baseline_profile.total()[0]);
+  if (json.find("scope") != nullptr) read_nature(json, stats);
   if (const JsonValue* noise = json.find("noise")) stats.noise = noise->texts();
   if (const JsonValue* repeats = json.find("repeats")) stats.repeats = repeats->integers();
   if (const JsonValue* varying = json.find("varying")) {
@@ -98,7 +142,7 @@ CallgrindStats read_counts(const JsonValue& json, std::int64_t number) {
   }
   if (const JsonValue* stable = json.find("stable");
       stable != nullptr && !stable->boolean() && stats.stable()) {
-    stats.varying.push_back({.name = "(not recorded)", .highest = 1});
+    stats.varying.push_back({.name = "(not recorded)", .highest = max_cost});
   }
   return stats;
 }
@@ -150,12 +194,18 @@ void read_benchmark(const JsonValue& json, Benchmark& benchmark) {
   info.name = json.at("name").text();
   info.context = read_context(json);
   if (const JsonValue* named = json.find("named")) info.named = named->boolean();
-  if (const JsonValue* stmt = json.find("stmt")) info.stmt = stmt->text();
-  if (const JsonValue* setup = json.find("setup")) info.setup = setup->text();
+  info.stmt = text_or_empty(json, "stmt");
+  info.setup = text_or_empty(json, "setup");
   if (const JsonValue* threads = json.find("threads")) {
     info.threads = read_ordinal(*threads);
   }
-  if (const JsonValue* warnings = json.find("warnings")) info.warnings = warnings->texts();
+  read_warnings(json, info);
+  if (const JsonValue* files = json.find("code_files")) {
+    for (const JsonValue& file : files->items()) {
+      info.code_files.push_back({file.at("name").text(), text_or_empty(file, "path"),
+                                 text_or_empty(file, "build_id"), text_or_empty(file, "compiler")});
+    }
+  }
   if (const JsonValue* parameters = json.find("parameters")) {
     for (const JsonValue& parameter : parameters->members()) {
       info.parameters.emplace_back(parameter.key(), parameter.text());
@@ -166,7 +216,7 @@ void read_benchmark(const JsonValue& json, Benchmark& benchmark) {
   if (const JsonValue* items = json.find("items")) info.items = read_cost(*items);
   benchmark.status = read_status(json.at("status"));
   if (benchmark.status != Status::ok) {
-    if (const JsonValue* reason = json.find("reason")) benchmark.reason = reason->text();
+    benchmark.reason = text_or_empty(json, "reason");
     return;
   }
   const std::int64_t number = json.at("number").integer(1, max_cost);
@@ -183,6 +233,7 @@ Result parse_result(std::string_view text) {
   Result result;
   // Sorted keys put "version" last, and a newer version explains any other fault.
   std::string first_fault;
+  std::vector<std::size_t> without_scope;
   const JsonValue top =
       parse_json(text, "benchmarks", [&](const JsonValue& item, const JsonValue& so_far) {
         check_kind(so_far, false);
@@ -190,6 +241,9 @@ Result parse_result(std::string_view text) {
         Benchmark& benchmark = result.benchmarks.emplace_back();
         try {
           read_benchmark(item, benchmark);
+          if (benchmark.counts && item.at("counts").find("scope") == nullptr) {
+            without_scope.push_back(result.benchmarks.size() - 1);
+          }
         } catch (const Error& error) {
           first_fault = fmt::format("in benchmark {} (\"{}\"), {}", result.benchmarks.size(),
                                     abbreviate(printable(benchmark.info.name), 60), error.what());
@@ -203,7 +257,7 @@ Result parse_result(std::string_view text) {
     result.shard = {static_cast<int>(shard->at("index").integer(1, count)), count,
                     shard->at("selection").text()};
   }
-  if (const JsonValue* warnings = top.find("warnings")) result.warnings = warnings->texts();
+  read_warnings(top, result);
   const Context shared = read_context(top);
   std::set<std::string_view> names;
   for (Benchmark& benchmark : result.benchmarks) {
@@ -212,6 +266,7 @@ Result parse_result(std::string_view text) {
       throw Error(fmt::format("two benchmarks are named \"{}\"", benchmark.info.name));
     }
   }
+  for (const std::size_t index : without_scope) upgrade_counts(result.benchmarks[index]);
   return result;
 }
 

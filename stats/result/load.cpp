@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <tallygrind/error.hpp>
+#include <utility>
 
 #include "stats/counts/advice.hpp"
 #include "stats/profile/annotate_reader.hpp"
 #include "stats/profile/builder.hpp"
 #include "stats/profile/rewrite.hpp"
+#include "stats/result/conditions.hpp"
 #include "stats/result/json.hpp"
 #include "stats/text/strings.hpp"
 
@@ -28,7 +30,7 @@ ProfileFile read_any_profile(Input& input) {
   if (looks_like_annotate(input.head())) return read_annotate(input);
   throw Error(fmt::format(
       "{} is not a tallygrind result, a Callgrind or Cachegrind profile, or callgrind_annotate "
-      "text. Make one with `tallygrind count -o FILE` or `valgrind --tool=callgrind`.",
+      "text. Save a result, or make a profile with `valgrind --tool=callgrind`.",
       input.name()));
 }
 
@@ -38,9 +40,11 @@ Result as_result(ProfileFile file, const std::filesystem::path& path) {
   CallgrindStats stats{.info = {.name = names_program ? std::string(file_name(words.front()))
                                                       : path.filename().string(),
                                 .named = false,
-                                .stmt = names_program ? file.command : "",
-                                .warnings = std::move(file.warnings)},
-                       .profile = std::move(file.profile)};
+                                .stmt = names_program ? file.command : ""},
+                       .profile = std::move(file.profile),
+                       .scope = Scope::foreign_profile};
+  for (const std::string& doubt : file.warnings)
+    stats.info.warn(WarningCode::doubtful_input, doubt);
   if (const std::string version = valgrind_version(file.creator); !version.empty()) {
     stats.info.context["valgrind"] = version;
   }
@@ -67,6 +71,7 @@ ProfileFile sum_profiles(std::vector<ProfileFile> parts) {
   for (std::size_t i = 1; i < parts.size(); ++i) {
     builder.add(std::exchange(parts[i].profile, {}));
     for (const std::string& warning : parts[i].warnings) add_once(sum.warnings, warning);
+    sum.object_paths.merge(parts[i].object_paths);
   }
   sum.profile = std::move(builder).finish();
   return sum;

@@ -6,9 +6,6 @@
 
 namespace tallygrind::detail {
 
-/// In the context of a benchmark that was read from such text.
-inline constexpr const char* annotate_context_key = "from_callgrind_annotate";
-
 /// The parts, threads or processes of one run, as one profile.
 ProfileFile sum_profiles(std::vector<ProfileFile> parts);
 

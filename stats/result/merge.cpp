@@ -2,8 +2,8 @@
 #include <tallygrind/error.hpp>
 #include <tallygrind/result.hpp>
 
-#include "stats/compare/conditions.hpp"
 #include "stats/counts/repeats.hpp"
+#include "stats/result/conditions.hpp"
 #include "stats/result/shards.hpp"
 #include "stats/text/strings.hpp"
 
@@ -15,19 +15,30 @@ namespace {
       fmt::format("the runs of \"{}\" cannot be merged: {}.", benchmark.info.name, problem));
 }
 
-void require_same_workload(const Benchmark& first, const Benchmark& second) {
+/// Lesser differences become warnings of `first`.
+void require_same_workload(Benchmark& first, const Benchmark& second) {
   if (first.info.stmt != second.info.stmt || first.info.setup != second.info.setup) {
-    refuse(first, "they are of different code. Give each its own --name");
+    refuse(first, "they are of different code. Give each its own name");
   }
   for (const Comparison::Condition& condition : differing_conditions(first, second)) {
-    refuse(first,
-           fmt::format("they differ in {} ({} against {}). To keep both, give each its own --name",
-                       condition.key, condition.before, condition.after));
+    const std::string difference = fmt::format("differ in {} ({} against {})", label_of(condition),
+                                               condition.before, condition.after);
+    if (prevents_merging(condition)) {
+      refuse(first, fmt::format("they {}. To keep both, give each its own name", difference));
+    }
+    first.info.warn(WarningCode::runs_differ, fmt::format("The merged runs {}.", difference));
+  }
+  for (const CodeFile& file : second.info.code_files) {
+    const auto twin = std::ranges::find(first.info.code_files, file.name, &CodeFile::name);
+    if (twin == first.info.code_files.end() || twin->build_id == file.build_id) continue;
+    first.info.warn(WarningCode::runs_differ,
+                    fmt::format("The merged runs are of different builds of {}.", file.name));
   }
   if (first.counts && second.counts &&
       (first.counts->number != second.counts->number ||
+       first.counts->scope != second.counts->scope ||
        first.counts->profile.events != second.counts->profile.events)) {
-    refuse(first, "they were counted with different -n or events");
+    refuse(first, "they were counted with different iterations, scopes or events");
   }
   if (!first.time || !second.time) return;
   for (const Measurement::Process& process : second.time->processes) {
@@ -78,6 +89,7 @@ Result merge(std::vector<Result> results) {
   std::vector<std::vector<Benchmark>> runs;
   for (Result& result : results) {
     for (const std::string& warning : result.warnings) detail::add_once(merged.warnings, warning);
+    merged.warning_codes.merge(result.warning_codes);
     for (Benchmark& benchmark : result.benchmarks) {
       const auto [place, is_new] = places.emplace(benchmark.info.name, runs.size());
       if (is_new) runs.emplace_back();

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tallygrind/error.hpp>
 
-#include "stats/compare/conditions.hpp"
+#include "stats/result/conditions.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -43,12 +43,14 @@ void warn_of_toolchains(Result& whole, const std::vector<Result>& shards) {
     if (measured(*other) == other->benchmarks.end()) continue;
     for (const Comparison::Condition& condition :
          differing_conditions(*measured(*first), *measured(*other))) {
-      if (condition.key == "threads") continue;
-      whole.warnings.push_back(
+      // Those two follow the case, not the machine.
+      if (condition.key == "threads" || condition.key == "unpinned") continue;
+      whole.warn(
+          WarningCode::runs_differ,
           fmt::format("Shards {} and {} differ in {}: \"{}\" against \"{}\". Their figures may not "
                       "be comparable.",
-                      first->shard->index, other->shard->index, condition.key, condition.before,
-                      condition.after));
+                      first->shard->index, other->shard->index, label_of(condition),
+                      condition.before, condition.after));
     }
   }
 }
@@ -58,6 +60,10 @@ Result joined(std::vector<Result> shards) {
                     [](const Result& result) { return result.shard ? result.shard->index : 0; });
   require_each_once(shards);
   Result whole;
+  for (Result& shard : shards) {
+    for (const std::string& warning : shard.warnings)
+      whole.warn(shard.warning_codes[warning], warning);
+  }
   warn_of_toolchains(whole, shards);
   // Cases were dealt out in turn.
   for (std::size_t turn = 0, taken = 1; taken != 0; ++turn) {

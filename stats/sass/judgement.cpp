@@ -7,8 +7,9 @@
 
 namespace tallygrind::detail::sass {
 
-std::string split_accesses(const BenchmarkDiff& diff, std::string_view guard) {
-  const bool of_loads = guard == widest_load;
+std::string split_accesses(const BenchmarkDiff& diff, std::string_view event) {
+  const bool of_loads = event == widest_load;
+  if (diff.latest.scope != Scope::device_code || (!of_loads && event != widest_store)) return {};
   for (auto at = widths.rbegin(); at != widths.rend(); ++at) {
     const int least = *at;
     Change wide;
@@ -29,15 +30,6 @@ std::string split_accesses(const BenchmarkDiff& diff, std::string_view guard) {
     }
   }
   return {};
-}
-
-bool has_worsened(const BenchmarkDiff& diff) {
-  return std::ranges::any_of(diff.events, [&](const EventChange& change) {
-    if (!is_better_higher(change.event)) {
-      return change.all.delta > 0 && std::ranges::count(guarded, change.event) != 0;
-    }
-    return change.all.delta < 0 || !split_accesses(diff, change.event).empty();
-  });
 }
 
 }  // namespace tallygrind::detail::sass

@@ -4,11 +4,8 @@
 
 namespace tallygrind::detail::sass {
 
-/// What shows that wide accesses were split into narrower ones, though the widest may remain. Empty
-/// if none were. `guard` is `widest_load` or `widest_store`.
-std::string split_accesses(const BenchmarkDiff& diff, std::string_view guard);
-
-/// Shorter code is no better for spilling, or for moving less at a time.
-bool has_worsened(const BenchmarkDiff& diff);
+/// If `event` is a kernel's widest load or store: what shows that wide accesses were split into
+/// narrower ones, though the widest may remain. Otherwise, and if none were, empty.
+std::string split_accesses(const BenchmarkDiff& diff, std::string_view event);
 
 }  // namespace tallygrind::detail::sass

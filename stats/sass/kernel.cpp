@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "stats/counts/events.hpp"
 #include "stats/profile/builder.hpp"
 #include "stats/sass/events.hpp"
 #include "stats/text/strings.hpp"
@@ -53,15 +54,27 @@ int width_of(const std::vector<std::string_view>& parts) {
 
 }  // namespace
 
+std::vector<Event> events() {
+  const Limit no_worse{.absolute = 0};
+  std::vector<Event> all{{instructions, "Static instructions", "instructions", false, usual_limit},
+                         {registers, "Registers", "registers"},
+                         {shared_bytes, "Shared memory bytes", "bytes"},
+                         {stack_bytes, "Stack bytes", "bytes", false, no_worse},
+                         {spills, "Spill loads and stores", "instructions", false, no_worse},
+                         {widest_load, "Widest load bits", "bits", true, no_worse},
+                         {widest_store, "Widest store bits", "bits", true, no_worse}};
+  for (const auto& [access, plural] : {std::pair("Load", "loads"), std::pair("Store", "stores")}) {
+    for (const int width : widths) {
+      all.push_back({fmt::format("{}{}", access, width), fmt::format("{}-bit {}", width, plural),
+                     "instructions"});
+    }
+  }
+  return all;
+}
+
 Benchmark Kernel::as_benchmark() const {
   ProfileBuilder builder;
-  for (const std::string_view event :
-       {instructions, registers, shared_bytes, stack_bytes, spills, widest_load, widest_store}) {
-    builder.event(event);
-  }
-  for (const char* access : {"Load", "Store"}) {
-    for (const int width : widths) builder.event(fmt::format("{}{}", access, width));
-  }
+  for (const Event& event : events()) builder.event(event.name);
   const auto add = [&](std::string_view row, Costs costs) {
     builder.add_line(builder.function(builder.name(row), 0), {.self = std::move(costs)});
   };
@@ -89,11 +102,14 @@ Benchmark Kernel::as_benchmark() const {
   const std::string name = readable_name(symbol);
   CallgrindStats stats{.info = {.name = architecture + "/" + name,
                                 .parameters = {{"name", name}, {"arch", architecture}}},
-                       .profile = std::move(builder).finish()};
+                       .profile = std::move(builder).finish(),
+                       .scope = Scope::device_code,
+                       .own_events = events()};
   stats.profile.has_calls = false;
   stats.repeats = {stats.total()};
   if (std::min({resources.registers, resources.shared_bytes, resources.stack_bytes}) < 0) {
-    stats.info.warnings.emplace_back(
+    stats.info.warn(
+        WarningCode::device_code,
         "The toolkit cannot tell all that it uses, as with recursion; that is given as 0.");
   }
   return Benchmark().add(std::move(stats));

@@ -9,35 +9,44 @@
 namespace tallygrind::detail {
 namespace {
 
-bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
+std::string spelt_out(std::int32_t control) {
+  return control < 0x80 ? fmt::format("\\x{:02x}", control) : fmt::format("\\u{:04x}", control);
+}
 
 }  // namespace
 
-std::size_t characters(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
-}
-
-std::size_t offset_of_character(std::string_view text, std::size_t index) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (starts_character(text[at]) && index-- == 0) return at;
-  }
-  return text.size();
-}
-
 std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char c : valid_utf8(text)) {
-    if (c == '\n') {
-      shown += "\\n";
-    } else if (c == '\t') {
-      shown += ' ';
-    } else if (static_cast<unsigned char>(c) < 0x20 || c == 0x7f) {
-      shown += fmt::format("\\x{:02x}", static_cast<int>(c));
-    } else {
-      shown += c;
+  return replace_controls(text, [](std::int32_t control) -> std::string {
+    if (control == '\t') return " ";
+    return control == '\n' ? "\\n" : spelt_out(control);
+  });
+}
+
+std::string printable_lines(std::string_view text) {
+  return replace_controls(text, [](std::int32_t control) {
+    return control == '\n' || control == '\t' ? std::string(1, static_cast<char>(control))
+                                              : spelt_out(control);
+  });
+}
+
+std::string inert_in_logs(std::string_view text) {
+  std::string inert;
+  for (std::string_view line : split_lines(text)) {
+    // GitHub skips every kind of space before "::".
+    const std::size_t start = line.find("::");
+    const bool may_be_command =
+        start != std::string_view::npos && is_all_space(line.substr(0, start));
+    if (may_be_command) {
+      inert.append(line.substr(0, start)).append("\\");
+      line.remove_prefix(start);
     }
+    inert.append(line).append("\n");
   }
-  return shown;
+  // The older form, and those of Azure and TeamCity, work anywhere in a line.
+  for (const std::string_view start : {"##[", "##vso[", "##teamcity["}) {
+    inert = replace_all(inert, start, fmt::format("#\\{}", start.substr(1)));
+  }
+  return inert;
 }
 
 std::string indented(std::string_view text, std::string_view indent) {
@@ -51,34 +60,36 @@ std::string indented(std::string_view text, std::string_view indent) {
 
 std::string wrapped(std::string start, std::string_view text, std::size_t indent,
                     std::size_t width) {
-  std::size_t used = characters(start);
-  if (width < 40 || used + characters(text) <= width) return start.append(text).append("\n");
+  std::size_t used = display_width(start);
+  if (width < 40 || used + display_width(text) <= width) return start.append(text).append("\n");
   std::string_view separator;
   std::vector<std::string_view> words;
   for (std::string_view rest : split(text, " ")) {
     for (; !rest.empty(); rest.remove_prefix(words.back().size())) {
-      words.push_back(rest.substr(0, offset_of_character(rest, width - indent)));
+      words.push_back(rest.substr(0, bytes_that_fit(rest, width - indent)));
     }
   }
   for (const std::string_view word : words) {
-    if (!separator.empty() && used + 1 + characters(word) > width) {
+    if (!separator.empty() && used + 1 + display_width(word) > width) {
       start.append("\n").append(indent, ' ');
       used = indent;
       separator = "";
     }
     start.append(separator).append(word);
-    used += separator.size() + characters(word);
+    used += separator.size() + display_width(word);
     separator = " ";
   }
   return start + "\n";
 }
 
 std::string abbreviate(std::string_view text, std::size_t width) {
-  const std::size_t length = characters(text);
+  const std::size_t length = display_width(text);
   if (length <= width || width < 4) return std::string(text);
   const std::size_t tail = (width - 3) / 3;
-  return fmt::format("{}...{}", text.substr(0, offset_of_character(text, width - 3 - tail)),
-                     text.substr(offset_of_character(text, length - tail)));
+  // One column more, in case a wide character lies across the cut.
+  std::string_view end = text.substr(bytes_that_fit(text, length - tail));
+  if (display_width(end) > tail) end = text.substr(bytes_that_fit(text, length - tail + 1));
+  return fmt::format("{}...{}", text.substr(0, bytes_that_fit(text, width - 3 - tail)), end);
 }
 
 }  // namespace tallygrind::detail

@@ -1,7 +1,5 @@
 #include "stats/text/strings.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -17,38 +15,7 @@ std::optional<Number> parse_whole(std::string_view text) {
   return value;
 }
 
-/// The length of the character that starts `text`, or 0 (RFC 3629, section 4).
-std::size_t utf8_length(std::string_view text) {
-  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(text[at]); };
-  if (byte(0) < 0x80) return 1;
-  if (byte(0) < 0xC2 || byte(0) > 0xF4) return 0;
-  const std::size_t length = 2U + (byte(0) >= 0xE0 ? 1U : 0U) + (byte(0) >= 0xF0 ? 1U : 0U);
-  if (text.size() < length) return 0;
-  for (std::size_t at = 1; at < length; ++at) {
-    if ((byte(at) & 0xC0U) != 0x80U) return 0;
-  }
-  const bool overlong = (byte(0) == 0xE0 && byte(1) < 0xA0) || (byte(0) == 0xF0 && byte(1) < 0x90);
-  const bool out_of_range =
-      (byte(0) == 0xED && byte(1) > 0x9F) || (byte(0) == 0xF4 && byte(1) > 0x8F);
-  return overlong || out_of_range ? 0 : length;
-}
-
 }  // namespace
-
-std::string valid_utf8(std::string_view text) {
-  std::string valid;
-  std::size_t copied = 0;
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t length = utf8_length(text.substr(at));
-    if (length == 0) {
-      valid.append(text.substr(copied, at - copied))
-          .append(fmt::format("\\x{:02x}", static_cast<unsigned char>(text[at])));
-      copied = at + 1;
-    }
-    at += std::max<std::size_t>(length, 1);
-  }
-  return valid.append(text.substr(copied));
-}
 
 std::string_view trim(std::string_view text) {
   const auto is_space = [](char c) { return is_blank(c) || c == '\r' || c == '\n'; };

@@ -32,10 +32,6 @@ std::vector<std::string_view> split_lines(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
-/// `text` with each byte that is no part of a UTF-8 character spelt out, as in "\xe9". One mark for
-/// all would make different names alike.
-std::string valid_utf8(std::string_view text);
-
 /// Both want the whole text to be the number, and ignore the locale.
 std::optional<std::int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_number(std::string_view text);

@@ -78,9 +78,9 @@ std::string take_line(std::vector<Strip>& strips, std::size_t row, Tone tone,
   std::string line;
   for (Strip& strip : strips) {
     std::string& rest = strip.cells[row];
-    const std::string piece = rest.substr(0, offset_of_character(rest, strip.width));
+    const std::string piece = rest.substr(0, bytes_that_fit(rest, strip.width));
     rest.erase(0, piece.size());
-    const std::string padding(strip.width - characters(piece), ' ');
+    const std::string padding(strip.width - display_width(piece), ' ');
     const std::string shown =
         terminal.painted(piece, strip.is_first || row == 0 ? tone : Tone::plain);
     line.append(gap, ' ').append(strip.align == Table::Align::right ? padding + shown
@@ -132,9 +132,10 @@ std::size_t Table::width_without(std::size_t column) const {
   for (std::size_t i = 0; i < columns.size(); ++i) {
     std::size_t width = 0;
     for (const auto& cells : rows) {
-      width = std::max(width, i < cells.size() ? characters(cells[i]) : 0);
+      width = std::max(width, i < cells.size() ? display_width(cells[i]) : 0);
     }
-    if (i != column && width != 0) total += gap + std::max(width, characters(columns[i].heading));
+    if (i != column && width != 0)
+      total += gap + std::max(width, display_width(columns[i].heading));
   }
   return total;
 }
@@ -150,7 +151,7 @@ std::string Table::to_text(const Terminal& terminal) const {
       strip.cells.push_back(i < cells.size() ? printable(cells[i]) : "");
     }
     for (const std::string& cell : strip.cells) {
-      strip.width = std::max(strip.width, characters(cell));
+      strip.width = std::max(strip.width, display_width(cell));
     }
   }
   std::string text;

@@ -192,7 +192,8 @@ void build_faulty_suite(const Sandbox& sandbox) {
     TALLYGRIND_BENCHMARK(bad) { cuda::measure(state, [](cudaStream_t s) { fault<<<1, 1, 0, s>>>(nullptr); }); }
     TALLYGRIND_BENCHMARK(good) { cuda::measure(state, [](cudaStream_t s) { work<<<1, 1, 0, s>>>(9000); }); })");
   sandbox.must_run({nvcc(), "-std=c++20", "-O2", "-arch=native", "-cudart", "shared", "-I",
-                    source_folder() / "harness/include", "suite.cu",
+                    source_folder() / "harness/include", "-I",
+                    source_folder() / "collector/include", "suite.cu",
                     build_folder() / "harness/libtallygrind_main.a", "-o", "suite"});
 }
 

@@ -86,7 +86,7 @@ TEST_CASE("a Python failure shows its traceback") {
   CHECK_THROWS_WITH(run("raise SystemExit(0)"), has("SystemExit"));
   CHECK_THROWS_WITH(Timer({.stmt = "1 / 0", .python = python}).collect_callgrind(),
                     has("ZeroDivisionError"));
-  CHECK_THROWS_WITH(Timer({.python = "no-such-python"}).timeit(), has("--python"));
+  CHECK_THROWS_WITH(Timer({.python = "no-such-python"}).timeit(), has("Python was not found"));
 }
 
 }  // namespace

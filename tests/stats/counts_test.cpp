@@ -44,7 +44,7 @@ TEST_CASE("noise is the loader and waits and look-ups but not the allocator or t
     stats.noise = {pattern};
     CHECK(stats.denoised() == 7000);
   }
-  CHECK_THROWS_WITH(stats.total("D1mr"), has("--cache-sim"));
+  CHECK_THROWS_WITH(stats.total("D1mr"), has("Simulating the caches"));
 }
 
 TEST_CASE("standard names drop only what differs between builds") {

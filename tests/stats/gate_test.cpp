@@ -85,6 +85,7 @@ TEST_CASE("nothing passes silently unless it is allowed") {
   unstable.counts->varying = {{"wobbly", "", 1, 2}};
   const Benchmark only_time{.info = {.name = "b"}, .time = timed({5})};
   Benchmark looped = costing("a", 100, 100);
+  looped.counts->scope = Scope::loop;
   looped.counts->baseline_profile = profile_of("events: Ir\nfn=f\n1 0\n");
   const std::vector<Case> cases{
       {Result{{a}},

@@ -52,7 +52,7 @@ detail::Command Sandbox::command(Words words) const {
   if (found.empty()) throw Error("the tests need " + words[0]);
   words[0] = found;
   fs::create_directories(path(folder));
-  return {.words = std::move(words),
+  return {.arguments = std::move(words),
           .environment = environment,
           .folder = path(folder),
           .timeout_s = 500,

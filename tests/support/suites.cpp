@@ -12,7 +12,8 @@ void build_suite(const Sandbox& sandbox, const std::string& name, const std::str
   sandbox.write(name + ".cpp", "#include <tallygrind/suite.hpp>\nusing namespace tallygrind;\n" +
                                    nops_macro + source);
   Words words = detail::split_words(command + " -std=c++20 -gdwarf-4 -g1 -pthread -Wall -Werror");
-  detail::append(words, {"-I", source_folder() / "harness/include", name + ".cpp",
+  detail::append(words, {"-I", source_folder() / "harness/include", "-I",
+                         source_folder() / "collector/include", name + ".cpp",
                          build_folder() / "harness/libtallygrind_main.a", "-o", name});
   sandbox.must_run(words);
 }

@@ -105,7 +105,7 @@ TEST_CASE("progress shows on a terminal only") {
   Sandbox sandbox;
   sandbox.environment["TERM"] = "xterm";
   sandbox.environment["SHELL"] = "/bin/sh";
-  sandbox.environment["TALLYGRIND"] = sandbox.command({"tallygrind"}).words[0];
+  sandbox.environment["TALLYGRIND"] = sandbox.command({"tallygrind"}).arguments[0];
   CHECK_THAT(
       sandbox.must_run({"script", "-qec", R"("$TALLYGRIND" count 'asm("nop");')", "/dev/null"}),
       has("compiling") && has("counting under Callgrind"));
@@ -127,7 +127,7 @@ TEST_CASE("wrong usage exits with 2 and says what is wrong") {
       {{"count", ";", "--format", "yaml"}, "not one of"},
       {{"count", ";", "--cxxflags", "'-O2"}, "quote"},
       {{"time", ";", "--min-run-time", "nan"}, "not a number"},
-      {{"count", ";", "--load", "x.so", "--symbol", "f"}, "--load compiles nothing"}};
+      {{"count", ";", "--load", "x.so", "--symbol", "f"}, "Options for this: --load"}};
   for (const auto& [arguments, message] : mistakes) {
     const auto outcome = sandbox.tallygrind(arguments);
     CHECK_THAT(outcome.log, has(message));

@@ -65,8 +65,8 @@ TEST_CASE("the CUDA examples in the manual run") {
   CHECK_THAT(timed.output + timed.log, has("Launch overhead") || has("error: no GPU"));
   shell.write("suite.cu", code_blocks(page, "cuda"));
   shell.must_run({nvcc(), "-std=c++20", "-O2", "-arch=native", "-I",
-                  source_folder() / "harness/include", "suite.cu",
-                  build_folder() / "harness/libtallygrind_main.a", "-o", "suite"});
+                  source_folder() / "harness/include", "-I", source_folder() / "collector/include",
+                  "suite.cu", build_folder() / "harness/libtallygrind_main.a", "-o", "suite"});
   CHECK(run_suite(shell, "./suite --mode time").outcome.succeeded());
 }
 

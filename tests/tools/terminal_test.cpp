@@ -14,7 +14,7 @@ namespace {
 std::size_t widest_line(const std::string& text) {
   std::size_t widest = 0;
   for (const std::string_view line : detail::split_lines(text)) {
-    widest = std::max(widest, detail::characters(line));
+    widest = std::max(widest, detail::display_width(line));
   }
   return widest;
 }

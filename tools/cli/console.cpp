@@ -37,7 +37,8 @@ void print_aside(std::string_view text) {
 }
 
 void print_message(std::string_view kind, std::string_view text) {
-  print_aside(fmt::format("tallygrind: {}: {}", kind, detail::indented(text, "")));
+  print_aside(
+      detail::inert_in_logs(fmt::format("tallygrind: {}: {}", kind, detail::indented(text, ""))));
 }
 
 std::size_t output_width() {

@@ -23,23 +23,8 @@ Subcommands all_subcommands() {
 
 namespace {
 
-std::string overview(const Subcommands& commands) {
-  std::string text =
-      "Count the instructions of a piece of code, exactly and repeatably.\n\nUsage: tallygrind "
-      "COMMAND [OPTIONS]\n\nCommands:\n";
-  for (const auto& command : commands) {
-    const Help help = command->help();
-    text += fmt::format("  {:12}{}\n", help.name, help.summary.substr(0, help.summary.find('\n')));
-  }
-  return text +
-         "\nExit status: 0 fine, 1 a measurement or input failed, 2 wrong usage,\n3 the gate found "
-         "a regression.\n`tallygrind "
-         "COMMAND --help` lists its options. For example:\n  tallygrind count 'delete new volatile "
-         "int;' --cxxflags -O0\n";
-}
-
-/// `topic` becomes the command whose help would serve after a usage error.
-Exit dispatch(std::vector<std::string> words, std::string& topic) {
+/// `chosen` becomes the command, once that is known.
+Exit dispatch(std::vector<std::string> words, Subcommand*& chosen) {
   // Never destroyed: freeing a large result piece by piece takes a tenth as long as reading it.
   static const Subcommands& commands = *new Subcommands(all_subcommands());
   if (words.empty()) {
@@ -56,7 +41,7 @@ Exit dispatch(std::vector<std::string> words, std::string& topic) {
   for (const auto& command : commands) {
     names.push_back(command->help().name);
     if (names.back() != name) continue;
-    topic += " " + name;
+    chosen = command.get();
     const auto operands = parse(*command, {words.begin() + 1, words.end()});
     return operands ? command->run(*operands) : Exit::fine;
   }
@@ -76,13 +61,20 @@ void normalise_process() {
 
 /// The one place where errors become messages and exit statuses.
 Exit run(std::vector<std::string> words) {
-  std::string topic = "tallygrind";
+  Subcommand* chosen = nullptr;
+  const auto explained = [&](const Error& error) {
+    const std::string flags = chosen == nullptr ? "" : flags_for(error, *chosen);
+    return error.what() + (flags.empty() ? "" : "\nOptions for this: " + flags);
+  };
   try {
     normalise_process();
-    return dispatch(std::move(words), topic);
+    return dispatch(std::move(words), chosen);
   } catch (const UsageError& error) {
-    print_message("error", fmt::format("{}\nSee `{} --help`.", error.what(), topic));
+    print_message("error", fmt::format("{}\nSee `tallygrind {}--help`.", explained(error),
+                                       chosen == nullptr ? "" : chosen->help().name + " "));
     return Exit::usage;
+  } catch (const Error& error) {
+    print_message("error", explained(error));
   } catch (const std::bad_alloc&) {
     print_message("error", "out of memory.");
   } catch (const std::exception& error) {

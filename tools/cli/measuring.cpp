@@ -22,7 +22,6 @@ Take into_variables(std::map<std::string, std::string>& variables) {
 OptionGroup counting_options(CallgrindOptions& options) {
   return {"Counting",
           {{"--repeats", "N", "Count in N new processes, and compare them", into(options.repeats)},
-
            {"--noise", "GLOB", "Also treat these functions as noise", into(options.noise), true},
            {"--cache-sim", "", "Add cache misses and estimated cycles", setting(options.cache_sim)},
            {"--branch-sim", "", "Add branches and mispredictions", setting(options.branch_sim)},
@@ -57,7 +56,7 @@ OptionGroup SnippetCommand::snippet_options() {
            {"--bytes", "N", "Read and written in one run, for bandwidth", into(timer_.bytes)}}};
 }
 
-OptionGroup condition_options(TimerOptions& options) {
+OptionGroup condition_options(Conditions& options) {
   return {"Conditions",
           {{"--threads", "N", "OpenMP and BLAS threads (default 1)", into(options.threads)},
            {"--env", "K=V", "Pass a variable; the code sees none of yours",
@@ -77,7 +76,7 @@ OptionGroup gpu_options(GpuOptions& options) {
 }
 
 std::vector<OptionGroup> SnippetCommand::options() {
-  return {snippet_options(), own_options(), gpu_options(timer_.gpu), condition_options(timer_),
+  return {snippet_options(), own_options(), gpu_options(timer_.gpu), condition_options(conditions_),
           output_.options()};
 }
 
@@ -96,7 +95,10 @@ Exit SnippetCommand::run(const std::vector<std::string>& operands) {
   detail::catch_interrupts();
   Result result;
   {
-    Progress progress(!timer_.on_output);
+    Progress progress(!conditions_.on_output);
+    std::tie(timer_.threads, timer_.env, timer_.timeout, timer_.valgrind, timer_.on_output) =
+        std::tie(conditions_.threads, conditions_.env, conditions_.timeout, conditions_.valgrind,
+                 conditions_.on_output);
     timer_.on_progress = progress.callback();
     result.benchmarks.push_back(measure(Timer(timer_)));
   }

@@ -11,8 +11,8 @@ namespace tallygrind::cli {
 
 /// Without -n and --warm-up, which not everything has.
 OptionGroup counting_options(CallgrindOptions& options);
-/// Sets the threads, environment, timeout, output and Valgrind of `options`.
-OptionGroup condition_options(TimerOptions& options);
+/// Without those for a GPU.
+OptionGroup condition_options(Conditions& options);
 OptionGroup gpu_options(GpuOptions& options);
 
 /// What `count` and `time` have in common: a snippet in, one benchmark out.
@@ -28,6 +28,7 @@ class SnippetCommand : public Subcommand {
   OptionGroup snippet_options();
 
   TimerOptions timer_;
+  Conditions conditions_;
   Output output_;
 };
 

@@ -13,29 +13,37 @@
 namespace tallygrind::cli {
 namespace {
 
-using Words = std::vector<std::string>;
+constexpr std::size_t help_column = 27;
+constexpr std::size_t help_width = 80;
 
-std::string help_text(const Help& help, const std::vector<OptionGroup>& groups) {
-  constexpr std::size_t column = 26;
-  constexpr std::size_t width = 80;
-  std::string text;
-  for (const std::string_view line : detail::split_lines(help.summary)) {
-    text += detail::wrapped("", line, 0, width);
+/// CLI11 indents the lines of a description, but does not break it into any.
+std::string broken(std::string_view text, std::size_t indent) {
+  std::string lines;
+  for (const std::string_view line : detail::split_lines(text)) {
+    lines += detail::wrapped("", line, 0, help_width - indent);
   }
-  text += fmt::format("\nUsage: tallygrind {} [OPTIONS] {}", help.name, help.operands);
-  text = std::string(detail::trim(text)) + "\n";
-  for (const OptionGroup& group : groups) {
-    text += fmt::format("\n{}:\n", group.title);
-    for (const Option& option : group.options) {
-      const std::string usage =
-          fmt::format("  {} {}", detail::replace_all(option.names, ",", ", "), option.placeholder);
-      text += detail::wrapped(fmt::format("{:{}} ", usage, column), option.help, column + 1, width);
-    }
-  }
-  return text + "\nExample:\n" + detail::indented(help.example, "  ");
+  return std::string(detail::trim(lines));
 }
 
-void declare(CLI::App& app, const Option& option) {
+/// Leaves out what CLI11 knows of types and counts, since the options check their own values.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  explicit HelpFormatter(std::string operands) : operands_(std::move(operands)) {
+    column_width(help_column);
+  }
+
+  std::string make_usage(const CLI::App* /*app*/, std::string name) const override {
+    return fmt::format("\nUsage: {}\n", detail::trim(name + " " + operands_));
+  }
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return " " + option->get_type_name();
+  }
+
+ private:
+  std::string operands_;
+};
+
+CLI::Option* declare(CLI::App& app, const Option& option) {
   const auto take = [&option](const std::string& value) {
     try {
       option.take(value);
@@ -44,22 +52,22 @@ void declare(CLI::App& app, const Option& option) {
           fmt::format("{}: {}", option.names.substr(option.names.find(',') + 1), error.what()));
     }
   };
-  if (option.placeholder.empty()) {
-    app.add_flag_callback(option.names, [take] { take(""); });
-    return;
-  }
+  if (option.placeholder.empty()) return app.add_flag_callback(option.names, [take] { take(""); });
   const auto take_each = [take](const CLI::results_t& values) {
     std::ranges::for_each(values, take);
     return true;
   };
-  app.add_option(option.names, CLI::callback_t(take_each))
+  return app.add_option(option.names, CLI::callback_t(take_each))
+      ->type_name(option.placeholder)
       ->multi_option_policy(option.repeatable ? CLI::MultiOptionPolicy::TakeAll
                                               : CLI::MultiOptionPolicy::Throw);
 }
 
 /// In the reverse order that CLI11 wants. It would give "--cxxflags=" the next word as its value.
-Words for_cli11(Words::const_iterator begin, Words::const_iterator end, const Words& known) {
-  Words words;
+std::vector<std::string> for_cli11(std::vector<std::string>::const_iterator begin,
+                                   std::vector<std::string>::const_iterator end,
+                                   const std::vector<std::string>& known) {
+  std::vector<std::string> words;
   for (; begin != end; ++begin) {
     const std::string name = begin->substr(0, begin->size() - 1);
     if (begin->ends_with('=') && std::ranges::count(known, name) != 0) {
@@ -73,14 +81,54 @@ Words for_cli11(Words::const_iterator begin, Words::const_iterator end, const Wo
 
 }  // namespace
 
-std::optional<Words> parse(Subcommand& command, const Words& words) {
+std::string overview(const Subcommands& commands) {
+  CLI::App app("Count the instructions of a piece of code, exactly and repeatably.", "tallygrind");
+  app.formatter(std::make_shared<HelpFormatter>("COMMAND [OPTIONS]"));
+  app.get_formatter()->column_width(14);
+  app.get_help_ptr()->group("");
+  for (const auto& command : commands) {
+    const Help help = command->help();
+    app.add_subcommand(help.name, help.summary.substr(0, help.summary.find('\n')))
+        ->group("Commands");
+  }
+  app.footer(
+      "\nExit status: 0 fine, 1 a measurement or input failed, 2 wrong usage,\n"
+      "3 the gate found a regression.\n"
+      "`tallygrind COMMAND --help` lists its options. For example:\n"
+      "  tallygrind count 'delete new volatile int;' --cxxflags -O0");
+  return app.help();
+}
+
+std::string flags_for(const Error& error, Subcommand& command) {
+  static const std::map<std::string, std::string> renamed{
+      {"input", "stdin"}, {"filters", "filter"}, {"regions false", "whole"}};
+  std::vector<std::string> known;
+  for (const OptionGroup& group : command.options()) {
+    for (const Option& option : group.options)
+      known.push_back(option.names.substr(option.names.find(',') + 1));
+  }
+  std::vector<std::string> flags;
+  for (const std::string& field : error.options()) {
+    const std::string flag =
+        "--" + (renamed.contains(field) ? renamed.at(field) : detail::replace_all(field, "_", "-"));
+    if (std::ranges::count(known, flag.substr(0, flag.find(' '))) != 0) flags.push_back(flag);
+  }
+  return detail::join(flags, ", ");
+}
+
+std::optional<std::vector<std::string>> parse(Subcommand& command,
+                                              const std::vector<std::string>& words) {
   const std::vector<OptionGroup> groups = command.options();
-  CLI::App app;
+  const Help help = command.help();
+  CLI::App app(broken(help.summary, 0), "tallygrind " + help.name);
+  app.formatter(std::make_shared<HelpFormatter>("[OPTIONS] " + help.operands));
+  app.footer("\nExample:\n  " + detail::replace_all(help.example, "\n", "\n  "));
+  app.get_help_ptr()->group("");
   app.allow_extras();
-  Words known{"--help"};
+  std::vector<std::string> known{"--help"};
   for (const OptionGroup& group : groups) {
     for (const Option& option : group.options) {
-      declare(app, option);
+      declare(app, option)->group(group.title)->description(broken(option.help, help_column));
       for (const std::string_view name : detail::split(option.names, ",")) known.emplace_back(name);
     }
   }
@@ -88,12 +136,12 @@ std::optional<Words> parse(Subcommand& command, const Words& words) {
   try {
     app.parse(for_cli11(words.begin(), separator, known));
   } catch (const CLI::CallForHelp&) {
-    print(help_text(command.help(), groups));
+    print(app.help());
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());
   }
-  Words operands = app.remaining();
+  std::vector<std::string> operands = app.remaining();
   for (const std::string& operand : operands) {
     if (operand.size() < 2 || !operand.starts_with('-')) continue;
     const std::string suggestion =

@@ -21,8 +21,8 @@ chmod +x "$bundle/tallygrind"
 
 # The suites travel as source, to be built for the card and the toolkit that are there.
 cp -r "$root/kernels" "$bundle/source/"
-cp -r "$root"/harness/{include,runtime,suite} "$bundle/source/harness/"
-cp "$root/collector/protocol.hpp" "$bundle/source/collector/"
+cp -r "$root"/harness/{include,suite} "$bundle/source/harness/"
+cp -r "$root"/collector/{include,runtime,protocol.hpp} "$bundle/source/collector/"
 valgrind_headers=$(sed -n 's/^VALGRIND_INCLUDE_DIR:PATH=//p' "$build/CMakeCache.txt")
 cp "$valgrind_headers"/valgrind/{valgrind,callgrind}.h "$bundle/source/valgrind/"
 cp "$root/tools/gpu-bundle/run.sh" "$root/LICENSE" "$bundle/"

@@ -14,7 +14,7 @@ PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
 say() { printf '==> %3d s: %s\n' "$SECONDS" "$*"; }
 
 compile() {
-  nvcc -std=c++20 -O2 -arch=native -DKERNELS_HAVE_CUDA -Isource -Isource/harness/include "$@"
+  nvcc -std=c++20 -O2 -arch=native -DKERNELS_HAVE_CUDA -Isource -Isource/{harness,collector}/include "$@"
 }
 export -f compile
 
@@ -23,10 +23,10 @@ build() {
   mkdir -p built/objects
   # shellcheck disable=SC2016 # The inner shell expands these.
   printf '%s\n' source/kernels/*/*.cu source/kernels/*/{avx2,buffer,cpu,reference,verify}.cpp \
-    source/harness/runtime/{blocks,job,other_threads,pinning,server}.cpp |
+    source/collector/runtime/{blocks,job,other_threads,pinning,server}.cpp |
     xargs -n 1 -P "$(nproc)" bash -c 'compile -c "$0" -o "built/objects/${0//\//_}.o"'
   nvcc -lib built/objects/*kernels*.o -o built/kernels.a
-  local suite="source/harness/suite/grid.cpp source/harness/suite/main.cpp"
+  local suite="source/harness/suite/child/grid.cpp source/harness/suite/child/main.cpp"
   suite+=$(printf ' %s' built/objects/*runtime*.o)
   xargs -L 1 -P "$(nproc)" bash -c 'compile "$@" built/kernels.a' compile <<PROGRAMS
 -o built/verify source/kernels/verify.cpp

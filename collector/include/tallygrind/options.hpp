@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -51,6 +53,22 @@ struct GpuOptions {
   std::optional<GpuCache> cache{};
   /// The statement waits for the GPU, so launch latency cannot be kept out of its event time.
   bool synchronises = false;
+};
+
+/// What any kind of code is measured under.
+struct Conditions {
+  /// For OpenMP and BLAS.
+  int threads = 1;
+  /// The measured code sees none of the caller's variables, only these.
+  std::map<std::string, std::string> env{};
+  /// Seconds that each measured process may take; 0 for no limit.
+  double timeout = 600;
+  std::string valgrind{};
+  GpuOptions gpu{};
+  /// Told of each long step as it begins.
+  std::function<void(std::string_view)> on_progress{};
+  /// Given what the measured code prints. Otherwise that is shown only after a failure.
+  std::function<void(std::string_view)> on_output{};
 };
 
 struct AdaptiveOptions {

@@ -2,10 +2,9 @@
 
 #include <functional>
 #include <memory>
-#include <tallygrind/callgrind_stats.hpp>
 #include <tallygrind/error.hpp>
-#include <tallygrind/measurement.hpp>
 #include <tallygrind/options.hpp>
+#include <tallygrind/result.hpp>
 
 namespace tallygrind {
 
@@ -36,20 +35,15 @@ struct TimerOptions {
   /// The interpreter, or the folder of a virtual environment; by default python3.
   std::string python{};
 
-  /// For OpenMP and BLAS.
-  int threads = 1;
-  /// The measured code sees none of the caller's variables, only these.
+  /// These are those of `Conditions`.
+  int threads = Conditions().threads;
   std::map<std::string, std::string> env{};
-  /// Seconds that each measured process may take; 0 for no limit.
-  double timeout = 600;
+  double timeout = Conditions().timeout;
   std::string valgrind{};
-
-  /// Told of each long step as it begins.
   std::function<void(std::string_view)> on_progress{};
-  /// Given what the measured code prints. Otherwise that is shown only after a failure.
   std::function<void(std::string_view)> on_output{};
-
   GpuOptions gpu{};
+
   /// What one run of the statement reads and writes, for its bandwidth.
   std::int64_t bytes = 0;
 };
@@ -68,6 +62,8 @@ class Timer {
   Measurement blocked_autorange(const BlockedOptions& options = {}) const;
   /// Samples until the spread is small.
   Measurement adaptive_autorange(const AdaptiveOptions& options = {}) const;
+  /// `collect_callgrind` and then `blocked_autorange`.
+  Benchmark count_and_time(const CallgrindOptions& counting, const BlockedOptions& timing) const;
 
  private:
   class State;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <tallygrind/event.hpp>
 #include <tallygrind/function_counts.hpp>
 #include <tallygrind/info.hpp>
 #include <tallygrind/profile.hpp>
@@ -21,6 +22,9 @@ struct AllocatorUse {
   /// Of `per_iteration`, the part spent within `malloc`, `free`, `new`, `delete` and their kin.
   double share = 0;
 };
+
+/// What a count covers. Figures of different scopes say nothing about each other.
+enum class Scope : char { loop, regions, whole_command, foreign_profile, device_code };
 
 /// The counted cost of `number` iterations of a statement.
 struct CallgrindStats {
@@ -55,6 +59,16 @@ struct CallgrindStats {
   std::vector<Cost> repeats{};
   std::vector<Variation> varying{};
   std::vector<Part> parts{};
+  Scope scope = Scope::foreign_profile;
+  /// False if some of the work could not be counted. A warning says which.
+  bool complete = true;
+  /// Descriptions of events that are not Callgrind's own.
+  std::vector<Event> own_events{};
+
+  /// What verdicts and a plain limit go by: instructions, or without those the first event.
+  const std::string& main_event() const;
+  /// Empty means the first.
+  Event describe(std::string_view event = {}) const;
 
   /// Each of these throws `Error` for an event that was not recorded.
   Cost total(std::string_view event = {}) const;

@@ -13,7 +13,7 @@ struct DiffOptions {
   Grouping by = Grouping::function;
   /// Inclusive rows overlap, so they do not add up to the total. Not by line.
   bool inclusive = false;
-  /// Empty for the first, which for Callgrind is instructions.
+  /// Empty for the main event, which for Callgrind is instructions.
   std::string event{};
   /// More noise, beside that of either result.
   std::vector<std::string> noise{};
@@ -45,6 +45,7 @@ struct EventChange {
   std::string event{};
   Change denoised{};
   Change all{};
+  Event description{};
 };
 
 /// Judged on the medians of separate processes.
@@ -76,7 +77,8 @@ struct Finding {
     inconclusive,
     missing_baseline,
     nothing_to_compare,
-    unmatched_pattern
+    unmatched_pattern,
+    incomplete
   };
   Kind kind = Kind::regression;
   std::string message{};
@@ -89,6 +91,9 @@ struct Summary {
   /// Each event per iteration, noise removed.
   std::vector<std::pair<std::string, double>> events{};
   std::optional<Measurement> time{};
+  /// Of `events`, in their order.
+  std::vector<Event> descriptions{};
+  Scope scope = Scope::loop;
 };
 
 struct BenchmarkDiff {
@@ -110,6 +115,8 @@ struct BenchmarkDiff {
   Summary latest{};
   /// The globs that were left out of both sides, beyond the built-in noise.
   std::vector<std::string> noise{};
+  /// The noisy symbols, which no limit sees, rose by over a tenth of the old total.
+  bool has_rise_in_noise = false;
 
   bool passed() const;
 };

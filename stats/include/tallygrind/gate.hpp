@@ -4,23 +4,10 @@
 
 namespace tallygrind {
 
-/// How much a figure may rise. With both parts set, passing either breaks it; with neither, nothing
-/// does.
-struct Limit {
-  std::optional<double> percent{};
-  /// Per iteration, in the figure's own unit; for time, nanoseconds.
-  std::optional<double> absolute{};
-
-  /// "2%", "50" or "none". Throws `UsageError`.
-  static Limit parse(std::string_view text);
-  bool is_set() const { return percent || absolute; }
-  bool operator==(const Limit&) const = default;
-};
-
 /// What applies to the benchmarks whose names match a glob.
 struct Rule {
   std::string match = "*";
-  /// On instructions, or whatever a foreign profile's first event is.
+  /// On the main event; see `CallgrindStats::main_event`.
   std::optional<Limit> limit{};
   std::optional<Limit> time{};
   std::map<std::string, Limit> events{};
@@ -32,7 +19,7 @@ struct Rule {
 };
 
 /// Later rules override the limits of earlier ones, and add to their noise and allowances. Where
-/// none says otherwise, instructions may rise by 1% and nothing else is gated.
+/// none says otherwise, each event has its own default limit: 1% for instructions.
 struct GateConfig {
   std::vector<Rule> rules{};
 

@@ -38,6 +38,9 @@ struct Result {
   std::optional<Shard> shard{};
   /// Those that belong to no one benchmark.
   std::vector<std::string> warnings{};
+  WarningCodes warning_codes{};
+
+  void warn(WarningCode code, const std::string& text);
   bool operator==(const Result&) const = default;
 };
 

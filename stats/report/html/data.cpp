@@ -3,19 +3,20 @@
 #include <algorithm>
 #include <array>
 
+#include "stats/io/json_text.hpp"
+#include "stats/profile/name_table.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/report/flame.hpp"
+#include "stats/report/html/sources.hpp"
 #include "stats/report/time_section.hpp"
 #include "stats/report/wording.hpp"
-#include "stats/result/json.hpp"
-#include "stats/sass/events.hpp"
+#include "stats/text/printable.hpp"
 #include "stats/time/quantile.hpp"
 
 namespace tallygrind::detail {
 namespace {
 
-constexpr auto one_line = JsonWriter::Layout::one_line;
 constexpr std::size_t most_samples = 400;
 constexpr std::uint32_t lines_of_context = 2;
 
@@ -23,66 +24,71 @@ const char* tone_name(Tone tone) {
   return std::array{"", "", "good", "bad"}.at(static_cast<std::size_t>(tone));
 }
 
-void write_block(JsonWriter& json, const Document::Title& title) {
-  json.field("title", title.text).field("tone", tone_name(title.tone));
+Json block_json(const Document::Title& title) {
+  return {{"title", title.text}, {"tone", tone_name(title.tone)}};
 }
-void write_block(JsonWriter& json, const Document::Heading& heading) {
-  json.field("heading", heading.name);
-}
-void write_block(JsonWriter& json, const Document::Verbatim& block) {
-  json.field("code", block.lines);
-}
-void write_block(JsonWriter& json, const Document::Lines& block) {
-  json.field("lines", block.lines);
-}
-void write_block(JsonWriter& json, const Table& table) {
-  json.key("columns").begin_array(one_line);
+Json block_json(const Document::Heading& heading) { return {{"heading", heading.name}}; }
+Json block_json(const Document::Verbatim& block) { return {{"code", block.lines}}; }
+Json block_json(const Document::Lines& block) { return {{"lines", block.lines}}; }
+Json block_json(const Table& table) {
+  static constexpr std::array styles{"", "number", "name"};
+  Json columns = Json::array();
   for (const Table::Column& column : table.columns) {
-    json.value(std::vector<std::string>{
-        column.heading,
-        std::array{"", "number", "name"}.at(static_cast<std::size_t>(column.align))});
+    columns.push_back(
+        Json::array({column.heading, styles.at(static_cast<std::size_t>(column.align))}));
   }
-  json.end().field("rows", table.rows);
+  return {{"columns", columns}, {"rows", table.rows}};
 }
 
-void write_pair(JsonWriter& json, const Change& change) {
-  json.value(change.before).value(change.after);
+Json blocks_json(const Document& document) {
+  Json blocks = Json::array();
+  for (const Document::Block& block : document.blocks) {
+    blocks.push_back(std::visit([](const auto& content) { return block_json(content); }, block));
+  }
+  return blocks;
+}
+
+/// Long lists are flat, to keep the page small.
+template <typename... Values>
+void append(Json& list, const Values&... values) {
+  (list.push_back(values), ...);
 }
 
 /// Many samples are thinned to as many quantiles, which keeps their shape.
-void write_distribution(JsonWriter& json, const std::string& label, const Measurement& time,
-                        bool is_compared) {
+Json distribution_json(const std::string& label, const Measurement& time, bool is_compared) {
   std::vector<double> samples = time.samples_ns();
   std::ranges::sort(samples);
-  json.begin_object(one_line).field("label", label).field("count", samples.size());
-  json.field("medians", time.process_medians_ns());
-  // A comparison goes by the processes, however many samples each has.
-  json.field("median", is_compared ? median(time.process_medians_ns()) : time.median_ns());
-  json.key("samples").begin_array(one_line);
-  const std::size_t kept = std::min(samples.size(), most_samples);
-  for (std::size_t i = 0; i < kept; ++i) {
-    json.value(samples[i * (samples.size() - 1) / std::max<std::size_t>(kept - 1, 1)]);
+  std::vector<double> kept(std::min(samples.size(), most_samples));
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    kept[i] = samples[i * (samples.size() - 1) / std::max<std::size_t>(kept.size() - 1, 1)];
   }
-  json.end().end();
+  return {{"label", label},
+          {"count", samples.size()},
+          {"medians", time.process_medians_ns()},
+          // A comparison goes by the processes, however many samples each has.
+          {"median", is_compared ? median(time.process_medians_ns()) : time.median_ns()},
+          {"samples", kept}};
 }
 
-void write_distributions(JsonWriter& json, const Subject& subject) {
-  json.key("times").begin_array(one_line);
-  const auto write_side = [&](const Benchmark* side, const std::string& label) {
+Json distributions_json(const Subject& subject) {
+  const bool is_compared = subject.diff != nullptr;
+  Json times = Json::array();
+  const auto add_side = [&](const Benchmark* side, const std::string& label) {
     if (side == nullptr || !side->time) return;
-    write_distribution(json, label + (side->time->is_gpu_time() ? "GPU events" : "wall clock"),
-                       *side->time, subject.diff != nullptr);
     if (side->time->is_gpu_time()) {
-      write_distribution(json, label + "wall clock", side->time->wall(), subject.diff != nullptr);
+      times.push_back(distribution_json(label + "GPU events", *side->time, is_compared));
     }
+    times.push_back(distribution_json(label + "wall clock", side->time->wall(), is_compared));
   };
-  if (subject.diff != nullptr) write_side(subject.pair.before, "old ");
-  write_side(subject.pair.after, subject.diff != nullptr ? "new " : "");
-  json.end();
+  if (is_compared) add_side(subject.pair.before, "old ");
+  add_side(subject.pair.after, is_compared ? "new " : "");
+  return times;
 }
 
 Document text_of(const Subject& subject, ReportOptions options) {
   Document document;
+  std::vector<std::string> caveats;
+  if (const auto& counts = subject.latest().counts) add_caveat(caveats, counts->scope);
   if (subject.diff != nullptr && subject.pair.is_measured()) {
     add_benchmark_details(document, *subject.diff, subject.view_of_rows, options);
     const DiffOptions& rows = subject.view_of_rows;
@@ -90,7 +96,7 @@ Document text_of(const Subject& subject, ReportOptions options) {
     const bool repeats_functions = rows.by == Grouping::function && !subject.diff->rows.empty();
     if (repeats_functions) document.blocks.erase(document.blocks.begin() + 2);
     document.blocks.erase(document.blocks.begin());
-    if (sass::is_kernel(*subject.diff)) document.add_lines({sass::caveat});
+    document.add_lines(std::move(caveats));
     return document;
   }
   if (subject.diff != nullptr) {
@@ -98,7 +104,7 @@ Document text_of(const Subject& subject, ReportOptions options) {
   }
   options.top = 0;
   add_benchmark(document, subject.latest(), options);
-  if (sass::is_kernel(subject.latest().counts)) document.add_lines({sass::caveat});
+  document.add_lines(std::move(caveats));
   document.add_lines(subject.latest().info.warnings);
   return document;
 }
@@ -123,152 +129,163 @@ std::vector<BothSides<Cost>> inclusive_costs(const Subject& subject, const Tally
   return costs;
 }
 
-}  // namespace
-
-void write_blocks(JsonWriter& json, const Document& document) {
-  json.key("blocks").begin_array(one_line);
-  for (const Document::Block& block : document.blocks) {
-    json.begin_object(one_line);
-    std::visit([&](const auto& content) { write_block(json, content); }, block);
-    json.end();
-  }
-  json.end();
-}
-
-PageData::PageData(ReportOptions options) : options_(std::move(options)) {}
-
-void PageData::write_summary(JsonWriter& json, const Subject& subject) const {
+/// A row of the table of benchmarks.
+Json summary_json(const Subject& subject, const ReportOptions& options) {
   const Benchmark& latest = subject.latest();
-  json.begin_object(one_line)
-      .field("name", latest.info.name)
-      .key("parameters")
-      .begin_array(one_line);
-  for (const auto& [name, value] : latest.info.parameters) json.value(std::vector{name, value});
-  json.end();
+  Json json{{"name", latest.info.name}, {"parameters", latest.info.parameters}};
   const BenchmarkDiff* const diff = subject.diff;
   if (diff == nullptr) {
-    const bool is_unstable = latest.counts && !latest.counts->stable();
-    json.field("verdict", is_unstable ? "unstable" : status_name(latest.status));
-    json.field("tone", tone_name(latest.status == Status::failed ? Tone::bad : Tone::plain));
+    json["verdict"] = shown_status(latest);
+    json["tone"] = tone_name(latest.status == Status::failed ? Tone::bad : Tone::plain);
     if (const auto& counts = latest.counts) {
-      json.field("count", counts->per_iteration(options_.event));
-      json.field("unit", event_label(options_.event.empty() ? counts->profile.events.at(0)
-                                                            : options_.event));
+      json["count"] = counts->per_iteration(options.event);
+      json["unit"] = counts->describe(options.event).label;
     }
     if (latest.time) {
-      json.field("time", latest.time->median_ns()).field("minTime", latest.time->min_ns());
+      json["time"] = latest.time->median_ns();
+      json["minTime"] = latest.time->min_ns();
     }
-    json.field("throughput", throughput(latest, options_)).end();
-    return;
+    json["throughput"] = throughput(latest, options);
+    return json;
   }
-  json.field("verdict", to_string(diff->verdict)).field("tone", tone_name(tone_of(diff->verdict)));
-  json.field("fails", !diff->passed());
+  json["verdict"] = to_string(diff->verdict);
+  json["tone"] = tone_name(tone_of(diff->verdict));
+  json["fails"] = !diff->passed();
   if (!diff->events.empty()) {
     const Change& change = diff->events[0].denoised;
-    json.field("oldCount", change.before).field("count", change.after).field("delta", change.delta);
-    if (change.before > 0) json.field("change", change.delta / change.before);
-    json.field("unit", event_label(diff->events[0].event));
+    json.update({{"oldCount", change.before}, {"count", change.after}, {"delta", change.delta}});
+    if (change.before > 0) json["change"] = change.delta / change.before;
+    json["unit"] = diff->events[0].description.label;
   } else if (latest.counts && subject.view.event.empty()) {
-    json.field(subject.pair.after != nullptr ? "count" : "oldCount",
-               latest.counts->per_iteration());
-    json.field("unit", event_label(latest.counts->profile.events.at(0)));
+    json[subject.pair.after != nullptr ? "count" : "oldCount"] = latest.counts->per_iteration();
+    json["unit"] = latest.counts->describe().label;
   }
   if (const auto& time = diff->time) {
-    json.field("time", time->median_ns.after).field("timeVerdict", time_verdict(*time));
-    if (time->obstacle.empty()) json.field("timeChange", time->estimate);
+    json["time"] = time->median_ns.after;
+    json["timeVerdict"] = time_verdict(*time);
+    if (time->obstacle.empty()) json["timeChange"] = time->estimate;
   }
-  json.end();
+  return json;
 }
 
-void PageData::write_functions(JsonWriter& json, const Subject& subject, const Tally& functions) {
-  const Sides& sides = functions.sides;
-  const std::string& event = subject.view.event;
-  json.field("unit", event_label(event.empty() ? sides[1]->profile.events.at(0) : event));
-  json.field("hasCalls", functions.counts_calls)
-      .field("isKernel", sass::is_kernel(subject.latest().counts));
-  json.field("isComparison", subject.is_compared());
-  json.field("hasOldCallCosts", has_call_costs(sides[0]->profile));
-  const std::vector<BothSides<Cost>> inclusive = inclusive_costs(subject, functions);
-  json.key("functions").begin_array(one_line);
-  for (std::size_t i = 0; i < functions.entries.size(); ++i) {
-    const Tally::Entry& entry = functions.entries[i];
-    const auto [known, is_new] = names_.try_emplace(frame_label(entry));
-    if (is_new) {
-      known->second = {texts_.intern(short_name(known->first, SIZE_MAX)),
-                       texts_.intern(short_name(known->first, 80))};
+/// All else of each benchmark, which the page parses only when that is opened.
+class Details {
+ public:
+  Json of(const Subject& subject, const ReportOptions& options) {
+    const Context& context = subject.latest().info.context;
+    Json json{{"blocks", blocks_json(text_of(subject, options))},
+              {"context",
+               std::vector<std::pair<std::string, std::string>>(context.begin(), context.end())},
+              {"times", distributions_json(subject)}};
+    if (const std::optional<Tally> functions = subject.functions()) {
+      add_functions(json, subject, *functions);
+      json["hasOldLines"] = functions->sides[0]->profile.files.size() > 1;
+      json["listings"] = listings_json(subject, *functions);
     }
-    json.value(known->second[0]).value(known->second[1]).value(texts_.intern(entry.object));
-    for (const BothSides<Cost>& figure : {entry.cost, inclusive[i], entry.calls}) {
-      write_pair(json, per_iteration(figure, sides));
-    }
+    return json;
   }
-  json.end().key("calls").begin_array(one_line);
-  for (const Tally::Edge& edge : functions.edges) {
-    // Within recursion, each level counts the levels below it again.
-    BothSides<Cost> cost = edge.cost;
-    for (const std::size_t side : {0U, 1U}) {
-      cost[side] = std::min(cost[side], inclusive[edge.callee][side]);
-    }
-    write_pair(json.value(edge.caller).value(edge.callee), per_iteration(cost, sides));
-  }
-  json.end().key("frames").begin_array(one_line);
-  for (const Frame& frame : flame_frames(functions, 2e-4)) {
-    json.value(frame.entry == no_index ? -1 : std::int64_t{frame.entry}).value(frame.depth);
-    for (const std::size_t side : {0U, 1U}) {
-      json.value(frame.self[side] / static_cast<double>(sides[side]->number));
-    }
-  }
-  json.end();
-}
 
-void PageData::write_listings(JsonWriter& json, const Subject& subject, const Tally& functions) {
-  const Info& info = subject.latest().info;
-  json.field("hasOldLines", functions.sides[0]->profile.files.size() > 1)
-      .key("listings")
-      .begin_array(one_line);
-  for (const Listing& listing : listings_of(functions, subject.view.event)) {
-    if (sources_.find(listing.path, 1, info) == nullptr) continue;
-    json.begin_array(one_line).value(listing.entry).value(texts_.intern(listing.name));
-    std::uint32_t next = 1;
-    for (const auto& [costly, ignored] : listing.lines) {
-      if (sources_.find(listing.path, costly, info) == nullptr) continue;
-      for (next = std::max(next, costly - std::min(costly, lines_of_context));
-           next <= costly + lines_of_context; ++next) {
-        const std::string* const text = sources_.find(listing.path, next, info);
-        if (text == nullptr) break;
-        const auto costs = listing.lines.find(next);
-        json.value(next).value(texts_.intern(*text));
-        write_pair(json, costs == listing.lines.end()
-                             ? Change()
-                             : per_iteration(costs->second, functions.sides));
+  /// Names and source lines, to which the details refer by index.
+  Json texts() && { return std::move(texts_).release(); }
+
+ private:
+  void add_functions(Json& json, const Subject& subject, const Tally& functions) {
+    const Sides& sides = functions.sides;
+    json["unit"] = sides[1]->describe(subject.view.event).label;
+    json["hasCalls"] = functions.counts_calls;
+    json["isKernel"] = sides[1]->scope == Scope::device_code;
+    json["isComparison"] = subject.is_compared();
+    json["hasOldCallCosts"] = has_call_costs(sides[0]->profile);
+    const std::vector<BothSides<Cost>> inclusive = inclusive_costs(subject, functions);
+    Json& rows = json["functions"] = Json::array();
+    for (std::size_t i = 0; i < functions.entries.size(); ++i) {
+      const Tally::Entry& entry = functions.entries[i];
+      const auto [known, is_new] = names_.try_emplace(frame_label(entry));
+      if (is_new) {
+        known->second = {texts_.intern(short_name(known->first, SIZE_MAX)),
+                         texts_.intern(short_name(known->first, 80))};
+      }
+      append(rows, known->second[0], known->second[1], texts_.intern(entry.object));
+      for (const BothSides<Cost>& figure : {entry.cost, inclusive[i], entry.calls}) {
+        const Change change = per_iteration(figure, sides);
+        append(rows, change.before, change.after);
       }
     }
-    json.end();
+    Json& calls = json["calls"] = Json::array();
+    for (const Tally::Edge& edge : functions.edges) {
+      // Within recursion, each level counts the levels below it again.
+      const BothSides<Cost>& most = inclusive[edge.callee];
+      const Change change =
+          per_iteration({std::min(edge.cost[0], most[0]), std::min(edge.cost[1], most[1])}, sides);
+      append(calls, edge.caller, edge.callee, change.before, change.after);
+    }
+    Json& frames = json["frames"] = Json::array();
+    for (const Frame& frame : flame_frames(functions, 2e-4)) {
+      append(frames, frame.entry == no_index ? -1 : std::int64_t{frame.entry}, frame.depth,
+             frame.self[0] / static_cast<double>(sides[0]->number),
+             frame.self[1] / static_cast<double>(sides[1]->number));
+    }
   }
-  json.end();
+
+  Json listings_json(const Subject& subject, const Tally& functions) {
+    const Info& info = subject.latest().info;
+    Json listings = Json::array();
+    for (const Listing& listing : listings_of(functions, subject.view.event)) {
+      if (sources_.find(listing.path, 1, info) == nullptr) continue;
+      Json& json = listings.emplace_back(Json::array({listing.entry, texts_.intern(listing.name)}));
+      std::uint32_t next = 1;
+      for (const auto& [costly, ignored] : listing.lines) {
+        if (sources_.find(listing.path, costly, info) == nullptr) continue;
+        for (next = std::max(next, costly - std::min(costly, lines_of_context));
+             next <= costly + lines_of_context; ++next) {
+          const std::string* const text = sources_.find(listing.path, next, info);
+          if (text == nullptr) break;
+          const auto costs = listing.lines.find(next);
+          const Change change = costs == listing.lines.end()
+                                    ? Change()
+                                    : per_iteration(costs->second, functions.sides);
+          append(json, next, texts_.intern(*text), change.before, change.after);
+        }
+      }
+    }
+    return listings;
+  }
+
+  NameTable texts_;
+  /// For each function, its whole name and its short one among the texts.
+  std::map<std::string, std::array<std::uint32_t, 2>> names_;
+  SourceLines sources_;
+};
+
+/// A browser obeys the characters that reverse text, as a terminal does.
+void spell_out_controls(Json& json) {
+  if (json.is_string()) json = printable_lines(json.get_ref<const std::string&>());
+  if (json.is_structured()) std::for_each(json.begin(), json.end(), spell_out_controls);
 }
 
-std::string PageData::details(const Subject& subject) {
-  JsonWriter json;
-  write_blocks(json.begin_object(one_line), text_of(subject, options_));
-  json.key("context").begin_array(one_line);
-  for (const auto& [key, value] : subject.latest().info.context) {
-    json.value(std::vector{key, value});
-  }
-  json.end();
-  write_distributions(json, subject);
-  if (const std::optional<Tally> functions = subject.functions()) {
-    write_functions(json, subject, *functions);
-    write_listings(json, subject, *functions);
-  }
-  return std::move(json.end()).finish();
+/// Without a "<", no text can end the element or open a comment.
+std::string data_element(std::string_view id, Json json) {
+  spell_out_controls(json);
+  return fmt::format("<script type=\"application/json\" id=\"{}\">{}</script>\n", id,
+                     replace_all(json_text(json), "<", "\\u003c"));
 }
 
-std::string PageData::texts() const {
-  JsonWriter json;
-  json.begin_array(one_line);
-  for (std::uint32_t i = 0; i < texts_.size(); ++i) json.value(texts_[i]);
-  return std::move(json.end()).finish();
+}  // namespace
+
+std::string data_elements(const Document& top, const std::vector<Subject>& subjects,
+                          const ReportOptions& options) {
+  Json rows = Json::array();
+  for (const Subject& subject : subjects) rows.push_back(summary_json(subject, options));
+  std::string elements =
+      data_element("summary", {{"blocks", blocks_json(top)},
+                               {"isComparison", !subjects.empty() && subjects[0].diff != nullptr},
+                               {"pivot", Json::array({options.rows, options.columns})},
+                               {"benchmarks", rows}});
+  Details details;
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    elements += data_element(fmt::format("details-{}", i), details.of(subjects[i], options));
+  }
+  return elements + data_element("texts", std::move(details).texts());
 }
 
 }  // namespace tallygrind::detail

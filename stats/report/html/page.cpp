@@ -23,33 +23,11 @@ TALLYGRIND_EMBED(benchmark_script, PAGE_FOLDER "/benchmark.js")
 TALLYGRIND_EMBED(main_script, PAGE_FOLDER "/main.js")
 
 namespace tallygrind::detail {
-namespace {
-
-/// Without a "<", no text can end the element or open a comment.
-std::string data_element(std::string_view id, std::string_view json) {
-  return fmt::format("<script type=\"application/json\" id=\"{}\">{}</script>\n", id,
-                     replace_all(json, "<", "\\u003c"));
-}
-
-}  // namespace
 
 std::string html_page(const Document& top, const std::vector<Subject>& subjects,
                       const ReportOptions& options) {
-  PageData data(options);
-  JsonWriter summary;
-  write_blocks(summary.begin_object(), top);
-  summary.field("isComparison", !subjects.empty() && subjects[0].diff != nullptr);
-  summary.field("pivot", std::vector{options.rows, options.columns})
-      .key("benchmarks")
-      .begin_array();
-  for (const Subject& subject : subjects) data.write_summary(summary, subject);
-
   std::string page = replace_all(embedded::page_frame(), "/* style.css */", embedded::page_style());
-  page += data_element("summary", std::move(summary.end().end()).finish());
-  for (std::size_t i = 0; i < subjects.size(); ++i) {
-    page += data_element(fmt::format("details-{}", i), data.details(subjects[i]));
-  }
-  page += data_element("texts", data.texts()) + "<script>\n'use strict';\n";
+  page += data_elements(top, subjects, options) + "<script>\n'use strict';\n";
   for (const auto script :
        {embedded::elements_script, embedded::table_script, embedded::flame_script,
         embedded::charts_script, embedded::benchmark_script, embedded::main_script}) {

@@ -9,6 +9,7 @@
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/name_table.hpp"
 #include "stats/text/printable.hpp"
+#include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
 namespace {

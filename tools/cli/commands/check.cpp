@@ -50,7 +50,7 @@ class Check : public Subcommand {
 
  private:
   Rule rule_for(const Benchmark& benchmark) const {
-    return detail::rule_for(comparer_.config(), benchmark.info.name);
+    return detail::rule_for(comparer_.config(), benchmark);
   }
 
   /// A baseline without figures would make later gates fail, or worse, pass.

@@ -1,4 +1,3 @@
-#include "collector/clock/sampling.hpp"
 #include "tools/cli/measuring.hpp"
 #include "tools/cli/values.hpp"
 
@@ -30,11 +29,8 @@ class Count : public SnippetCommand {
 
   Benchmark measure(const Timer& timer) override {
     timing_.repeats = counting_.repeats;
-    detail::Sampling::blocked(timing_);  // Refuses bad values before the long part.
-    Benchmark benchmark;
-    benchmark.add(timer.collect_callgrind(counting_));
-    if (with_time_) benchmark.add(timer.blocked_autorange(timing_));
-    return benchmark;
+    if (with_time_) return timer.count_and_time(counting_, timing_);
+    return Benchmark().add(timer.collect_callgrind(counting_));
   }
 
   CallgrindOptions counting_;

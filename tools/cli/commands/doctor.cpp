@@ -1,7 +1,7 @@
+#include <tallygrind/disassembly.hpp>
 #include <tallygrind/timer.hpp>
 
 #include "collector/compile/cache.hpp"
-#include "collector/cuda/disassembly.hpp"
 #include "collector/system/interrupt.hpp"
 #include "collector/system/machine.hpp"
 #include "collector/system/process.hpp"
@@ -56,7 +56,7 @@ std::string time_on_gpu() {
 std::string disassemble_a_kernel() {
   const detail::Scratch scratch;
   detail::write_file(scratch.path() / "kernel.cu", small_kernel);
-  return detail::disassemble(scratch.path() / "kernel.cu", {}).at(0).info.context.at("compiler");
+  return disassemble(scratch.path() / "kernel.cu").at(0).info.context.at("compiler");
 }
 
 class Doctor : public Subcommand {

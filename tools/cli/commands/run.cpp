@@ -1,9 +1,8 @@
 #include <algorithm>
+#include <tallygrind/programs.hpp>
 
 #include "collector/system/interrupt.hpp"
 #include "collector/system/machine.hpp"
-#include "harness/snippet/workload.hpp"
-#include "harness/workloads/suite_run.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/printable.hpp"
 #include "tools/cli/console.hpp"
@@ -42,13 +41,14 @@ class Run : public Subcommand {
           into(suite_.counting.warm_up)}});
     return {
         {"Suite",
-         {{"--filter", "GLOB", "Only cases that match one of these", into(suite_.filters), true},
-          {"--tag", "TAG", "Only cases that have all of these", into(suite_.tags), true},
+         {{"--filter", "GLOB", "Only cases that match one of these", into(selection_.filters),
+           true},
+          {"--tag", "TAG", "Only cases that have all of these", into(selection_.tags), true},
           {"--list", "", "Print the cases and their tags; measure nothing", setting(list_)},
           {"--mode", "MODE", "count (default), time or both", one_of(mode_, modes)},
           {"-j,--jobs", "N", "Cases to count at once (default: all CPUs)", into(suite_.jobs)},
           {"--shard", "I/N", "Only the I-th of N shares, from 1",
-           [this](const std::string& text) { suite_.shard = parse_shard(text); }},
+           [this](const std::string& text) { selection_.shard = parse_shard(text); }},
           {"--no-fork", "", "Load the program anew for each case", setting(suite_.fork, false)},
           {"--min-run-time", "SECONDS", "Of samples, when timing (default 0.2)",
            into(suite_.timing.min_run_time)},
@@ -63,7 +63,6 @@ class Run : public Subcommand {
     require_operands(*this, operands, 1);
     std::tie(suite_.counts, suite_.times) = mode_;
     suite_.timing.repeats = suite_.counting.repeats;
-    suite_.conditions = detail::conditions_of(conditions_);
     output_.check_destinations();
     detail::catch_interrupts();
     if (list_) {
@@ -85,22 +84,23 @@ class Run : public Subcommand {
  private:
   void list(const std::vector<std::string>& programs) const {
     std::string text;
-    for (const Info& info : detail::SuiteRun(programs, suite_).cases()) {
+    for (const Info& info : BenchmarkPrograms(programs, conditions_).list(selection_)) {
       text += detail::printable(info.name) +
               (info.tags.empty() ? "" : "\t" + detail::printable(detail::join(info.tags, ","))) +
               "\n";
     }
-    print(text);
+    print(detail::inert_in_logs(text));
   }
 
   Result measure(const std::vector<std::string>& programs) {
     Progress progress(!conditions_.on_output);
-    suite_.conditions.on_progress = progress.callback();
-    return detail::SuiteRun(programs, suite_).measure();
+    conditions_.on_progress = progress.callback();
+    return BenchmarkPrograms(programs, conditions_).run(selection_, suite_);
   }
 
-  detail::SuiteOptions suite_;
-  TimerOptions conditions_;
+  Selection selection_;
+  RunOptions suite_;
+  Conditions conditions_;
   std::pair<bool, bool> mode_{true, false};
   bool list_ = false;
   Output output_;

@@ -1,6 +1,6 @@
 #include <algorithm>
+#include <tallygrind/disassembly.hpp>
 
-#include "collector/cuda/disassembly.hpp"
 #include "collector/system/interrupt.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/output.hpp"
@@ -35,8 +35,8 @@ class Sass : public Subcommand {
          {{"--arch", "ARCH", "Such as sm_90 (default: all; for .cu, this GPU)", take_architectures,
            true},
           {"--filter", "GLOB", "Only kernels that match one of these", into(filters_), true},
-          {"--cxx", "NVCC", "Default: nvcc", into(options_.nvcc)},
-          {"--cxxflags", "FLAGS", "For nvcc, with a .cu file", appending(options_.flags, " "),
+          {"--cxx", "NVCC", "Default: nvcc", into(options_.cxx)},
+          {"--cxxflags", "FLAGS", "For nvcc, with a .cu file", appending(options_.cxxflags, " "),
            true},
           {"--cuobjdump", "PATH", "Default: on PATH, or beside nvcc", into(options_.cuobjdump)}}},
         output_.options()};
@@ -56,7 +56,7 @@ class Sass : public Subcommand {
   std::vector<Benchmark> read(const std::string& file) const {
     Progress progress;
     progress.show("disassembling");
-    return detail::disassemble(file, options_);
+    return disassemble(file, options_);
   }
 
   void select(std::vector<Benchmark>& kernels) const {
@@ -73,7 +73,7 @@ class Sass : public Subcommand {
                             unused[0]));
   }
 
-  detail::DisassemblyOptions options_;
+  DisassemblyOptions options_;
   std::vector<std::string> filters_;
   Output output_;
 };

@@ -1,0 +1,105 @@
+#include "collector/child/child.hpp"
+
+#include <fmt/format.h>
+#include <sys/socket.h>
+
+#include "collector/child/environment.hpp"
+#include "collector/child/failure.hpp"
+#include "collector/system/elf.hpp"
+#include "stats/io/files.hpp"
+#include "stats/text/words.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string null_terminated(const std::vector<std::string>& strings) {
+  std::string text;
+  for (const std::string& string : strings) text.append(string).append(1, '\0');
+  return text;
+}
+
+std::array<Descriptor, 2> make_channel() {
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw Error("cannot make a socket: " + errno_text());
+  }
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+}  // namespace
+
+Child::Child(const Job& job, const Conditions& conditions, const Wrapper& wrapper)
+    : job_(job), conditions_(conditions), process_(command(wrapper)) {
+  channel_[1] = Descriptor();
+}
+
+Command Child::command(const Wrapper& wrapper) {
+  const bool serves = job_.plan.mode == protocol::Mode::serve;
+  if (serves || job_.plan.mode == protocol::Mode::time) {
+    channel_ = make_channel();
+    job_.plan.channel = channel_[1].get();
+  }
+  Command command{.arguments = wrapper ? wrapper(scratch_) : std::vector<std::string>(),
+                  .environment = starting_environment(job_, conditions_, scratch_),
+                  .input = job_.input,
+                  .shared_descriptor = job_.plan.channel,
+                  // A server's limit is for loading and for each case, not for all together.
+                  .timeout_s = serves ? 0 : conditions_.timeout,
+                  .counts_left_running = job_.launcher.has_value(),
+                  .on_log = conditions_.on_output};
+  append(command.arguments, program_arguments(job_));
+  if (job_.launcher) return command;
+
+  write_plan(scratch_.path(), job_);
+  std::vector<std::string> variables;
+  for (const auto& [name, value] : visible_environment(job_, conditions_)) {
+    variables.push_back(fmt::format("{}={}", name, value));
+  }
+  write_file(scratch_.path() / protocol::environment_file, null_terminated(variables));
+  command.environment[protocol::job_variable] = scratch_.padded_path();
+  return command;
+}
+
+ChildStatus Child::finish() {
+  const Outcome outcome = process_.wait();
+  require_finished(job_, outcome, status(), "");
+  return status();
+}
+
+void Child::send_bytes(const void* bytes, std::size_t size) const {
+  ::send(channel_[0].get(), bytes, size, MSG_NOSIGNAL);
+}
+
+bool Child::receive_bytes(void* bytes, std::size_t size, const std::function<void()>& on_tick) {
+  return process_.wait_until_readable(channel_[0].get(), on_tick) &&
+         ::recv(channel_[0].get(), bytes, size, 0) == static_cast<ssize_t>(size);
+}
+
+void write_plan(const fs::path& folder, const Job& job) {
+  write_file(folder / protocol::plan_file,
+             {reinterpret_cast<const char*>(&job.plan), sizeof job.plan});
+  write_file(folder / protocol::arguments_file, null_terminated(job.main_arguments));
+}
+
+std::vector<std::string> program_arguments(const Job& job) {
+  constexpr std::size_t program_path_length = 512;
+  std::vector<std::string> arguments{pad_path(job.program, program_path_length)};
+  append(arguments, job.arguments);
+  return arguments;
+}
+
+std::vector<CodeFile> code_files_among(const std::set<std::string>& paths, const Job& job) {
+  std::vector<CodeFile> files;
+  for (const fs::path path : paths) {
+    std::error_code absent;
+    const bool is_ours = path.filename() == preload_name ||
+                         path.filename().string().starts_with("vgpreload_") ||
+                         (job.is_generated && fs::equivalent(path, job.program, absent));
+    if (!is_ours && path.is_absolute()) files.push_back(describe_code_file(path));
+  }
+  return files;
+}
+
+}  // namespace tallygrind::detail

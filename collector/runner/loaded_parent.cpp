@@ -1,0 +1,153 @@
+#include "collector/runner/loaded_parent.hpp"
+
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "collector/child/failure.hpp"
+#include "stats/io/files.hpp"
+#include "stats/text/numbers.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+Job as_server(Job job) {
+  job.plan = {.mode = protocol::Mode::serve};
+  job.main_arguments.clear();
+  return job;
+}
+
+}  // namespace
+
+LoadedParent::LoadedParent(Job job, const Conditions& conditions, const CallgrindOptions& options)
+    : job_(as_server(std::move(job))),
+      conditions_(conditions),
+      valgrind_(conditions.valgrind),
+      options_(options),
+      child_(job_, conditions, [&](const Scratch& scratch) {
+        return valgrind_.callgrind_arguments(job_, options, scratch);
+      }) {
+  can_fork_ = receive().process == 0;
+  loading_since_.reset();
+  status_ = child_.status();
+}
+
+LoadedParent::~LoadedParent() {
+  for (const auto& [process, running] : running_) ::kill(-process, SIGKILL);
+}
+
+bool LoadedParent::suits(const Job& job, const CallgrindOptions& options) {
+  return running_.empty() && !child_.process().has_ended() && job.program == job_.program &&
+         job.threads == job_.threads && options.cache_sim == options_.cache_sim &&
+         options.branch_sim == options_.branch_sim;
+}
+
+void LoadedParent::count(const std::vector<Job>& jobs, const CallgrindOptions& options, int at_once,
+                         const OnEnded& on_ended) {
+  std::size_t next = 0;
+  const auto fill = [&] {
+    for (; next < jobs.size() && std::ssize(running_) < at_once; ++next) start(jobs[next], next);
+  };
+  for (fill(); !running_.empty();) {
+    const protocol::Reply reply = ask(protocol::wait_request);
+    const auto found = running_.extract(reply.process);
+    if (found.empty()) continue;  // A child of the program's own start-up.
+    fill();                       // First, so that the next case runs while we read this one.
+    const Running& ended = found.mapped();
+    const std::vector<std::string> family = family_of(reply.process);
+    on_ended(ended.job, {jobs[ended.job], valgrind_, options, child_.scratch(), reply.process,
+                         outcome_of(reply, ended), ChildStatus(status_).read(ended.folder),
+                         family.size() - 1});
+    fs::remove_all(ended.folder);
+    remove_files(family);
+  }
+}
+
+void LoadedParent::start(const Job& job, std::size_t index) {
+  const fs::path folder = child_.scratch().path() / std::to_string(jobs_started_);
+  fs::create_directory(folder);
+  write_plan(folder, job);
+  running_.emplace(ask(jobs_started_++).process, Running{index, folder});
+}
+
+protocol::Reply LoadedParent::ask(std::int32_t request) {
+  child_.send(request);
+  return receive();
+}
+
+protocol::Reply LoadedParent::receive() {
+  if (protocol::Reply reply; child_.receive(reply, [this] { watch(); })) return reply;
+  const Outcome outcome = child_.process().wait();
+  const std::string log = valgrind_log(child_.scratch(), child_.process().id());
+  if (log.empty()) valgrind_.require_started(outcome);
+  if (child_.status().records().empty() && outcome.succeeded()) {
+    throw Error(
+        "the program is linked with -static, so tallygrind cannot get into it. Link it to the C "
+        "library dynamically.");
+  }
+  require_finished(job_, outcome, child_.status(), log);
+  throw Error("the program ended before its cases were counted.");
+}
+
+bool LoadedParent::is_overdue(Time started) const {
+  return conditions_.timeout > 0 &&
+         std::chrono::duration<double>(Time::clock::now() - started).count() > conditions_.timeout;
+}
+
+void LoadedParent::watch() {
+  constexpr std::uintmax_t most_error_bytes = std::uintmax_t{16} << 20U;
+  if (loading_since_ && is_overdue(*loading_since_)) {
+    throw Error(
+        fmt::format("timed out: the program was still loading after {} s. Raise the timeout.",
+                    amount(conditions_.timeout)),
+        {"timeout"});
+  }
+  for (auto& [process, running] : running_) {
+    if (is_overdue(running.started) && !std::exchange(running.timed_out, true)) {
+      ::kill(-process, SIGKILL);
+    }
+    const fs::path errors = running.folder / protocol::errors_file;
+    std::error_code absent;
+    if (fs::file_size(errors, absent) > most_error_bytes && !absent) {
+      fs::resize_file(errors, 0, absent);
+    }
+  }
+}
+
+Outcome LoadedParent::outcome_of(const protocol::Reply& reply, const Running& ended) const {
+  const bool signalled = WIFSIGNALED(reply.wait_status);
+  Outcome outcome{.exit_status = signalled ? 0 : WEXITSTATUS(reply.wait_status),
+                  .signal = signalled ? WTERMSIG(reply.wait_status) : 0,
+                  .timed_out = ended.timed_out && signalled,
+                  .timeout_s = conditions_.timeout,
+                  .log = read_if_present(ended.folder / protocol::errors_file)};
+  if (conditions_.on_output) conditions_.on_output(outcome.log);
+  return outcome;
+}
+
+/// The process and its children. Valgrind starts each one's log with its parent's id.
+std::vector<std::string> LoadedParent::family_of(int process) const {
+  std::vector<std::string> family{std::to_string(process)};
+  for (const auto& entry : fs::directory_iterator(child_.scratch().path())) {
+    if (entry.path().stem() == "log" &&
+        contains(read_if_present(entry.path()), fmt::format("Parent PID: {}\n", process))) {
+      family.push_back(entry.path().extension().string().substr(1));
+    }
+  }
+  return family;
+}
+
+/// Or the folder would grow with the suite, and process ids could come round again.
+void LoadedParent::remove_files(const std::vector<std::string>& family) const {
+  for (const auto& entry : fs::directory_iterator(child_.scratch().path())) {
+    const std::string name = entry.path().filename().string();
+    const std::vector<std::string_view> fields = split(name, ".");
+    if (fields.size() > 1 && std::ranges::count(family, fields[1]) != 0) fs::remove(entry.path());
+  }
+}
+
+}  // namespace tallygrind::detail

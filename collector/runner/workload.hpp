@@ -1,0 +1,42 @@
+#pragma once
+
+#include "collector/callgrind/regions.hpp"
+#include "collector/clock/wall_clock.hpp"
+
+namespace tallygrind::detail {
+
+class Workload;
+
+/// One thing to measure.
+struct Case {
+  const Workload* workload = nullptr;
+  /// What is known of it before it runs.
+  Info info{};
+  /// Its place among the workload's.
+  std::uint32_t index = 0;
+  /// Iterations to count.
+  std::int64_t number = 100;
+};
+
+/// A kind of code to measure. It says what to run and what came of it; `Runner` does the rest.
+class Workload {
+ public:
+  virtual ~Workload() = default;
+
+  /// Builds or asks the program, if that is needed.
+  virtual std::vector<Case> list(const Conditions& conditions) = 0;
+  /// `job` comes with the mode, the iterations, the threads and the case's index.
+  virtual void prepare(const Case& chosen, Job& job) const = 0;
+  /// Throws, with the cause, if the job gave no count.
+  virtual Repeat interpret(const Ended& ended) const { return read_loops(ended); }
+
+  /// Whether the runtime can load the program once, and fork it for each case.
+  virtual bool can_serve() const { return false; }
+  virtual std::unique_ptr<Clock> clock(const Case& /*chosen*/, Job job,
+                                       const Conditions& conditions,
+                                       const Sampling& sampling) const {
+    return runtime_clock(std::move(job), conditions, sampling);
+  }
+};
+
+}  // namespace tallygrind::detail

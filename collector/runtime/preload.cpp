@@ -1,0 +1,57 @@
+// The library that is preloaded into programs that were not built with us: Python, and Google
+// Benchmark programs.
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "collector/runtime/blocks.hpp"
+#include "collector/runtime/job.hpp"
+#include "collector/runtime/pinning.hpp"
+#include "collector/runtime/server.hpp"
+
+using namespace tallygrind;
+using namespace tallygrind::runtime;
+
+namespace {
+
+using Main = int (*)(int, char**, char**);
+
+Main real_main = nullptr;
+char** arguments = nullptr;
+
+void call_real_main() {
+  int count = 0;
+  while (arguments[count] != nullptr) ++count;
+  std::exit(real_main(count, arguments, environ));
+}
+
+int pinned_main(int /*argc*/, char** argv, char** /*envp*/) {
+  serve_if_asked();
+  arguments = read_strings(protocol::arguments_file);
+  if (arguments[0] == nullptr) arguments = argv;
+  call_on_pinned_stack(call_real_main);
+  return 1;
+}
+
+}  // namespace
+
+extern "C" {
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): it replaces glibc's.
+int __libc_start_main(Main main, int argc, char** argv, void* init, void* fini, void* loader_fini,
+                      void* stack_end) {
+  const auto next =
+      reinterpret_cast<decltype(&__libc_start_main)>(dlsym(RTLD_NEXT, "__libc_start_main"));
+  real_main = main;
+  return next(has_job() ? pinned_main : main, argc, argv, init, fini, loader_fini, stack_end);
+}
+
+// For Python, through ctypes.
+
+void tallygrind_start() {
+  pin_memory(Region::benchmark);
+  start_measuring(Style::snippet);
+}
+}

@@ -1,0 +1,113 @@
+#include "collector/system/elf.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <gelf.h>
+
+#include <algorithm>
+
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+struct Section {
+  GElf_Shdr header{};
+  Elf_Data* data = nullptr;
+
+  std::string_view bytes() const { return {static_cast<const char*>(data->d_buf), data->d_size}; }
+};
+
+template <typename Wanted>
+std::vector<Section> sections_of(Elf* elf, Wanted is_wanted) {
+  std::vector<Section> sections;
+  for (Elf_Scn* next = nullptr; elf != nullptr && (next = elf_nextscn(elf, next)) != nullptr;) {
+    Section section;
+    if (gelf_getshdr(next, &section.header) == nullptr || !is_wanted(section.header)) continue;
+    section.data = elf_getdata(next, nullptr);
+    if (section.data != nullptr && section.data->d_buf != nullptr) sections.push_back(section);
+  }
+  return sections;
+}
+
+std::string_view string_at(Elf* elf, std::size_t table, std::size_t offset) {
+  const char* const text = elf_strptr(elf, table, offset);
+  return text == nullptr ? "" : text;
+}
+
+Elf* begin_reading(const Descriptor& file) {
+  static const bool is_ready = elf_version(EV_CURRENT) != EV_NONE;
+  return is_ready && file ? elf_begin(file.get(), ELF_C_READ_MMAP, nullptr) : nullptr;
+}
+
+}  // namespace
+
+ElfFile::ElfFile(const std::filesystem::path& path)
+    : file_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)), elf_(begin_reading(file_), elf_end) {}
+
+std::string_view ElfFile::section(std::string_view name) const {
+  std::size_t names = 0;
+  elf_getshdrstrndx(elf_.get(), &names);
+  const std::vector<Section> found = sections_of(elf_.get(), [&](const GElf_Shdr& header) {
+    return string_at(elf_.get(), names, header.sh_name) == name;
+  });
+  return found.empty() ? "" : found[0].bytes();
+}
+
+bool ElfFile::has_symbol(std::string_view start) const {
+  const auto is_table = [](const GElf_Shdr& header) {
+    return header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM;
+  };
+  for (const Section& table : sections_of(elf_.get(), is_table)) {
+    GElf_Sym symbol{};
+    for (int i = 0; gelf_getsym(table.data, i, &symbol) != nullptr; ++i) {
+      if (string_at(elf_.get(), table.header.sh_link, symbol.st_name).starts_with(start))
+        return true;
+    }
+  }
+  return false;
+}
+
+bool ElfFile::has_constant(std::string_view text) const {
+  return contains(section(".rodata"), std::string(text) + '\0');
+}
+
+std::string ElfFile::note(std::string_view owner, unsigned type) const {
+  const auto holds_notes = [](const GElf_Shdr& header) { return header.sh_type == SHT_NOTE; };
+  for (const Section& notes : sections_of(elf_.get(), holds_notes)) {
+    GElf_Nhdr header{};
+    std::size_t name = 0;
+    std::size_t contents = 0;
+    for (std::size_t at = 0; (at = gelf_getnote(notes.data, at, &header, &name, &contents)) != 0;) {
+      if (header.n_type == type && notes.bytes().substr(name, header.n_namesz - 1) == owner) {
+        return std::string(owner).append(notes.bytes().substr(contents, header.n_descsz));
+      }
+    }
+  }
+  return {};
+}
+
+std::string ElfFile::build_id() const {
+  const std::string found = note("GNU", NT_GNU_BUILD_ID);
+  std::string_view bytes = found;
+  consume(bytes, "GNU");
+  std::string digits;
+  for (const char byte : bytes) digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  return digits;
+}
+
+std::string ElfFile::compilers() const {
+  std::vector<std::string> names;
+  for (const std::string_view name : split(section(".comment"), std::string_view("\0", 1))) {
+    add_once(names, name);
+  }
+  std::ranges::sort(names);
+  return join(names, "; ");
+}
+
+CodeFile describe_code_file(const std::filesystem::path& path) {
+  const ElfFile elf(path);
+  return {path.filename(), path, elf.build_id(), elf.compilers()};
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,96 @@
+#include <gnu/libc-version.h>
+
+#include <tallygrind/programs.hpp>
+
+#include "collector/child/failure.hpp"
+#include "collector/runner/runner.hpp"
+#include "collector/system/elf.hpp"
+#include "harness/command/dumps.hpp"
+#include "harness/workloads/embedded.hpp"
+#include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
+
+namespace tallygrind {
+namespace {
+
+using namespace detail;
+
+/// The name that <tallygrind/markers.h> puts into a program, and reads from its environment.
+constexpr const char* regions_variable = "TALLYGRIND_COUNT_REGIONS";
+
+class WholeCommand final : public Workload {
+ public:
+  explicit WholeCommand(const CommandOptions& options)
+      : options_(options), program_(find_program(options.command[0])) {
+    if (program_.empty()) {
+      throw Error(fmt::format(
+          "{} was not found, or cannot be run. For a program in this folder, write ./NAME.",
+          options.command[0]));
+    }
+    const ElfFile elf(program_);
+    regions_ = options.regions.value_or(elf.has_constant(regions_variable) && !elf.is_tallygrind());
+  }
+
+  std::vector<Case> list(const Conditions& conditions) override {
+    std::vector<std::string> shown = options_.command;
+    shown[0] = std::string(file_name(shown[0]));
+    return {{this,
+             {.name = options_.name.empty() ? quote_words(shown) : options_.name,
+              .named = !options_.name.empty(),
+              .stmt = quote_words(shown),
+              .threads = conditions.threads,
+              .context = {{"libc", fmt::format("glibc {}", gnu_get_libc_version())},
+                          {"counted", regions_ ? "marked regions" : "the whole command"}}}}};
+  }
+
+  void prepare(const Case& /*chosen*/, Job& job) const override {
+    job.program = program_;
+    job.arguments.assign(options_.command.begin() + 1, options_.command.end());
+    job.input = options_.input;
+    job.variables = {
+        {"PYTHONHASHSEED", "0"}, {"PYTHONDONTWRITEBYTECODE", "1"}, {"PERL_HASH_SEED", "0"}};
+    if (regions_) job.variables[regions_variable] = "1";
+    job.callgrind_arguments = following_arguments(regions_);
+    job.launcher = embedded::launcher_program();
+  }
+
+  Repeat interpret(const Ended& ended) const override {
+    const Outcome& outcome = ended.outcome;
+    const std::string log = valgrind_log(ended.scratch, ended.process);
+    if (log.empty()) ended.valgrind.require_started(outcome);
+    if (outcome.timed_out || outcome.signal != 0)
+      throw explain_failure("the command", outcome, log);
+    if (outcome.exit_status != options_.expect_exit) {
+      throw Error(
+          fmt::format("the command exited with status {}, not {}. If that is right, expect that "
+                      "status. It sees only the variables that are passed to it.{}",
+                      outcome.exit_status, options_.expect_exit,
+                      last_lines("Its last output:", outcome.log)),
+          {fmt::format("expect_exit {}", outcome.exit_status), "env"});
+    }
+    Repeat repeat = read_processes(ended, regions_);
+    repeat.stats.scope = regions_ ? Scope::regions : Scope::whole_command;
+    if (repeat.stats.parts.size() > 1) repeat.stats.info.context["unpinned"] += ", scheduling";
+    return repeat;
+  }
+
+ private:
+  const CommandOptions& options_;
+  std::filesystem::path program_;
+  bool regions_ = false;
+};
+
+}  // namespace
+
+Benchmark count_command(const CommandOptions& command, const CallgrindOptions& counting,
+                        const Conditions& conditions) {
+  if (command.command.empty()) throw UsageError("the command is empty.");
+  if (counting.repeats > 1 && std::filesystem::is_fifo(command.input)) {
+    throw UsageError("a pipe can be read only once. With repeats, the input must be a file.",
+                     {"repeats", "input"});
+  }
+  WholeCommand workload(command);
+  return Runner(conditions).measure_one(workload.list(conditions).at(0), {counting});
+}
+
+}  // namespace tallygrind

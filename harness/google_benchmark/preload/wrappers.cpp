@@ -1,0 +1,172 @@
+// Cuts an unmodified Google Benchmark program at its timed loop. Valgrind sends calls of these
+// members of benchmark::State to our wrappers, whether the library is shared or linked in.
+
+#include <pthread.h>
+#include <valgrind/callgrind.h>
+
+#include <atomic>
+
+#include "collector/runtime/job.hpp"
+#include "collector/runtime/other_threads.hpp"
+#include "collector/runtime/pinning.hpp"
+
+using namespace tallygrind;
+using namespace tallygrind::runtime;
+
+namespace {
+
+/// How benchmark::State begins, in 1.7 and 1.9 alike. The library's inline code relies on it too.
+struct State {
+  std::int64_t total_iterations;
+  std::int64_t batch_leftover;
+  std::int64_t max_iterations;
+};
+
+pthread_barrier_t barrier;
+pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/// The program runs the case again and again. The first run is our warm-up and the next is counted.
+int finished_runs = 0;
+int prepared_runs = 0;
+std::atomic<bool> had_pauses = false;
+std::atomic<std::uint64_t> iterations = 0;
+/// The library itself calls PauseTiming and ResumeTiming, outside the loop.
+__attribute__((tls_model("initial-exec"))) thread_local bool in_counted_loop = false;
+
+bool is_counted_run() { return finished_runs == (plan().warm_up == 0 ? 0 : 1); }
+
+/// The case goes on after its counted loop, since it may check its results and report an error.
+/// It is over when the program starts another run, or exits.
+__attribute__((destructor)) void finish_if_counted() {
+  if (has_job() && finished_runs > (plan().warm_up == 0 ? 0 : 1)) finish();
+}
+
+void prepare_run() {
+  pthread_mutex_lock(&lock);
+  finish_if_counted();
+  if (prepared_runs == finished_runs) {
+    if (prepared_runs++ == 0) pthread_barrier_init(&barrier, nullptr, plan().threads);
+    note(protocol::stage_key, protocol::stage_setup);
+    pin_memory(is_counted_run() ? Region::benchmark : Region::warm_up);
+    if (plan().simulates) CALLGRIND_START_INSTRUMENTATION;
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+/// Runs `action` on one of the case's threads while all the others wait.
+template <typename Action>
+void alone(Action action) {
+  if (pthread_barrier_wait(&barrier) != 0) action();
+  pthread_barrier_wait(&barrier);
+}
+
+void stop_case(const char* key, const char* message) {
+  note(key, *message == '\0' ? "no reason given" : message);
+  if (key == protocol::skipped_key) finish();
+  leave(1);
+}
+
+/// libstdc++ starts a string with its pointer. libc++ has short text in place, and marks long text
+/// with the lowest bit.
+const char* libstdcxx_text(const void* string) { return *static_cast<const char* const*>(string); }
+const char* libcxx_text(const void* string) {
+  const char* const bytes = static_cast<const char*>(string);
+  return (bytes[0] & 1) == 0 ? bytes + 1 : static_cast<const char* const*>(string)[2];
+}
+
+}  // namespace
+
+// In any object. In the pattern for a mangled name "ZZ" is "Z", "Zu" is "_" and "Za" is "*".
+#define WRAP(member) extern "C" void I_WRAP_SONAME_FNNAME_ZZ(Za, ZuZZN9benchmark5State##member)
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,performance-no-int-to-ptr)
+
+// The constructor's parameters differ by version, and spare ones do no harm. Version 1.7 has no
+// flag that sets the iterations, and the loop reads them before it calls anything else.
+WRAP(CZa)(State* state, long a, long b, long c, long d, long e, long f, long g, long h, long i,
+          long j, long k) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  prepare_run();
+  unsigned long ignored = 0;
+  CALL_FN_W_12W(ignored, original, state, a, b, c, d, e, f, g, h, i, j, k);
+  static_cast<void>(ignored);
+  if (plan().number != 0) {
+    state->max_iterations =
+        static_cast<std::int64_t>(is_counted_run() ? plan().number : plan().warm_up);
+  }
+}
+
+WRAP(16StartKeepRunningEv)(State* state) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  prepare_run();
+  CALL_FN_v_W(original, state);
+  note(protocol::stage_key, protocol::stage_statement);
+  if (!is_counted_run()) return;
+  alone([] { CALLGRIND_START_INSTRUMENTATION; });
+  CALLGRIND_TOGGLE_COLLECT;
+  alone([] {
+    settle_other_threads(Edge::before);
+    CALLGRIND_DUMP_STATS_AT(protocol::warm_up_label);
+  });
+  in_counted_loop = true;
+  CALLGRIND_TOGGLE_COLLECT;
+}
+
+WRAP(17FinishKeepRunningEv)(State* state) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  if (!in_counted_loop) {
+    CALL_FN_v_W(original, state);
+    alone([] { ++finished_runs; });
+    return;
+  }
+  CALLGRIND_TOGGLE_COLLECT;
+  iterations += static_cast<std::uint64_t>(state->max_iterations + state->batch_leftover);
+  alone([] {
+    settle_other_threads(Edge::after);
+    CALLGRIND_DUMP_STATS_AT(protocol::statement_label);
+    CALLGRIND_STOP_INSTRUMENTATION;
+    note(protocol::number_key, iterations);
+    note(protocol::stage_key, protocol::stage_teardown);
+    report_threads(had_pauses && plan().threads == 1);
+    ++finished_runs;
+  });
+  in_counted_loop = false;
+  CALL_FN_v_W(original, state);
+}
+
+WRAP(11PauseTimingEv)(State* state) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  if (in_counted_loop) {
+    CALLGRIND_TOGGLE_COLLECT;
+    had_pauses = true;
+  }
+  CALL_FN_v_W(original, state);
+}
+
+WRAP(12ResumeTimingEv)(State* state) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  CALL_FN_v_W(original, state);
+  if (in_counted_loop) CALLGRIND_TOGGLE_COLLECT;
+}
+
+WRAP(13SkipWithErrorEPKc)(State* /*state*/, const char* text) {
+  stop_case(protocol::error_key, text);
+}
+WRAP(13SkipWithErrorERKNSt7Za)(State* /*state*/, const void* text) {
+  stop_case(protocol::error_key, libstdcxx_text(text));
+}
+WRAP(13SkipWithErrorERKNSt3Za)(State* /*state*/, const void* text) {
+  stop_case(protocol::error_key, libcxx_text(text));
+}
+WRAP(15SkipWithMessageERKNSt7Za)(State* /*state*/, const void* text) {
+  stop_case(protocol::skipped_key, libstdcxx_text(text));
+}
+WRAP(15SkipWithMessageERKNSt3Za)(State* /*state*/, const void* text) {
+  stop_case(protocol::skipped_key, libcxx_text(text));
+}
+
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming,performance-no-int-to-ptr)

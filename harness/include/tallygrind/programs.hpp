@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <tallygrind/error.hpp>
+#include <tallygrind/options.hpp>
+#include <tallygrind/result.hpp>
+
+namespace tallygrind {
+
+struct Selection {
+  /// Globs. A case is selected if any matches, and if it has all the `tags`.
+  std::vector<std::string> filters{};
+  std::vector<std::string> tags{};
+  std::optional<Shard> shard{};
+};
+
+struct RunOptions {
+  bool counts = true;
+  bool times = false;
+  /// Overrides each case's own. `counting.number` is not used.
+  std::optional<std::int64_t> number{};
+  CallgrindOptions counting{};
+  BlockedOptions timing{};
+  /// How many cases are counted at once.
+  int jobs = 1;
+  /// Loads a program once for each repeat, and forks it for each case.
+  bool fork = true;
+};
+
+/// The cases of some suites and Google Benchmark programs. The program that was counted last stays
+/// loaded, so counting more of its cases is quick. Make a new object after a rebuild.
+class BenchmarkPrograms {
+ public:
+  explicit BenchmarkPrograms(const std::vector<std::string>& programs, Conditions conditions = {});
+
+  /// Both throw if a filter or tag matches no case, or if two selected cases have one name.
+  std::vector<Info> list(Selection selection = {}) const;
+  /// A case that fails does so alone. Not for two threads at once.
+  Result run(Selection selection = {}, const RunOptions& options = {});
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+struct CommandOptions {
+  /// The program, which is looked up on PATH, and its arguments.
+  std::vector<std::string> command{};
+  std::string name{};
+  std::filesystem::path input = "/dev/null";
+  int expect_exit = 0;
+  /// Counts only between the markers of <tallygrind/markers.h>; by default if the program has any.
+  std::optional<bool> regions{};
+};
+
+/// Counts any program from start to end, with its threads and its children.
+Benchmark count_command(const CommandOptions& command, const CallgrindOptions& counting = {},
+                        const Conditions& conditions = {});
+
+}  // namespace tallygrind

@@ -1,0 +1,139 @@
+#include <algorithm>
+#include <set>
+#include <tallygrind/programs.hpp>
+
+#include "collector/runner/runner.hpp"
+#include "collector/system/range.hpp"
+#include "harness/workloads/kinds.hpp"
+#include "stats/text/hash.hpp"
+#include "stats/text/spelling.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind {
+namespace {
+
+using namespace detail;
+namespace fs = std::filesystem;
+
+std::unique_ptr<Workload> open_program(const std::string& name) {
+  const fs::path path = find_program(fs::exists(name) ? fs::absolute(name).string() : name);
+  if (path.empty()) {
+    throw Error(fmt::format("{} is not a program that can be run. Build it first.", name));
+  }
+  const ElfFile elf(path);
+  for (OpenWorkload* const open : kinds_of_program) {
+    if (std::unique_ptr<Workload> workload = open(path, elf); workload && !elf.is_tallygrind())
+      return workload;
+  }
+  throw Error(
+      fmt::format("{} is neither a tallygrind suite nor a Google Benchmark program. To count any "
+                  "program as a whole, use `tallygrind exec`.",
+                  path.string()));
+}
+
+/// "sort" also selects "sort/n=8".
+bool matches(const std::string& filter, const Case& listed) {
+  return glob_match(filter, listed.info.name) || glob_match(filter + "/*", listed.info.name);
+}
+
+void require_each_to_match(const std::vector<Case>& cases, const Selection& selection) {
+  std::vector<std::string> tags;
+  for (const Case& listed : cases) {
+    for (const std::string& tag : listed.info.tags) add_once(tags, tag);
+  }
+  for (const std::string& tag : selection.tags) {
+    if (std::ranges::count(tags, tag) != 0) continue;
+    throw Error(fmt::format("no case has the tag \"{}\".{}", tag, did_you_mean(tag, tags)),
+                {"list"});
+  }
+  for (const std::string& filter : selection.filters) {
+    if (std::ranges::any_of(cases, [&](const Case& listed) { return matches(filter, listed); }))
+      continue;
+    throw Error(
+        fmt::format("the filter \"{}\" matches no case. It is a glob, as in '*sort*'.", filter),
+        {"list"});
+  }
+}
+
+/// Also notes in `selection.shard` which cases were shared out.
+std::vector<Case> select(std::vector<Case> cases, Selection& selection) {
+  require_each_to_match(cases, selection);
+  std::erase_if(cases, [&](const Case& listed) {
+    const auto selects = [&](const std::string& filter) { return matches(filter, listed); };
+    const auto is_lacked = [&](const std::string& tag) {
+      return std::ranges::count(listed.info.tags, tag) == 0;
+    };
+    return (!selection.filters.empty() && std::ranges::none_of(selection.filters, selects)) ||
+           std::ranges::any_of(selection.tags, is_lacked);
+  });
+  if (cases.empty()) throw Error("no case has all those tags and matches a filter.", {"list"});
+
+  std::set<std::string_view> names;
+  std::string all_names;
+  for (const Case& listed : cases) {
+    if (!names.insert(listed.info.name).second) {
+      throw Error(fmt::format("two cases are named \"{}\". Rename one, or filter them out.",
+                              listed.info.name),
+                  {"filters"});
+    }
+    all_names.append(listed.info.name).append("\n");
+  }
+  std::optional<Shard>& shard = selection.shard;
+  if (!shard) return cases;
+  require_range("the shard", shard->index, 1, shard->count);
+  shard->selection = short_hash(all_names);
+  std::vector<Case> share;
+  for (auto i = static_cast<std::size_t>(shard->index - 1); i < cases.size();
+       i += static_cast<std::size_t>(shard->count)) {
+    share.push_back(cases[i]);
+  }
+  return share;
+}
+
+}  // namespace
+
+struct BenchmarkPrograms::State {
+  explicit State(Conditions conditions) : runner(std::move(conditions)) {}
+
+  Runner runner;
+  std::vector<std::unique_ptr<Workload>> workloads;
+  std::vector<Case> cases;
+};
+
+BenchmarkPrograms::BenchmarkPrograms(const std::vector<std::string>& programs,
+                                     Conditions conditions)
+    : state_(std::make_shared<State>(std::move(conditions))) {
+  state_->runner.report_progress("listing cases");
+  for (const std::string& name : programs) {
+    const std::vector<Case> cases =
+        state_->workloads.emplace_back(open_program(name))->list(state_->runner.conditions());
+    if (cases.empty()) throw Error(fmt::format("{} has no cases.", name));
+    state_->cases.insert(state_->cases.end(), cases.begin(), cases.end());
+  }
+}
+
+std::vector<Info> BenchmarkPrograms::list(Selection selection) const {
+  std::vector<Info> infos;
+  for (Case& listed : select(state_->cases, selection)) infos.push_back(std::move(listed.info));
+  return infos;
+}
+
+Result BenchmarkPrograms::run(Selection selection, const RunOptions& options) {
+  if (!options.counts && !options.times)
+    throw UsageError("neither counts nor times are asked for.");
+  std::vector<Case> cases = select(state_->cases, selection);
+  for (Case& chosen : cases) chosen.number = options.number.value_or(chosen.number);
+  if (!options.counting.keep_profile.empty() && cases.size() > 1) {
+    throw UsageError("only one case's profile can be kept. Select one with a filter.",
+                     {"keep_profile", "filters"});
+  }
+  Request request{.jobs = options.jobs, .may_fork = options.fork};
+  if (options.counts)
+    request.counting.emplace(options.counting).number = options.number.value_or(1);
+  if (options.times) request.timing = Sampling::blocked(options.timing);
+  Result result = state_->runner.measure(cases, request);
+  result.shard = selection.shard;
+  return result;
+}
+
+}  // namespace tallygrind

@@ -1,0 +1,242 @@
+#include "stats/gate/judge.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "stats/compare/explanation.hpp"
+#include "stats/counts/events.hpp"
+#include "stats/counts/noise.hpp"
+#include "stats/counts/scopes.hpp"
+#include "stats/gate/rules.hpp"
+#include "stats/profile/symbols.hpp"
+#include "stats/sass/events.hpp"
+#include "stats/sass/judgement.hpp"
+#include "stats/text/numbers.hpp"
+#include "stats/text/spelling.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+using Kind = Finding::Kind;
+
+class Judge {
+ public:
+  Judge(const Pair& pair, const Rule& rule, const DiffOptions& view, BenchmarkDiff& diff)
+      : pair_(pair), rule_(rule), view_(view), diff_(diff), noise_(pair.noise(rule.noise)) {}
+
+  bool run(std::set<std::string>& matched) {
+    if (!pair_.is_measured()) {
+      judge_unmeasured();
+      return false;
+    }
+    if (!diff_.events.empty()) {
+      judge_counts(matched);
+    } else if (rule_.limit.value_or(usual_limit).is_set() &&
+               (!rule_.time->is_set() || pair_.before->counts)) {
+      add(Kind::nothing_to_compare,
+          fmt::format("Its instructions cannot be gated: {}. Count both sides, or gate wall time "
+                      "with a time limit.",
+                      diff_.reason.empty() ? "they were not counted" : diff_.reason));
+    }
+    if (diff_.events.empty()) {
+      for (const auto& [event, limit] : rule_.events) judge_event(event, limit);
+    }
+    judge_time();
+    return applied_;
+  }
+
+ private:
+  Sides sides() const { return pair_.sides(); }
+  const std::string& main_event() const { return pair_.after->counts->main_event(); }
+
+  void add(Kind kind, std::string message) {
+    add_finding(diff_.findings, rule_, kind, std::move(message));
+    if (kind == Kind::regression) diff_.verdict = Verdict::regressed;
+  }
+
+  std::string broken_limit(std::string_view what, const Change& change, const Limit& limit) const {
+    const std::string relative =
+        change.before > 0 ? ", " + signed_percent(change.delta / change.before) : "";
+    return fmt::format("{} {} from {} to {}{} ({}{}); the limit is {}.", what,
+                       change.delta > 0 ? "rose" : "fell", amount(change.before),
+                       amount(change.after),
+                       words_for(diff_.latest.scope).is_per_iteration ? " an iteration" : "",
+                       signed_amount(change.delta), relative, limit_text(limit));
+  }
+
+  void judge_unmeasured() {
+    const bool had_figures = pair_.before != nullptr && pair_.before->status == Status::ok;
+    if (pair_.after != nullptr && pair_.after->status == Status::failed) {
+      add(Kind::failed, fmt::format("It has no figures: {}", diff_.reason));
+    } else if (pair_.after != nullptr && pair_.after->status == Status::ok) {
+      add(Kind::added, fmt::format("It has no baseline: {}. Accept the new figures with --accept.",
+                                   diff_.reason));
+    } else if (had_figures || pair_.after == nullptr) {
+      add(Kind::missing,
+          fmt::format("It is missing: {}. If that is meant, drop it with --accept.", diff_.reason));
+    }
+  }
+
+  void judge_counts(std::set<std::string>& matched) {
+    std::map<std::string, Limit> limits = rule_.events;
+    if (rule_.limit) limits.emplace(main_event(), *rule_.limit);
+    for (const Event& event : diff_.latest.descriptions)
+      limits.emplace(event.name, event.default_limit);
+    std::erase_if(limits, [](const auto& entry) { return !entry.second.is_set(); });
+    judge_stability(limits);
+    judge_completeness();
+    judge_meaning();
+    if (const auto main = limits.extract(main_event())) judge_event(main.key(), main.mapped());
+    judge_functions(matched);
+    for (const auto& [event, limit] : limits) judge_event(event, limit);
+  }
+
+  void judge_stability(const std::map<std::string, Limit>& /*limits*/) {
+    std::vector<std::string> names;
+    for (const CallgrindStats* side : sides()) {
+      for (const CallgrindStats::Variation& function : side->varying) {
+        if (names.size() < 3 && !is_noise(function.name, function.object, noise_)) {
+          add_once(names, short_name(function.name, 60));
+        }
+      }
+    }
+    if (!names.empty()) {
+      add(Kind::unstable, fmt::format("It is unstable: its repeats disagree in {}. Make that "
+                                      "repeatable, or list it as noise.",
+                                      join(names, ", ")));
+    }
+  }
+
+  void judge_completeness() {
+    for (const auto& [side, label] :
+         {std::pair(pair_.before, "old"), std::pair(pair_.after, "new")}) {
+      if (side->counts->complete) continue;
+      std::string message = fmt::format("The {} count is incomplete.", label);
+      for (const auto& [warning, code] : side->info.warning_codes) {
+        if (code == WarningCode::incomplete) message += " " + warning;
+      }
+      add(Kind::incomplete, std::move(message));
+    }
+  }
+
+  /// Figures that would pass any limit without saying anything about the code.
+  void judge_meaning() {
+    const auto change = std::ranges::find(diff_.events, main_event(), &EventChange::event);
+    if (change == diff_.events.end()) return;
+    if (std::string mismatch = scope_mismatch(sides()); !mismatch.empty()) {
+      add(Kind::inconclusive, std::move(mismatch));
+    } else if (change->denoised.after < 1 && change->all.after >= 1 && !noise_.empty()) {
+      add(Kind::nothing_to_compare,
+          fmt::format("All that it runs is noise ({}). Narrow the patterns.", join(noise_, ", ")));
+    } else if (change->denoised.after < 1 && change->denoised.before >= 1) {
+      add(Kind::nothing_to_compare,
+          "It now runs less than one instruction an iteration, so it was probably optimised away. "
+          "If that is right, use --accept.");
+    }
+  }
+
+  void judge_event(const std::string& event, const Limit& limit) {
+    if (!limit.is_set()) return;
+    const auto change = std::ranges::find(diff_.events, event, &EventChange::event);
+    if (change == diff_.events.end()) {
+      std::vector<std::string> recorded;
+      recorded.reserve(diff_.events.size());
+      for (const EventChange& other : diff_.events) recorded.push_back(other.event);
+      add(Kind::nothing_to_compare,
+          fmt::format("There is a limit on {}, but the sides did not both record that event.{}",
+                      event, did_you_mean(event, recorded)));
+      return;
+    }
+    applied_ = true;
+    Change worsening = change->denoised;
+    if (change->description.is_better_higher) worsening.delta = -worsening.delta;
+    if (exceeds(worsening, limit)) {
+      add(Kind::regression,
+          broken_limit(change->description.label, change->denoised, limit) + blame(event));
+    } else if (std::string split = sass::split_accesses(diff_, event);
+               !split.empty() && change->all.delta >= 0) {
+      add(Kind::regression, std::move(split));
+    }
+  }
+
+  std::string blame(const std::string& event) const {
+    std::vector<std::string> culprits;
+    const bool is_in_view =
+        view_.by == Grouping::function && !view_.inclusive && diff_.events[0].event == event;
+    for (const DiffRow& row :
+         is_in_view ? diff_.rows
+                    : rows_net_of_inlining(tally(sides(), {.event = event, .noise = noise_}))) {
+      if (row.cost.delta > 0 && culprits.size() < 3 && row.name != sass::whole_kernel) {
+        culprits.push_back(
+            fmt::format("{} ({})", short_name(row.name, 80), signed_amount(row.cost.delta)));
+      }
+    }
+    return culprits.empty() ? "" : fmt::format(" To blame: {}.", join(culprits, ", "));
+  }
+
+  void judge_functions(std::set<std::string>& matched) {
+    if (rule_.functions.empty() || !pair_.before->counts->profile.find_event(main_event())) return;
+    const Tally functions = tally(sides(), {.event = main_event(), .noise = noise_});
+    for (const auto& [pattern, limit] : rule_.functions) {
+      for (std::uint32_t i = 0; i < functions.entries.size(); ++i) {
+        const Tally::Entry& function = functions.entries[i];
+        // Matching is slow, and once a pattern has been seen to work only a rise matters.
+        if (functions.delta(i) <= 0 && applied_ && matched.contains(pattern)) continue;
+        if (!matches_function(pattern, function.name, function.object)) continue;
+        if (!function.present[1]) continue;
+        matched.insert(pattern);
+        applied_ = applied_ || limit.is_set();
+        const Change change = per_iteration(function.cost, sides());
+        if (exceeds(change, limit)) {
+          add(Kind::regression, broken_limit(short_name(function.name, 80), change, limit));
+        }
+      }
+    }
+  }
+
+  void judge_time() {
+    if (!rule_.time->is_set()) return;
+    if (!diff_.time) {
+      add(Kind::nothing_to_compare, "There is a limit on time, but the sides were not both timed.");
+      return;
+    }
+    applied_ = true;
+    const TimeChange& time = *diff_.time;
+    if (!time.obstacle.empty()) {
+      add(Kind::inconclusive, fmt::format("Its time cannot be judged: {}.", time.obstacle));
+    } else if (time.verdict == Verdict::inconclusive) {
+      add(Kind::inconclusive, fmt::format("Its time cannot be judged from {} and {} processes. Use "
+                                          "--repeats 4 or more on each side.",
+                                          time.processes_before, time.processes_after));
+    }
+    const Change estimated{time.median_ns.before, time.median_ns.after,
+                           time.estimate * time.median_ns.before};
+    if (time.verdict != Verdict::regressed || !exceeds(estimated, *rule_.time)) return;
+    add(Kind::regression, fmt::format("Time rose from {} to {} ({}); the limit is {}{}.",
+                                      duration(time.median_ns.before),
+                                      duration(time.median_ns.after), signed_percent(time.estimate),
+                                      limit_text(*rule_.time), rule_.time->absolute ? " ns" : ""));
+  }
+
+  const Pair& pair_;
+  const Rule& rule_;
+  const DiffOptions& view_;
+  BenchmarkDiff& diff_;
+  std::vector<std::string> noise_;
+  bool applied_ = false;
+};
+
+}  // namespace
+
+void add_finding(std::vector<Finding>& findings, const Rule& rule, Kind kind, std::string message) {
+  findings.push_back({kind, std::move(message),
+                      kind != Kind::regression && std::ranges::count(rule.allow, kind) != 0});
+}
+
+bool judge(const Pair& pair, const Rule& rule, const DiffOptions& view, BenchmarkDiff& diff,
+           std::set<std::string>& matched) {
+  return Judge(pair, rule, view, diff).run(matched);
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,158 @@
+#include "stats/result/conditions.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tallygrind/error.hpp>
+
+#include "stats/profile/symbols.hpp"
+#include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+/// Search paths go, and other paths keep their file name.
+std::string portable_flags(const std::string& flags) {
+  static constexpr std::array<std::string_view, 7> searches{
+      "-I", "-L", "-isystem", "-iquote", "-Wl,-rpath", "-ffile-prefix-map", "-fdebug-prefix-map"};
+  std::vector<std::string> words;
+  try {
+    words = split_words(flags);
+  } catch (const UsageError&) {
+    return flags;  // Not written by us.
+  }
+  std::vector<std::string> kept;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    const std::size_t slash = word.find('/');
+    if (std::ranges::count(searches, word) != 0) {
+      ++i;
+    } else if (std::ranges::any_of(
+                   searches, [&](std::string_view search) { return word.starts_with(search); })) {
+      continue;
+    } else if (slash == std::string::npos) {
+      kept.push_back(word);
+    } else {
+      kept.push_back(word.substr(0, word.find_last_of("=,@", slash) + 1).append(file_name(word)));
+    }
+  }
+  return quote_words(kept);
+}
+
+enum class Affects : char { all, counts, times, like_figures };
+
+struct Kind {
+  std::string_view key;
+  std::string_view label;
+  Affects affects = Affects::all;
+  bool prevents_merging = false;
+  /// How times that differ in it were taken, if that makes them useless together.
+  std::string_view obstacle{};
+};
+
+constexpr std::array<Kind, 22> kinds{
+    {{"compiler", "compiler", Affects::all, true},
+     {"flags", "flags", Affects::all, true},
+     {"libc", "libc", Affects::all, true},
+     {"valgrind", "valgrind", Affects::all, true},
+     {"python", "python", Affects::all, true},
+     {"counted", "what was counted", Affects::all, true},
+     {"threads", "threads", Affects::all, true},
+     {"benchmark_library", "the benchmark library"},
+     {"env", "environment variables"},
+     {"cpus", "the number of CPUs"},
+     // A native run sees features that Valgrind hides.
+     {"cpu_features", "CPU features", Affects::like_figures, true},
+     {method_key, "the revision of the counting method", Affects::counts},
+     {"warm_up", "warm-up iterations", Affects::counts},
+     {"stack_limit", "the stack limit (ulimit -s)", Affects::counts},
+     {"unpinned", "what could not be pinned", Affects::counts},
+     {"clock", "clock", Affects::times, true, "with different clocks"},
+     {"gpu", "GPU", Affects::times, true, "on different cards"},
+     {"gpu_timing", "GPU timing", Affects::times, true, "in different modes"},
+     {"cpu", "CPU", Affects::times, true, "on different CPUs"},
+     {"gpu_driver", "GPU driver", Affects::times, true},
+     {"gpu_clocks", "GPU clocks", Affects::times, true},
+     {"aslr", "address randomisation", Affects::times}}};
+
+Kind kind_of(const Comparison::Condition& condition) {
+  const auto* const found = std::ranges::find(kinds, condition.key, &Kind::key);
+  return found != kinds.end() ? *found : Kind{condition.key, condition.key};
+}
+
+bool applies(const Kind& kind, const Benchmark& before, const Benchmark& after) {
+  if (kind.affects == Affects::counts) return before.counts && after.counts;
+  if (kind.affects == Affects::times) return before.time && after.time;
+  return kind.affects == Affects::all || before.counts.has_value() == after.counts.has_value();
+}
+
+/// With the conditions that other fields hold.
+Context all_conditions(const Benchmark& side) {
+  Context all = side.info.context;
+  all["threads"] = std::to_string(side.info.threads);
+  if (side.time) all["clock"] = side.time->is_gpu_time() ? "GPU events" : "wall clock";
+  return all;
+}
+
+void make_paths_portable(Context& context) {
+  for (const char* key : {"flags", "env"}) {
+    if (context.contains(key)) context[key] = portable_flags(context[key]);
+  }
+}
+
+}  // namespace
+
+Context portable_context(Context context, bool has_time) {
+  for (const char* key : {"cpus", "unpinned", "commit"}) context.erase(key);
+  if (!has_time)
+    std::erase_if(context,
+                  [](const auto& entry) { return entry.first == "cpu" || entry.first == "aslr"; });
+  make_paths_portable(context);
+  return context;
+}
+
+std::vector<Comparison::Condition> differing_conditions(const Benchmark& before,
+                                                        const Benchmark& after) {
+  std::array sides{all_conditions(before), all_conditions(after)};
+  if (sides[0] != sides[1]) std::ranges::for_each(sides, make_paths_portable);
+  std::vector<Comparison::Condition> conditions;
+  for (const Kind& kind : kinds) {
+    const std::string key(kind.key);
+    if (applies(kind, before, after) && sides[0].contains(key) && sides[1].contains(key) &&
+        sides[0][key] != sides[1][key]) {
+      conditions.push_back({key, sides[0][key], sides[1][key]});
+    }
+  }
+  if (sides[0]["compiler"] != sides[1]["compiler"]) return conditions;
+  for (const CodeFile& old_file : before.info.code_files) {
+    for (const CodeFile& file : after.info.code_files) {
+      if (file.compiler != old_file.compiler && !file.compiler.empty() &&
+          !old_file.compiler.empty() &&
+          standard_object(file.name) == standard_object(old_file.name)) {
+        conditions.push_back({"the compiler of " + file.name, old_file.compiler, file.compiler});
+      }
+    }
+  }
+  return conditions;
+}
+
+bool prevents_merging(const Comparison::Condition& condition) {
+  return kind_of(condition).prevents_merging;
+}
+
+std::string_view label_of(const Comparison::Condition& condition) {
+  return kind_of(condition).label;
+}
+
+std::string obstacle_to_timing(const Benchmark& before, const Benchmark& after) {
+  for (const Comparison::Condition& condition : differing_conditions(before, after)) {
+    const std::string_view obstacle = kind_of(condition).obstacle;
+    // Events time the card, whichever CPU feeds it.
+    if (obstacle.empty() || (condition.key == "cpu" && after.time->is_gpu_time())) continue;
+    return fmt::format("the sides were timed {} ({} against {})", obstacle, condition.before,
+                       condition.after);
+  }
+  return {};
+}
+
+}  // namespace tallygrind::detail
