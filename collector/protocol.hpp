@@ -76,9 +76,15 @@ inline constexpr const char* suite_signature = "This program is a tallygrind sui
 inline constexpr const char* stage_key = "stage";
 inline constexpr const char* error_key = "error";
 inline constexpr const char* unpinned_key = "unpinned";
+inline constexpr const char* unpinned_threads = "thread scheduling";
 inline constexpr const char* libc_key = "libc";
 inline constexpr const char* features_key = "cpu_features";
 inline constexpr const char* busy_threads_key = "busy_threads";
+/// Before and after the statement's loop: `children_alive`, or a number that rises with each child
+/// process that has ended.
+inline constexpr const char* children_key = "children";
+inline constexpr const char* children_alive = "alive";
+inline constexpr const char* module_key = "module";  // "NAME=PATH"
 
 inline constexpr const char* skipped_key = "skipped";
 inline constexpr const char* warning_key = "warning";

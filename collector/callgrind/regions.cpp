@@ -6,6 +6,8 @@
 
 #include "collector/child/child.hpp"
 #include "collector/child/failure.hpp"
+#include "collector/child/valgrind_limits.hpp"
+#include "collector/system/machine.hpp"
 #include "stats/io/files.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
@@ -62,8 +64,18 @@ Profile with_loop_folded(Profile profile) {
       });
 }
 
-void warn_of_children(CallgrindStats& stats, std::size_t children) {
-  if (children == 0) return;
+/// Whether a child process ended while the statement ran, or was still there after it.
+bool had_children_meanwhile(const ChildStatus& status) {
+  std::vector<std::string> states;
+  for (const auto& [key, value] : status.records()) {
+    if (key == protocol::children_key) states.push_back(value);
+  }
+  return states.size() > 1 &&
+         (states.back() == protocol::children_alive || states.back() != states[states.size() - 2]);
+}
+
+void warn_of_children(CallgrindStats& stats, const Ended& ended) {
+  if (ended.children == 0) return;
   std::string through;
   for (const char* starter : {"fork", "vfork", "posix_spawn", "posix_spawnp", "popen", "system"}) {
     const auto is_starter = [&](const Profile::Function& function) {
@@ -73,13 +85,21 @@ void warn_of_children(CallgrindStats& stats, std::size_t children) {
       through = fmt::format(" through {}()", starter);
     }
   }
-  stats.info.warn(
-      WarningCode::child_processes,
-      fmt::format("Left out of the count: {} started{}, setup and warm-up included. Only this "
-                  "process and its "
-                  "threads are counted.",
-                  count_of(static_cast<std::int64_t>(children), "child process", "child processes"),
-                  through));
+  const std::string children =
+      count_of(static_cast<std::int64_t>(ended.children), "child process", "child processes");
+  stats.complete = through.empty() && !had_children_meanwhile(ended.status);
+  if (stats.complete) {
+    stats.info.warn(
+        WarningCode::child_processes,
+        fmt::format("Left out of the count: {}, which did not run while the statement did.",
+                    children));
+    return;
+  }
+  stats.info.warn(WarningCode::incomplete,
+                  fmt::format("Left out of the count: {} started{}, setup and warm-up included. "
+                              "Only this process and its "
+                              "threads are counted; `tallygrind exec` counts children too.",
+                              children, through));
 }
 
 }  // namespace
@@ -98,6 +118,10 @@ Repeat as_repeat(const Ended& ended, ProfileFile file, const std::vector<fs::pat
         "counted depends on scheduling. Make idle threads block rather than spin or poll, and "
         "check with --repeats.");
   }
+  if (const std::string refused = refused_system_calls(std::string(ended.parent_log) + ended.log);
+      !refused.empty()) {
+    info.warn(WarningCode::refused_system_call, refused);
+  }
   Repeat repeat{{.info = std::move(info),
                  .profile = std::move(file.profile),
                  .noise = ended.options.noise,
@@ -108,13 +132,20 @@ Repeat as_repeat(const Ended& ended, ProfileFile file, const std::vector<fs::pat
   return repeat;
 }
 
+void note_stack_limit(Info& info) {
+  const std::optional<std::size_t> bytes = stack_limit();
+  info.context["stack_limit"] = bytes ? fmt::format("{} KiB", *bytes >> 10U) : "unlimited";
+}
+
 Repeat read_statement(const Ended& ended) {
-  const std::string log = valgrind_log(ended.scratch, ended.process);
-  if (log.empty() && ended.status.records().empty()) ended.valgrind.require_started(ended.outcome);
-  require_finished(ended.job, ended.outcome, ended.status, log);
+  if (ended.log.empty() && ended.status.records().empty())
+    ended.valgrind.require_started(ended.outcome);
+  require_finished(ended.job, ended.outcome, ended.status, ended.log);
   const std::vector<fs::path> dumps = dumps_of_region(ended, protocol::statement_label);
   Repeat repeat = as_repeat(ended, ended.valgrind.read(dumps, ended.options.reader), dumps);
-  warn_of_children(repeat.stats, ended.children);
+  warn_of_children(repeat.stats, ended);
+  if (std::ranges::count(ended.status.all(protocol::unpinned_key), protocol::unpinned_threads) != 0)
+    note_stack_limit(repeat.stats.info);
   return repeat;
 }
 

@@ -18,6 +18,10 @@ struct Ended {
   ChildStatus status;
   /// How many processes it started.
   std::size_t children;
+  /// Valgrind's, of the process.
+  std::string log = valgrind_log(scratch, process);
+  /// And of the loaded parent that it was forked from.
+  std::string_view parent_log{};
 };
 
 /// The counts of one run, and Callgrind's own text if `keep_profile` asks for it.
@@ -29,6 +33,10 @@ struct Repeat {
 /// `file`, which was read from `dumps`, with the context that every count has.
 Repeat as_repeat(const Ended& ended, ProfileFile file,
                  const std::vector<std::filesystem::path>& dumps);
+
+/// For a count with threads. The limit is the size of their stacks, and so decides how many glibc
+/// keeps for reuse. Pinning it would overflow the stacks of those who raised it for a reason.
+void note_stack_limit(Info& info);
 
 /// The region that the runtime marked as the statement's. Throws if the job did not finish.
 Repeat read_statement(const Ended& ended);

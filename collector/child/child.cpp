@@ -5,6 +5,7 @@
 
 #include "collector/child/environment.hpp"
 #include "collector/child/failure.hpp"
+#include "collector/child/whereabouts.hpp"
 #include "collector/system/elf.hpp"
 #include "stats/io/files.hpp"
 #include "stats/text/words.hpp"
@@ -30,25 +31,39 @@ std::array<Descriptor, 2> make_channel() {
 
 }  // namespace
 
-Child::Child(const Job& job, const Conditions& conditions, const Wrapper& wrapper)
-    : job_(job), conditions_(conditions), process_(command(wrapper)) {
+Child::Child(Job job, const Conditions& conditions)
+    : job_(std::move(job)), conditions_(conditions), process_(command(nullptr, {})) {
   channel_[1] = Descriptor();
 }
 
-Command Child::command(const Wrapper& wrapper) {
+Child::Child(Job job, const Conditions& conditions, const Valgrind& valgrind,
+             const CallgrindOptions& options)
+    : job_(std::move(job)), conditions_(conditions), process_(command(&valgrind, options)) {
+  channel_[1] = Descriptor();
+}
+
+Command Child::command(const Valgrind* counter, const CallgrindOptions& options) {
   const bool serves = job_.plan.mode == protocol::Mode::serve;
   if (serves || job_.plan.mode == protocol::Mode::time) {
     channel_ = make_channel();
     job_.plan.channel = channel_[1].get();
   }
-  Command command{.arguments = wrapper ? wrapper(scratch_) : std::vector<std::string>(),
-                  .environment = starting_environment(job_, conditions_, scratch_),
+  Command command{.environment = starting_environment(job_, conditions_, scratch_),
                   .input = job_.input,
                   .shared_descriptor = job_.plan.channel,
                   // A server's limit is for loading and for each case, not for all together.
                   .timeout_s = serves ? 0 : conditions_.timeout,
-                  .counts_left_running = job_.launcher.has_value(),
+                  .has_keeper = true,
                   .on_log = conditions_.on_output};
+  const fs::path vgdb = counter != nullptr ? counter->tool("vgdb") : "";
+  command.on_timeout = [this, vgdb](int process) {
+    return whereabouts(process, vgdb, scratch_.path());
+  };
+  if (counter != nullptr) {
+    command.arguments = counter->callgrind_arguments(job_, options, scratch_);
+    // Valgrind keeps its own files just below this limit, and does not start if that is near 2^30.
+    command.most_open_files = std::size_t{1} << 20U;
+  }
   append(command.arguments, program_arguments(job_));
   if (job_.launcher) return command;
 
@@ -85,7 +100,11 @@ void write_plan(const fs::path& folder, const Job& job) {
 
 std::vector<std::string> program_arguments(const Job& job) {
   constexpr std::size_t program_path_length = 512;
-  std::vector<std::string> arguments{pad_path(job.program, program_path_length)};
+  // Whatever its length, the C library's start-up searches the path, at a cost that follows its
+  // text.
+  std::vector<std::string> arguments{
+      job.program.is_absolute() ? pad_path(job.program, program_path_length)
+                                : "." + pad_path("/" / job.program, program_path_length - 1)};
   append(arguments, job.arguments);
   return arguments;
 }

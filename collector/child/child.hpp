@@ -3,6 +3,7 @@
 #include <array>
 #include <set>
 
+#include "collector/callgrind/valgrind.hpp"
 #include "collector/child/job.hpp"
 #include "collector/child/status.hpp"
 #include "collector/system/scratch.hpp"
@@ -12,14 +13,15 @@ namespace tallygrind::detail {
 /// A process that does a job, and the folder through which it gets its plan and reports back.
 class Child {
  public:
-  /// Gives the arguments before the program, such as Valgrind and its options.
-  using Wrapper = std::function<std::vector<std::string>(const Scratch&)>;
-  Child(const Job& job, const Conditions& conditions, const Wrapper& wrapper = {});
+  /// Runs it natively.
+  Child(Job job, const Conditions& conditions);
+  Child(Job job, const Conditions& conditions, const Valgrind& valgrind,
+        const CallgrindOptions& options);
 
   const Scratch& scratch() const { return scratch_; }
   Process& process() { return process_; }
   ChildStatus status() const { return ChildStatus().read(scratch_.path()); }
-  /// Of a child without a wrapper: waits, and throws unless it did all its work.
+  /// Of a native child: waits, and throws unless it did all its work.
   ChildStatus finish();
 
   /// For the modes that have a channel. Messages stay whole.
@@ -34,7 +36,8 @@ class Child {
   }
 
  private:
-  Command command(const Wrapper& wrapper);
+  /// `counter` is null for a native run.
+  Command command(const Valgrind* counter, const CallgrindOptions& options);
   void send_bytes(const void* bytes, std::size_t size) const;
   bool receive_bytes(void* bytes, std::size_t size, const std::function<void()>& on_tick);
 

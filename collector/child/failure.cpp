@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "collector/child/valgrind_limits.hpp"
 #include "collector/system/scratch.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/printable.hpp"
@@ -23,13 +24,6 @@ std::string_view subject_of(const ChildStatus& status) {
   return "the program's start-up (libraries and global setup)";
 }
 
-std::string_view rest_of_line(std::string_view text, std::string_view marker) {
-  const std::size_t at = text.rfind(marker);
-  if (at == npos) return {};
-  text.remove_prefix(at + marker.size());
-  return trim(text.substr(0, text.find('\n')));
-}
-
 /// The frames that Valgrind prints for a fatal signal, down to the measuring loop.
 std::string crash_stack(std::string_view log) {
   const std::size_t report = log.find("Process terminating");
@@ -42,17 +36,6 @@ std::string crash_stack(std::string_view log) {
     frames += replace_all(frame, "tallygrind_statement ", "") + "\n";
   }
   return last_lines("It was in:", frames);
-}
-
-std::string unknown_instruction(std::string_view subject, std::string_view bytes) {
-  // 0x62 is the EVEX prefix. The mask-register instructions of AVX-512 have a plain VEX prefix.
-  const bool is_evex = bytes.starts_with("0x62 ");
-  return fmt::format(
-      "{} uses {}, which Valgrind cannot run. Build without it (-march=x86-64-v3 in place of "
-      "-march=native, or -mno-avx512f), or measure wall time with `tallygrind time`.",
-      subject,
-      is_evex ? "an AVX-512 instruction"
-              : fmt::format("an instruction (bytes {}; AVX-512 is the usual cause)", bytes));
 }
 
 std::string uncaught_exception(std::string_view subject, std::string_view log) {
@@ -97,26 +80,12 @@ Error cause(std::string_view subject, const Outcome& outcome, std::string_view v
                         subject, amount(outcome.timeout_s)),
             {"number", "timeout"}};
   }
-  if (const auto bytes = rest_of_line(valgrind_log, "unhandled instruction bytes:");
-      !bytes.empty() && !bytes.starts_with("0xF 0xB ")) {
-    return Error(unknown_instruction(subject, bytes));
-  }
-  if (contains(valgrind_log, "corrupted debuginfo file")) {
-    return Error(
-        "this Valgrind cannot read the debug information of the program or a library. Rebuild "
-        "it with -gdwarf-4, or use Valgrind 3.20 or later.");
-  }
+  if (std::optional<Error> limit = valgrind_failure(subject, outcome, valgrind_log)) return *limit;
   if (const auto missing = rest_of_line(outcome.log, "error while loading shared libraries:");
       !missing.empty()) {
     return Error(
         fmt::format("a shared library did not load: {}. Add its folder to LD_LIBRARY_PATH.",
                     without_padding(std::string(missing))));
-  }
-  if (contains(outcome.log, "ASan") || contains(outcome.log, "ThreadSanitizer")) {
-    if (!valgrind_log.empty()) {
-      return Error(
-          "code built with a sanitizer cannot run under Valgrind. Build it without -fsanitize.");
-    }
   }
   if (outcome.signal != 0) return Error(crash(subject, outcome.signal));
   return Error(fmt::format(
@@ -126,6 +95,13 @@ Error cause(std::string_view subject, const Outcome& outcome, std::string_view v
 }
 
 }  // namespace
+
+std::string_view rest_of_line(std::string_view text, std::string_view marker) {
+  const std::size_t at = text.rfind(marker);
+  if (at == npos) return {};
+  text.remove_prefix(at + marker.size());
+  return trim(text.substr(0, text.find('\n')));
+}
 
 std::string last_lines(std::string_view heading, std::string_view text, std::size_t most) {
   const std::vector<std::string_view> lines = split_lines(trim(text));
@@ -140,18 +116,13 @@ Error explain_failure(std::string_view subject, const Outcome& outcome,
                       std::string_view valgrind_log) {
   if (outcome.signal == SIGABRT) {
     if (std::string thrown = uncaught_exception(subject, outcome.log); !thrown.empty()) {
-      return Error(thrown);
+      return Error(thrown + last_lines("Also:", refused_system_calls(valgrind_log)));
     }
   }
-  const bool valgrind_failed = contains(valgrind_log, "the 'impossible' happened") ||
-                               contains(valgrind_log, "Assertion '") ||
-                               contains(valgrind_log, "out of memory");
-  if (valgrind_failed) {
-    return Error("Valgrind itself failed; a newer one may help." +
-                 last_lines("Its log starts:", valgrind_log.substr(0, 2000)));
-  }
   const Error error = cause(subject, outcome, valgrind_log);
-  return {error.what() + crash_stack(valgrind_log) + last_lines("Its last output:", outcome.log),
+  return {error.what() + last_lines("By then:", outcome.whereabouts, 80) +
+              crash_stack(valgrind_log) + last_lines("Also:", refused_system_calls(valgrind_log)) +
+              last_lines("Its last output:", outcome.log),
           error.options()};
 }
 

@@ -29,7 +29,9 @@ struct Job {
   /// For `Error::options` of a failure that the runtime reports.
   std::vector<std::string> options_at_fault{};
 
-  std::vector<std::string> callgrind_arguments{"--instr-atstart=no"};
+  /// No program is followed, but only with --trace-children can `vgdb` reach a forked process.
+  std::vector<std::string> callgrind_arguments{"--instr-atstart=no", "--trace-children=yes",
+                                               "--trace-children-skip=*"};
   /// For a program without the runtime: the bytes of one that starts Valgrind for each process.
   std::optional<std::string_view> launcher{};
 };

@@ -38,6 +38,10 @@ Info ChildStatus::info() const {
   for (const std::string& entry : all(protocol::context_key)) {
     info.context[entry.substr(0, entry.find('='))] = entry.substr(entry.find('=') + 1);
   }
+  for (const std::string& entry : all(protocol::module_key)) {
+    info.code_files.push_back(
+        {entry.substr(0, entry.find('=')), entry.substr(entry.find('=') + 1)});
+  }
   if (info.context.contains("gpu_driver")) {
     static const std::string module(trim(read_if_present("/sys/module/nvidia/version")));
     if (!module.empty()) info.context["gpu_driver"].insert(0, module + ", ");

@@ -77,7 +77,7 @@ fs::path BuildCache::entry_path(const std::string& key) const {
   return folder_ / short_hash(key).append(entry_extension);
 }
 
-std::optional<std::string> BuildCache::find(const std::string& key) const {
+std::optional<std::string> BuildCache::find(const std::string& key, Inputs* its_inputs) const {
   if (folder_.empty()) return std::nullopt;
   const fs::path path = entry_path(key);
   const std::string bytes = read_if_present(path);
@@ -86,6 +86,7 @@ std::optional<std::string> BuildCache::find(const std::string& key) const {
   if (checksum != short_hash(entry) || take(entry) != key) return std::nullopt;
   const Inputs inputs{take_set(entry), take_set(entry), take_set(entry)};
   if (take(entry) != inputs.fingerprint()) return std::nullopt;
+  if (its_inputs != nullptr) *its_inputs = inputs;
   ::utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
   return std::string(take(entry));
 }

@@ -22,7 +22,7 @@ class BuildCache {
   const std::filesystem::path& folder() const { return folder_; }
 
   /// Nothing if the entry is absent or damaged, or its inputs have changed.
-  std::optional<std::string> find(const std::string& key) const;
+  std::optional<std::string> find(const std::string& key, Inputs* its_inputs = nullptr) const;
   /// Then drops the least recently used entries that are over the bound. Throws if it cannot write.
   void store(const std::string& key, const Inputs& inputs, std::string_view product) const;
 

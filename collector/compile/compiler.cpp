@@ -7,6 +7,7 @@
 #include "collector/compile/cache.hpp"
 #include "collector/compile/discovery.hpp"
 #include "collector/compile/flags.hpp"
+#include "collector/system/elf.hpp"
 #include "collector/system/machine.hpp"
 #include "collector/system/process.hpp"
 #include "stats/io/files.hpp"
@@ -63,24 +64,33 @@ class Builder {
       if (request_.on_progress) request_.on_progress("compiling");
       const std::string rule = object + ".d";
       std::vector<std::string> words = flags;
+      const bool is_clang = contains(request_.compiler.version, "clang");
       // Without this GCC leaves out the headers behind a precompiled one.
-      if (!contains(request_.compiler.version, "clang") && !is_nvcc_) {
-        words.emplace_back("-fpch-deps");
-      }
+      if (!is_clang && !is_nvcc_) words.emplace_back("-fpch-deps");
       append(words, {"-c", source, "-o", object, "-MD", "-MT", "object", "-MF", rule});
       run_or_throw(words, BuildError::Step::compile);
+      std::vector<std::string> rules{read_if_present(rule)};
+      if (!is_clang) rules.push_back(rule_with_links(flags, source));
       append(flags, {"-E", is_nvcc_ ? "-Xcompiler=-v" : "-v", "/dev/null", "-o", "/dev/null"});
-      Inputs inputs = compile_inputs(read_if_present(rule), run_compiler(flags).log, folder_);
+      Inputs inputs = compile_inputs(rules, run_compiler(flags).log, folder_);
       watch_optional_headers(inputs, identity);
       return inputs;
     });
     return object;
   }
 
+  /// GCC names a system header by what its links lead to, so a change of a link would go unseen.
+  /// The flag against that also changes `__FILE__`, and so is kept out of the real compilation.
+  std::string rule_with_links(std::vector<std::string> flags, const std::string& source) const {
+    const std::string flag = "-fno-canonical-system-headers";
+    append(flags, {is_nvcc_ ? "-Xcompiler=" + flag : flag, "-M", "-MT", "object", source});
+    return run_compiler(flags).output;
+  }
+
   void link(const std::vector<std::string>& objects, const std::vector<std::string>& flags) {
     std::string identity = short_hash(request_.runtime);
     for (const std::string& object : objects) identity += short_hash(read_if_present(object));
-    run_cached(key_of(flags, request_.source + identity), program_, [&] {
+    const Inputs inputs = run_cached(key_of(flags, request_.source + identity), program_, [&] {
       if (request_.on_progress) request_.on_progress("linking");
       std::vector<std::string> words = objects;
       words.push_back(folder_ + "/runtime.a");
@@ -91,34 +101,50 @@ class Builder {
       words.emplace_back(is_nvcc_ ? "--dryrun" : "-###");
       return link_inputs(trace, run_compiler(words).log, folder_);
     });
+    // Their code is measured as a part of the program.
+    for (const fs::path file : inputs.files) {
+      std::error_code absent;
+      const fs::path real = fs::canonical(file, absent);
+      if ((file.extension() == ".a" || file.extension() == ".o") &&
+          !real.string().starts_with("/usr/lib")) {
+        info_.code_files.push_back(describe_code_file(real));
+      }
+    }
   }
 
-  void run_cached(const std::string& key, const fs::path& product,
-                  const std::function<Inputs()>& step) {
-    if (const std::optional<std::string> bytes = cache_.find(key)) {
+  Inputs run_cached(const std::string& key, const fs::path& product,
+                    const std::function<Inputs()>& step) {
+    Inputs inputs;
+    if (const std::optional<std::string> bytes = cache_.find(key, &inputs)) {
       write_file(product, *bytes);
-      return;
+      return inputs;
     }
     const timespec start = file_clock_now();
-    const Inputs inputs = step();
+    inputs = step();
     // Every real step reads some system file, so no inputs means that we failed to learn them.
-    if (!request_.use_cache || inputs.files.empty() || !inputs.older_than(start)) return;
+    if (!request_.use_cache || inputs.files.empty() || !inputs.older_than(start)) return inputs;
     try {
       cache_.store(key, inputs, read_if_present(product));
     } catch (const Error& error) {
-      if (!info_.warnings.empty()) return;
+      if (!info_.warnings.empty()) return inputs;
       info_.warn(
           WarningCode::not_cached,
           fmt::format(
               "The build was not cached ({}). Set TALLYGRIND_CACHE_DIR to a folder with room.",
               error.what()));
     }
+    return inputs;
   }
 
   std::string key_of(const std::vector<std::string>& flags, const std::string& identity) const {
     const Compiler& compiler = request_.compiler;
-    std::vector<std::string> parts{identity, fs::current_path().string(), compiler.path.string(),
-                                   compiler.version, file_signature(compiler.path)};
+    // The first part rises when more inputs are watched, since older entries lack them.
+    std::vector<std::string> parts{"2",
+                                   identity,
+                                   fs::current_path().string(),
+                                   compiler.path.string(),
+                                   compiler.version,
+                                   file_signature(compiler.path)};
     for (const char* name :
          {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH",
           "GCC_EXEC_PREFIX", "LD_RUN_PATH", "SOURCE_DATE_EPOCH", "CCC_OVERRIDE_OPTIONS",

@@ -52,7 +52,7 @@ struct BuildRequest {
 struct Build {
   /// Where the flags said that shared libraries are, so that the program finds them too.
   std::vector<std::string> library_folders{};
-  /// Only its warnings.
+  /// Only its warnings, and the objects and static libraries that were linked in.
   Info info{};
 };
 

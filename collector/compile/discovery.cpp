@@ -67,11 +67,13 @@ void watch_optional_headers(Inputs& inputs, std::string_view source) {
   }
 }
 
-Inputs compile_inputs(std::string_view rule, std::string_view verbose_log,
+Inputs compile_inputs(const std::vector<std::string>& rules, std::string_view verbose_log,
                       const std::string& scratch) {
   Inputs inputs;
-  for (const std::string& path : prerequisites(rule)) {
-    if (path.starts_with(scratch)) continue;
+  std::vector<std::string> paths;
+  for (const std::string& rule : rules) append(paths, prerequisites(rule));
+  for (const std::string& path : paths) {
+    if (path.starts_with(scratch) || inputs.files.contains(path)) continue;
     add_file(inputs, path);
     watch_components(inputs, path);
     watch_optional_headers(inputs, read_if_present(path));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "collector/compile/inputs.hpp"
 
@@ -8,8 +9,8 @@
 /// own, and are covered by the key instead.
 namespace tallygrind::detail {
 
-/// From the make rule that -MD wrote, and the search list that -E -v printed.
-Inputs compile_inputs(std::string_view rule, std::string_view verbose_log,
+/// From the make rules that -MD and -M wrote, and the search list that -E -v printed.
+Inputs compile_inputs(const std::vector<std::string>& rules, std::string_view verbose_log,
                       const std::string& scratch);
 
 /// From the files that -Wl,-t listed, and the linker command that -### printed.

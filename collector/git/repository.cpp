@@ -64,7 +64,7 @@ Command Repository::git(std::vector<std::string> arguments, const fs::path& fold
 }
 
 std::string Repository::ask(std::vector<std::string> arguments, const fs::path& folder) const {
-  const std::string action = arguments.at(0);
+  const std::string action = arguments.at(arguments.at(0).starts_with("--") ? 1 : 0);
   const Outcome outcome = run(git(std::move(arguments), folder));
   if (!outcome.succeeded()) {
     throw Error(fmt::format("git {} failed: {}", action, trim(outcome.log)));
@@ -98,8 +98,11 @@ bool Repository::has_uncommitted_changes() const {
 Worktree::Worktree(const Repository& repository, const std::string& commit)
     : repository_(repository), top_(scratch_.path() / scratch_.path().filename()) {
   try {
-    repository.ask({"worktree", "add", "--detach", "--no-checkout", top_.string(), commit},
-                   repository.common_folder_);
+    // Git has accepted the repository by now. Found anew from within .git, it would not be the
+    // folder that safe.directory lists.
+    repository.ask(
+        {"--git-dir=.", "worktree", "add", "--detach", "--no-checkout", top_.string(), commit},
+        repository.common_folder_);
     check_out(commit, false);
   } catch (...) {
     forget();

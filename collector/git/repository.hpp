@@ -61,6 +61,11 @@ class Worktree {
   std::string relocated(std::string text) const;
   /// `words` as a command in the folder that matches the user's current one.
   Command command(std::vector<std::string> words) const;
+  const std::filesystem::path& top() const { return top_; }
+  /// Of the user's own working tree; empty if the repository is bare.
+  std::filesystem::path users_top() const {
+    return repository_.tops_.empty() ? "" : repository_.tops_[0];
+  }
   /// For files that must not be in the tree.
   const std::filesystem::path& spare_folder() const { return scratch_.path(); }
 

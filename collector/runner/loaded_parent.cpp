@@ -1,13 +1,14 @@
 #include "collector/runner/loaded_parent.hpp"
 
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <algorithm>
 #include <csignal>
 
 #include "collector/child/failure.hpp"
+#include "collector/child/whereabouts.hpp"
 #include "stats/io/files.hpp"
-#include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -28,12 +29,11 @@ LoadedParent::LoadedParent(Job job, const Conditions& conditions, const Callgrin
       conditions_(conditions),
       valgrind_(conditions.valgrind),
       options_(options),
-      child_(job_, conditions, [&](const Scratch& scratch) {
-        return valgrind_.callgrind_arguments(job_, options, scratch);
-      }) {
+      child_(job_, conditions, valgrind_, options) {
   can_fork_ = receive().process == 0;
   loading_since_.reset();
   status_ = child_.status();
+  log_ = valgrind_log(child_.scratch(), child_.process().id());
 }
 
 LoadedParent::~LoadedParent() {
@@ -61,7 +61,7 @@ void LoadedParent::count(const std::vector<Job>& jobs, const CallgrindOptions& o
     const std::vector<std::string> family = family_of(reply.process);
     on_ended(ended.job, {jobs[ended.job], valgrind_, options, child_.scratch(), reply.process,
                          outcome_of(reply, ended), ChildStatus(status_).read(ended.folder),
-                         family.size() - 1});
+                         family.size() - 1, valgrind_log(child_.scratch(), reply.process), log_});
     fs::remove_all(ended.folder);
     remove_files(family);
   }
@@ -101,13 +101,16 @@ bool LoadedParent::is_overdue(Time started) const {
 void LoadedParent::watch() {
   constexpr std::uintmax_t most_error_bytes = std::uintmax_t{16} << 20U;
   if (loading_since_ && is_overdue(*loading_since_)) {
-    throw Error(
-        fmt::format("timed out: the program was still loading after {} s. Raise the timeout.",
-                    amount(conditions_.timeout)),
-        {"timeout"});
+    throw explain_failure("the program's start-up",
+                          {.timed_out = true,
+                           .timeout_s = conditions_.timeout,
+                           .whereabouts = whereabouts(child_.process().id(), valgrind_.tool("vgdb"),
+                                                      child_.scratch().path())},
+                          "");
   }
   for (auto& [process, running] : running_) {
     if (is_overdue(running.started) && !std::exchange(running.timed_out, true)) {
+      running.whereabouts = whereabouts(process, valgrind_.tool("vgdb"), child_.scratch().path());
       ::kill(-process, SIGKILL);
     }
     const fs::path errors = running.folder / protocol::errors_file;
@@ -120,13 +123,12 @@ void LoadedParent::watch() {
 
 Outcome LoadedParent::outcome_of(const protocol::Reply& reply, const Running& ended) const {
   const bool signalled = WIFSIGNALED(reply.wait_status);
-  Outcome outcome{.exit_status = signalled ? 0 : WEXITSTATUS(reply.wait_status),
-                  .signal = signalled ? WTERMSIG(reply.wait_status) : 0,
-                  .timed_out = ended.timed_out && signalled,
-                  .timeout_s = conditions_.timeout,
-                  .log = read_if_present(ended.folder / protocol::errors_file)};
-  if (conditions_.on_output) conditions_.on_output(outcome.log);
-  return outcome;
+  return {.exit_status = signalled ? 0 : WEXITSTATUS(reply.wait_status),
+          .signal = signalled ? WTERMSIG(reply.wait_status) : 0,
+          .timed_out = ended.timed_out && signalled,
+          .timeout_s = conditions_.timeout,
+          .log = read_if_present(ended.folder / protocol::errors_file),
+          .whereabouts = ended.whereabouts};
 }
 
 /// The process and its children. Valgrind starts each one's log with its parent's id.

@@ -33,6 +33,7 @@ class LoadedParent {
     std::filesystem::path folder;
     Time started = Time::clock::now();
     bool timed_out = false;
+    std::string whereabouts{};
   };
 
   void start(const Job& job, std::size_t index);
@@ -52,6 +53,7 @@ class LoadedParent {
   std::optional<Time> loading_since_ = Time::clock::now();
   bool can_fork_ = false;
   ChildStatus status_;
+  std::string log_;
   std::int32_t jobs_started_ = 0;
   std::map<int, Running> running_;
 };

@@ -169,7 +169,13 @@ class Runner::Run {
     try {
       for (const Attempt* attempt : group) jobs.push_back(job_for(attempt->chosen, &options));
       if (request_.may_fork && group[0]->chosen.workload->can_serve() && load_parent(jobs[0])) {
-        runner_.parent_->count(jobs, options, request_.jobs, on_ended);
+        runner_.parent_->count(jobs, options, request_.jobs,
+                               [&](std::size_t index, const Ended& ended) {
+                                 // A forked case's output is kept in a file until it ends.
+                                 if (const auto& show = runner_.conditions_.on_output)
+                                   try_step(*group[index], [&] { show(ended.outcome.log); });
+                                 on_ended(index, ended);
+                               });
       } else {
         count_in_new_processes(group, jobs, on_ended);
       }
@@ -201,9 +207,7 @@ class Runner::Run {
     std::atomic<std::size_t> next = 0;
     std::mutex reporting;
     const auto count = [&](std::size_t index) {
-      Child child(jobs[index], runner_.conditions_, [&](const Scratch& scratch) {
-        return valgrind.callgrind_arguments(jobs[index], options, scratch);
-      });
+      Child child(jobs[index], runner_.conditions_, valgrind, options);
       const Outcome outcome = child.process().wait();
       const std::scoped_lock lock(reporting);
       on_ended(index, {jobs[index], valgrind, options, child.scratch(), child.process().id(),

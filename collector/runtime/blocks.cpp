@@ -110,8 +110,8 @@ void finish_measuring() {
         "the statement left the measuring loop with `return` or `goto`; use `continue` to end an "
         "iteration early");
   }
-  fail(loop_style == Style::snippet ? "setup returned before the statement could run"
-                                    : "the benchmark returned without calling measure() or skip()");
+  fail(loop_style != Style::suite ? "setup returned before the statement could run"
+                                  : "the benchmark returned without calling measure() or skip()");
 }
 
 void measure_snippet(void (*baseline)(), void (*statement)()) {
@@ -135,7 +135,7 @@ __attribute__((nothrow)) unsigned long tallygrind_begin() {
   if (loop.step == Step::not_started) {
     end_forked_child();
     if (gpu != nullptr) gpu->settle("the setup");
-    if (!loop.is_baseline) note(protocol::stage_key, protocol::stage_statement);
+    if (!loop.is_baseline) enter_statement();
   }
   if (is_timing) return begin_timed_block();
   if (loop.step == Step::measuring) return close_loop();
@@ -173,7 +173,7 @@ __attribute__((nothrow)) void tallygrind_end() {
   }
   CALLGRIND_TOGGLE_COLLECT;
   // Stopping makes Valgrind translate all code anew, which would be most of a small case's time.
-  if (loop.step == Step::measuring && loop_style == Style::snippet) CALLGRIND_STOP_INSTRUMENTATION;
+  if (loop.step == Step::measuring && loop_style != Style::suite) CALLGRIND_STOP_INSTRUMENTATION;
 }
 
 __attribute__((nothrow)) void tallygrind_pause_between() { pauses_between = true; }

@@ -4,9 +4,11 @@
 /// for the baseline, and then around the statement.
 namespace tallygrind::runtime {
 
-enum class Style : bool {
+enum class Style : char {
   /// Setup comes between the loops and runs uninstrumented. The process ends with the second.
   snippet,
+  /// The same, but the interpreter goes on after the second, to report its modules.
+  interpreted,
   /// Setup comes before both loops, and teardown after.
   suite
 };

@@ -2,6 +2,8 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 
 #include <array>
 #include <ctime>
@@ -99,6 +101,17 @@ bool wait_for_other_threads(int milliseconds) {
   return true;
 }
 
+// Not through libc: one more import would move the data of the program that we are linked into.
+void report_children() {
+  if (system_call(SYS_waitid, P_ALL, 0, 0, WEXITED | WNOHANG | WNOWAIT) == 0) {
+    note(protocol::children_key, protocol::children_alive);
+    return;
+  }
+  rusage ended{};
+  system_call(SYS_getrusage, RUSAGE_CHILDREN, &ended);
+  note(protocol::children_key, static_cast<std::uint64_t>(ended.ru_minflt));
+}
+
 bool threads_settled = true;
 
 }  // namespace
@@ -120,13 +133,19 @@ void settle_other_threads(Edge edge) {
   }
 }
 
+void enter_statement() {
+  note(protocol::stage_key, protocol::stage_statement);
+  report_children();
+}
+
 void report_threads(bool had_pauses) {
+  report_children();
   if (had_pauses && has_had_threads() && plan().mode == protocol::Mode::count) {
     note(protocol::warning_key,
          "A pause holds for the pausing thread alone. What other threads do for an iteration's "
          "setup is in the count.");
   }
-  if (has_had_threads()) note(protocol::unpinned_key, "thread scheduling");
+  if (has_had_threads()) note(protocol::unpinned_key, protocol::unpinned_threads);
   if (!threads_settled || (has_had_threads() && look_at_other_threads().napping)) {
     note(protocol::busy_threads_key, "");
   }

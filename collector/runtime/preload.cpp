@@ -52,6 +52,10 @@ int __libc_start_main(Main main, int argc, char** argv, void* init, void* fini, 
 
 void tallygrind_start() {
   pin_memory(Region::benchmark);
-  start_measuring(Style::snippet);
+  start_measuring(Style::interpreted);
 }
+
+void tallygrind_note_module(const char* entry) { note(protocol::module_key, entry); }
+
+void tallygrind_finish() { finish_measuring(); }
 }

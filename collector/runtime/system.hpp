@@ -33,4 +33,18 @@ long system_call(long number, A a = 0, B b = 0, C c = 0) {
 #endif
 }
 
+/// With a fourth argument, and 0 as the fifth.
+template <typename A>
+long system_call(long number, A a, long b, long c, long d) {
+#ifdef __x86_64__
+  __asm__ __volatile__("mov {%4, %%r10|r10, %4}\nxor {%%r8d, %%r8d|r8d, r8d}\nsyscall"
+                       : "+a"(number)
+                       : "D"(as_word(a)), "S"(b), "d"(c), "r"(d)
+                       : "rcx", "r8", "r10", "r11", "memory");
+  return number;
+#else
+  return ::syscall(number, as_word(a), b, c, d, 0L);
+#endif
+}
+
 }  // namespace tallygrind::runtime

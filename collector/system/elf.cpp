@@ -54,15 +54,16 @@ std::string_view ElfFile::section(std::string_view name) const {
   return found.empty() ? "" : found[0].bytes();
 }
 
-bool ElfFile::has_symbol(std::string_view start) const {
+bool ElfFile::has_symbol(std::initializer_list<std::string_view> starts) const {
   const auto is_table = [](const GElf_Shdr& header) {
     return header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM;
   };
   for (const Section& table : sections_of(elf_.get(), is_table)) {
     GElf_Sym symbol{};
     for (int i = 0; gelf_getsym(table.data, i, &symbol) != nullptr; ++i) {
-      if (string_at(elf_.get(), table.header.sh_link, symbol.st_name).starts_with(start))
-        return true;
+      const std::string_view name = string_at(elf_.get(), table.header.sh_link, symbol.st_name);
+      const auto begins = [&](std::string_view start) { return name.starts_with(start); };
+      if (std::ranges::any_of(starts, begins)) return true;
     }
   }
   return false;

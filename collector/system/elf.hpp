@@ -15,8 +15,8 @@ class ElfFile {
  public:
   explicit ElfFile(const std::filesystem::path& path);
 
-  /// Whether a symbol that it defines or needs starts so.
-  bool has_symbol(std::string_view start) const;
+  /// Whether a symbol that it defines or needs has one of these starts.
+  bool has_symbol(std::initializer_list<std::string_view> starts) const;
   /// Whether its read-only data has this C string. Unlike symbols, those survive `strip`.
   bool has_constant(std::string_view text) const;
   /// Whether the measuring library is linked into it.

@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <sys/personality.h>
+#include <sys/resource.h>
 
 #include <fstream>
 
@@ -23,6 +24,12 @@ std::string cpu_info(std::string_view field) {
 int usable_cpus() {
   cpu_set_t cpus;
   return ::sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) : 1;
+}
+
+std::optional<std::size_t> stack_limit() {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_STACK, &limit);
+  return limit.rlim_cur == RLIM_INFINITY ? std::nullopt : std::optional(limit.rlim_cur);
 }
 
 bool randomises_addresses() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 
@@ -9,6 +10,8 @@ namespace tallygrind::detail {
 std::string cpu_info(std::string_view field);
 /// How many processors this process may run on.
 int usable_cpus();
+/// In bytes; nothing if there is none.
+std::optional<std::size_t> stack_limit();
 /// Whether new processes get random addresses.
 bool randomises_addresses();
 /// The files from which a live process can run code.

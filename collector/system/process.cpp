@@ -11,9 +11,9 @@
 #include <csignal>
 
 #include "collector/system/interrupt.hpp"
+#include "collector/system/keeper.hpp"
 #include "collector/system/spawn.hpp"
 #include "stats/io/descriptor.hpp"
-#include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -43,24 +43,14 @@ std::string read_some(Descriptor& pipe) {
   return bytes;
 }
 
-std::size_t live_members_of(pid_t group) {
-  std::size_t members = 0;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-    if (!all_digits(entry.path().filename().string())) continue;
-    // "pid (name) state parent group ...", where the name may hold anything.
-    const std::string status = read_if_present(entry.path() / "stat");
-    const std::vector<std::string_view> fields =
-        split(std::string_view(status).substr(status.rfind(')') + 1));
-    if (fields.size() > 2 && fields[0] != "Z" && parse_integer(fields[2]) == group) ++members;
-  }
-  return members;
-}
-
 }  // namespace
 
 struct Process::State {
   Command command;
+  /// Our own child, and the one that runs the command. They differ if there is a keeper.
   pid_t id = 0;
+  pid_t worker = 0;
+  Descriptor keeper_report{};
   bool reaped = false;
   Descriptor exit_signal{};
   Descriptor output{};
@@ -93,15 +83,20 @@ struct Process::State {
 
   void kill_and_reap() {
     if (std::exchange(reaped, true)) return;
-    if (command.counts_left_running) outcome.left_running = live_members_of(id);
     if (command.stop_gently) ::kill(-id, SIGTERM);
     for (int waits = 0; command.stop_gently && waits < 300 && !has_ended(); ++waits) {
       ::usleep(10'000);
     }
-    ::kill(-id, SIGKILL);
+    ::kill(-id, command.has_keeper ? SIGTERM : SIGKILL);
     int status = 0;
     pid_t waited = 0;
     while ((waited = ::waitpid(id, &status, 0)) < 0 && errno == EINTR) {
+    }
+    if (KeeperReport report;
+        keeper_report && ::read(keeper_report.get(), &report, sizeof report) == sizeof report) {
+      status = report.wait_status;
+      outcome.left_running = static_cast<std::size_t>(report.left_running);
+      waited = worker;
     }
     if (waited < 0) {
       outcome.exit_status = -1;  // SIGCHLD is ignored, so the kernel dropped the status.
@@ -121,8 +116,21 @@ Process::Process(Command command) : state_(std::make_unique<State>(State{std::mo
   if (!input) throw Error(fmt::format("cannot read {}: {}", started.input.string(), errno_text()));
   Pipe log = make_pipe();
   Pipe output = started.capture_output ? make_pipe() : Pipe();
-  state_->id =
-      spawn(started, input.get(), (output.writer ? output : log).writer.get(), log.writer.get());
+  Pipe report = started.has_keeper ? make_pipe() : Pipe();
+  state_->id = state_->worker =
+      spawn(started, input.get(), (output.writer ? output : log).writer.get(), log.writer.get(),
+            report.writer.get());
+  if (started.has_keeper) {
+    report.writer = Descriptor();
+    pollfd announced{report.reader.get(), POLLIN, 0};
+    while (::poll(&announced, 1, -1) < 0 && errno == EINTR) {
+    }
+    if (::read(report.reader.get(), &state_->worker, sizeof(pid_t)) != sizeof(pid_t)) {
+      state_->kill_and_reap();
+      throw Error("cannot start a process; there may be too many.");
+    }
+    state_->keeper_report = std::move(report.reader);
+  }
   state_->log = std::move(log.reader);
   state_->output = std::move(output.reader);
 #ifdef SYS_pidfd_open
@@ -132,7 +140,7 @@ Process::Process(Command command) : state_(std::make_unique<State>(State{std::mo
 
 Process::~Process() { state_->kill_and_reap(); }
 
-int Process::id() const { return state_->id; }
+int Process::id() const { return state_->worker; }
 
 bool Process::has_ended() const { return state_->reaped || state_->has_ended(); }
 
@@ -154,6 +162,9 @@ bool Process::wait_until_readable(int descriptor, const std::function<void()>& o
     if (watched[0].revents != 0 && !out_of_time) return true;
     const bool ended = state.has_ended();
     state.outcome.timed_out = out_of_time && !ended;
+    if (state.outcome.timed_out && state.command.on_timeout) {
+      state.outcome.whereabouts = state.command.on_timeout(state.worker);
+    }
     if (ended || out_of_time) state.kill_and_reap();
   }
   return false;

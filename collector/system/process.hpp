@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,8 +27,12 @@ struct Command {
   bool capture_output = false;
   /// If it must be stopped, it first gets SIGTERM and a few seconds to clean up.
   bool stop_gently = false;
-  bool counts_left_running = false;
+  /// No descendant outlives it, or us; see keeper.hpp.
+  bool has_keeper = false;
+  std::optional<std::size_t> most_open_files{};
   std::function<void(std::string_view)> on_log{};
+  /// Given its id before it is killed. The answer is `Outcome::whereabouts`.
+  std::function<std::string(int)> on_timeout{};
 };
 
 struct Outcome {
@@ -39,7 +44,9 @@ struct Outcome {
   std::string output{};
   /// The start and the end of what was printed; a long middle is cut.
   std::string log{};
-  /// If asked for: the descendants that outlived it, and were killed.
+  /// Where its threads were when it timed out.
+  std::string whereabouts{};
+  /// With a keeper: the descendants that outlived it, and were killed.
   std::size_t left_running = 0;
 
   bool succeeded() const { return exit_status == 0 && signal == 0 && !timed_out; }

@@ -84,6 +84,12 @@ Scratch::~Scratch() {
 
 std::string Scratch::padded_path() const { return pad_path(path_, padded_length); }
 
+bool Scratch::is_full() const {
+  const Descriptor probe(::open((path_ / "probe").c_str(), O_CREAT | O_WRONLY | O_CLOEXEC, 0600));
+  const std::string block(4096, ' ');
+  return ::write(probe.get(), block.data(), block.size()) != std::ssize(block);
+}
+
 std::string pad_path(const fs::path& path, std::size_t length) {
   const std::string text = fs::absolute(path).string();
   return std::string(length - std::min(length, text.size()), '/') + text;
@@ -92,6 +98,7 @@ std::string pad_path(const fs::path& path, std::size_t length) {
 std::string without_padding(std::string text) {
   for (std::size_t at = text.find("////"); at != std::string::npos; at = text.find("////", at)) {
     text.replace(at, text.find_first_not_of('/', at) - at, "/");
+    if (at != 0 && text.compare(at - 1, 4, "././") == 0) text.erase(--at, 2);
   }
   return text;
 }

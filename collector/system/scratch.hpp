@@ -19,6 +19,8 @@ class Scratch {
   const std::filesystem::path& path() const { return path_; }
   /// The same folder, spelt at one length on every machine.
   std::string padded_path() const;
+  /// Callgrind does not notice when it cannot write.
+  bool is_full() const;
 
  private:
   std::filesystem::path path_;

@@ -9,6 +9,8 @@
 #include <csignal>
 #include <tallygrind/error.hpp>
 
+#include "collector/system/keeper.hpp"
+
 #if __has_include(<boost/process/v1/child.hpp>)
 #include <boost/process/v1/child.hpp>
 #include <boost/process/v1/exe.hpp>
@@ -41,10 +43,18 @@ void reset_signals() {
   for (int signal = 1; signal < NSIG; ++signal) static_cast<void>(std::signal(signal, SIG_DFL));
 }
 
-void set_soft_limit(int resource, rlim_t value) {
+/// Out of reach of the terminal's signals, but not able to outlive `parent`.
+void detach_from(pid_t parent) {
+  ::setsid();
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (::getppid() != parent) ::_exit(127);
+  reset_signals();
+}
+
+void lower_soft_limit(int resource, rlim_t value) {
   rlimit limit{};
   ::getrlimit(resource, &limit);
-  limit.rlim_cur = std::min(value, limit.rlim_max);
+  limit.rlim_cur = std::min(value, limit.rlim_cur);
   ::setrlimit(resource, &limit);
 }
 
@@ -58,7 +68,7 @@ std::vector<char*> null_terminated(std::vector<std::string>& strings) {
 
 }  // namespace
 
-int spawn(const Command& command, int input, int output, int errors) {
+int spawn(const Command& command, int input, int output, int errors, int keeper_report) {
   std::vector<std::string> words = command.arguments;
   std::vector<std::string> variables;
   for (const auto& [name, value] : command.environment) {
@@ -73,11 +83,14 @@ int spawn(const Command& command, int input, int output, int errors) {
     // Boost's own argument builder drops or rewrites some words, such as empty and quoted ones.
     executor.cmd_line = argv.data();
     executor.env = envp.data();
-    ::setsid();
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (::getppid() != parent) ::_exit(127);
-    reset_signals();
-    set_soft_limit(RLIMIT_CORE, 0);
+    detach_from(parent);
+    if (command.has_keeper) {
+      const pid_t keeper = ::getpid();
+      become_keeper(keeper_report);
+      detach_from(keeper);
+    }
+    lower_soft_limit(RLIMIT_CORE, 0);
+    if (command.most_open_files) lower_soft_limit(RLIMIT_NOFILE, *command.most_open_files);
     ::dup2(input, STDIN_FILENO);
     ::dup2(output, STDOUT_FILENO);
     ::dup2(errors, STDERR_FILENO);

@@ -1,9 +1,16 @@
+// Callgrind knows nothing of fork and exec. A forked child starts with all that its parent had not
+// yet dumped, and an exec forgets it. So it is told to dump around the functions that do either.
+// But with threads kept apart, such a dump holds the calling thread alone. So each thread also
+// dumps as it starts and ends. The triggers then show whether any cost is unaccounted for.
+
 #include "harness/command/dumps.hpp"
 
 #include <algorithm>
+#include <array>
 #include <tallygrind/error.hpp>
 
-#include "stats/io/files.hpp"
+#include "collector/system/interrupt.hpp"
+#include "harness/command/images.hpp"
 #include "stats/result/load.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
@@ -13,128 +20,237 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The dumps of one program in one process: out.PID.PART-THREAD, and out.PID-THREAD at its end.
-/// Regions have no -THREAD.
-struct Image {
-  std::map<int, std::vector<fs::path>> by_thread;
-  bool has_final_dump = false;
-};
+// Of two options for a name that begins as another does, Callgrind keeps only the last. So
+// __spawnix, fexecve and execveat are spelt with a wildcard.
+constexpr std::array forks{"fork", "_Fork", "vfork", "syscall.rawVforkSyscall*"};
+/// A thread may seem to be within `clone` all its life. Callgrind then takes posix_spawn's call of
+/// it for recursion, and does not dump there.
+constexpr std::array clones{"clone", "?_spawnix"};
+constexpr std::array execs{"execve", "?execve", "?xecveat"};
+/// The first and the last function that glibc calls in a thread.
+constexpr std::string_view thread_start = "--dump-before=__ctype_init";
+constexpr std::string_view thread_end = "--dump-after=__libc_thread_freeres";
 
-/// By folder, which is the order of starting, and then by process id.
-using Images = std::map<std::pair<std::string, std::int64_t>, Image>;
-
-Images find_images(const Scratch& scratch) {
-  Images images;
-  for (const auto& folder : fs::directory_iterator(scratch.path())) {
-    if (folder.path().stem() != "run") continue;
-    for (const auto& entry : fs::directory_iterator(folder)) {
-      const std::string name = entry.path().filename().string();
-      const std::vector<std::string_view> fields = split(name, ".-");
-      Image& image =
-          images[{folder.path().filename().string(), parse_integer(fields.at(1)).value_or(0)}];
-      if (entry.file_size() == 0) continue;
-      const bool names_thread = contains(name, "-");
-      image.by_thread[names_thread ? static_cast<int>(parse_integer(fields.back()).value_or(1)) : 1]
-          .push_back(entry.path());
-      image.has_final_dump = image.has_final_dump || fields.size() == (names_thread ? 3U : 2U);
-    }
-  }
-  return images;
+bool is_before(const Dump& dump, const auto& functions) {
+  std::string_view name = dump.trigger;
+  return consume(name, "--dump-before=") &&
+         std::ranges::any_of(functions,
+                             [&](const char* function) { return glob_match(function, name); });
 }
 
-class Collector {
- public:
-  explicit Collector(const Ended& ended) : ended_job_(ended) {}
+bool ran(const Profile& profile, std::string_view start) {
+  return std::ranges::any_of(profile.functions, [&](const Profile::Function& function) {
+    return function.name.starts_with(start) && function.calls != 0;
+  });
+}
 
-  Repeat read(bool regions) && {
-    std::string folder;
-    for (const auto& [key, image] : find_images(ended_job_.scratch)) {
-      // Process ids rise, so the first in a folder is the one that the others forked from.
-      if (std::exchange(folder, key.first) != key.first) idle_threads_.clear();
-      add(image,
-          static_cast<int>(processes_.emplace(key.second, processes_.size() + 1).first->second));
+class Ledger {
+ public:
+  Ledger(const Ended& ended, Following how) : ended_(ended), how_(how) {}
+
+  Repeat read() && {
+    for (const Image& image : find_images(ended_.scratch)) add(image);
+    if (parts_.empty() && how_.regions) {
+      throw Error(
+          "no instruction ran between TALLYGRIND_START() and TALLYGRIND_STOP(). To count the whole "
+          "command, turn regions off.",
+          {"regions false"});
     }
-    if (parts_.empty()) {
-      throw Error(regions
-                      ? "no instruction ran between TALLYGRIND_START() and TALLYGRIND_STOP(). To "
-                        "count the whole command, turn regions off."
-                      : "Callgrind wrote no profile. Check that the temporary folder has room.",
-                  {"regions false"});
-    }
-    Repeat repeat = as_repeat(ended_job_, sum_profiles(std::move(parts_)), counted_);
+    if (parts_.empty())
+      throw Error("Callgrind wrote no profile. Check that the temporary folder has room.");
+    note_last_gaps();
+    Repeat repeat = as_repeat(ended_, sum_profiles(std::move(parts_)), counted_);
     CallgrindStats& stats = repeat.stats;
     stats.parts = std::move(totals_);
-    if (const std::size_t lost =
-            std::max(processes_.size() - ended_.size(), ended_job_.outcome.left_running);
-        lost != 0) {
-      stats.complete = false;
-      stats.info.warn(
-          WarningCode::incomplete,
-          fmt::format("Left out of the count: the last work of {} that had not ended with the "
-                      "command, or got SIGKILL. Make the command wait for its children.",
-                      count_of(static_cast<std::int64_t>(lost), "process", "processes")));
-    }
-    if (regions && has_exec_dump_) {
-      stats.complete = false;
-      stats.info.warn(
-          WarningCode::incomplete,
-          "Left out of the count: the programs that were started within a region. Give them "
-          "markers of their own, or pass --whole.");
-    }
+    stats.complete = gaps_.empty();
+    for (const std::string& gap : gaps_)
+      stats.info.warn(WarningCode::incomplete, "Left out of the count: " + gap);
+    if (ran(stats.profile, "pthread_create")) note_stack_limit(stats.info);
     return repeat;
   }
 
  private:
-  void add(const Image& image, int process) {
-    if (image.has_final_dump) ended_.insert(process);
-    const std::set<int> inherited = idle_threads_;
-    for (const auto& [thread, dumps] : image.by_thread) {
-      has_exec_dump_ = has_exec_dump_ || std::ranges::any_of(dumps, [](const fs::path& dump) {
-                         return contains(read_if_present(dump), "Trigger: --dump-before=execve");
-                       });
-      // Only the forking thread dumps beforehand. A child has the others' costs too, as they were.
-      if (inherited.contains(thread)) continue;
-      if (image.by_thread.size() > 1 && std::ranges::none_of(dumps, dumped_before_fork)) {
-        idle_threads_.insert(thread);
-      }
-      ProfileFile part = ended_job_.valgrind.read(dumps, ended_job_.options.reader);
-      const Cost total = part.profile.total()[0];
-      if (total == 0) continue;
-      totals_.push_back({process, thread, without_padding(part.command), total});
-      parts_.push_back(std::move(part));
-      counted_.insert(counted_.end(), dumps.begin(), dumps.end());
+  /// The thread that forked, and the others whose costs a child may have inherited.
+  struct Origin {
+    int thread = 1;
+    std::set<int> others{};
+  };
+  using ByThread = std::map<int, std::vector<Dump>>;
+
+  void add(const Image& image) {
+    const int number = numbers_.emplace(image.process, numbers_.size() + 1).first->second;
+    const bool is_lost = !image.has_final_dump && !image.is_replaced;
+    if (is_lost) ++lost_;
+    const std::optional<Origin> origin = origin_of(image);
+    note_forks(image, origin.value_or(Origin()));
+    const ByThread own = own_dumps(image, origin);
+    bool started_threads = false;
+    for (const auto& [thread, dumps] : own) {
+      std::optional<ProfileFile> part = read(dumps, is_lost);
+      if (!part || part->profile.total()[0] == 0) continue;
+      started_threads = started_threads || ran(part->profile, "pthread_create");
+      totals_.push_back({number, thread, without_padding(part->command), part->profile.total()[0]});
+      parts_.push_back(std::move(*part));
+      last_counted_program_ = image.program;
+    }
+    // As with another C library, where threads do not dump as they start.
+    const bool has_unseen_threads = how_.parts_threads && started_threads && own.size() == 1;
+    if (image.is_forked && has_unseen_threads && image.has_final_dump &&
+        !origin.value_or(Origin()).others.empty())
+      lose_threads();
+    if (image.is_replaced) check_exec(image, own, has_unseen_threads);
+  }
+
+  /// A child's first dump starts where its parent's last one ended.
+  std::optional<Origin> origin_of(const Image& image) {
+    if (!image.is_forked || image.dumps.empty()) return Origin();
+    const Dump& first = image.dumps[0].second;
+    if (const auto found = origins_.find({image.program, first.from}); found != origins_.end())
+      return found->second;
+    // Outside a region nothing dumps before a fork, and there is nothing to inherit.
+    if (how_.regions) {
+      const std::optional<ProfileFile> start = read({first}, true);
+      counted_.pop_back();
+      if (!start || !ran(start->profile, "syscall")) return Origin();
+    }
+    add_once(
+        gaps_,
+        "the first work of a process that was forked without the C library's fork(), vfork() or "
+        "clone(), as by a raw system call. It cannot be told from its parent's.");
+    return std::nullopt;
+  }
+
+  void note_forks(const Image& image, Origin state) {
+    constexpr std::int64_t most_blocks_in_clone = 200;
+    for (std::size_t i = 0; i < image.dumps.size(); ++i) {
+      const auto& [thread, dump] = image.dumps[i];
+      // If it made a thread, others may have run and forked before it returned.
+      const bool returns_at_once = i + 1 == image.dumps.size() ||
+                                   image.dumps[i + 1].second.to - dump.to < most_blocks_in_clone;
+      state.others.insert(std::exchange(state.thread, thread));
+      state.others.erase(thread);
+      if (is_before(dump, forks) || (is_before(dump, clones) && returns_at_once))
+        origins_[{image.program, dump.to}] = state;
     }
   }
 
-  static bool dumped_before_fork(const fs::path& dump) {
-    return contains(read_if_present(dump), "Trigger: --dump-before=_Fork") ||
-           contains(read_if_present(dump), "Trigger: --dump-before=fork");
+  /// Without those that hold a parent's costs.
+  static ByThread own_dumps(const Image& image, const std::optional<Origin>& origin) {
+    ByThread own;
+    std::set<int> clean;
+    for (const auto& [thread, dump] : image.dumps) {
+      const bool starts = dump.trigger == thread_start;
+      const bool is_own =
+          !image.is_forked || clean.contains(thread) ||
+          (origin && (thread == origin->thread || (starts && !origin->others.contains(thread))));
+      if (is_own) own[thread].push_back(dump);
+      if (starts || !origin) clean.insert(thread);
+      if (starts) own.try_emplace(thread);
+    }
+    return own;
   }
 
-  const Ended& ended_job_;
+  /// A process that was killed may have been cut off within a dump.
+  std::optional<ProfileFile> read(const std::vector<Dump>& dumps, bool may_be_cut) {
+    std::vector<fs::path> paths;
+    paths.reserve(dumps.size());
+    for (const Dump& dump : dumps) paths.push_back(dump.path);
+    counted_.insert(counted_.end(), paths.begin(), paths.end());
+    try {
+      if (!paths.empty()) return ended_.valgrind.read(paths, ended_.options.reader);
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const Error& error) {
+      if (may_be_cut) return std::nullopt;
+      throw Error(
+          fmt::format("Callgrind could not write all of its profile. Check that the temporary "
+                      "folder (TMPDIR) has room.\n{}",
+                      error.what()));
+    }
+    return std::nullopt;
+  }
+
+  void check_exec(const Image& image, const ByThread& own, bool has_unseen_threads) {
+    const bool has_dumped = !image.dumps.empty() && is_before(image.dumps.back().second, execs);
+    if (how_.regions) {
+      if (has_dumped) exec_in_region_ = image.program;
+      return;
+    }
+    if (!has_dumped) {
+      add_once(gaps_,
+               "the last work of a program that started another without the C library's exec "
+               "functions, as by a raw system call.");
+      return;
+    }
+    const auto is_cut_off = [&](const ByThread::value_type& thread) {
+      return thread.first != image.dumps.back().first &&
+             (thread.second.empty() || thread.second.back().trigger != thread_end);
+    };
+    if (has_unseen_threads || std::ranges::any_of(own, is_cut_off)) lose_threads();
+  }
+
+  void lose_threads() {
+    add_once(gaps_,
+             "work of threads that were running when their process forked or started another "
+             "program. With --merge-threads it is counted.");
+  }
+
+  void note_last_gaps() {
+    if (const std::size_t lost = std::max(lost_, ended_.outcome.left_running); lost != 0) {
+      gaps_.push_back(
+          fmt::format("the last work of {} that had not ended with the command, or got SIGKILL. "
+                      "Make the command wait for its children.",
+                      count_of(static_cast<std::int64_t>(lost), "process", "processes")));
+    }
+    if (exec_in_region_ >= last_counted_program_) {
+      gaps_.emplace_back(
+          "the programs that were started within a region. Give them markers of their own, or pass "
+          "--whole.");
+    }
+  }
+
+  const Ended& ended_;
+  Following how_;
+  /// By program, and the count of basic blocks at the dump before the fork.
+  std::map<std::pair<int, std::int64_t>, Origin> origins_;
+  std::map<int, int> numbers_;
+  std::vector<ProfileFile> parts_;
   std::vector<CallgrindStats::Part> totals_;
   std::vector<fs::path> counted_;
-  std::vector<ProfileFile> parts_;
-  std::map<std::int64_t, std::size_t> processes_;
-  std::set<int> ended_;
-  std::set<int> idle_threads_;
-  bool has_exec_dump_ = false;
+  std::vector<std::string> gaps_;
+  std::size_t lost_ = 0;
+  int exec_in_region_ = -1;
+  int last_counted_program_ = 0;
 };
 
 }  // namespace
 
-std::vector<std::string> following_arguments(bool regions) {
-  // With threads kept apart, a marker could dump only its own.
-  std::vector<std::string> arguments{"--trace-children=yes",
-                                     regions ? "--instr-atstart=no" : "--separate-threads=yes"};
-  // A forked child starts with its parent's costs, and an exec forgets those of the process.
-  for (const char* function :
-       {"fork", "_Fork", "vfork", "clone", "execve", "syscall.rawVforkSyscall*"}) {
-    arguments.push_back(fmt::format("--dump-before={}", function));
+std::vector<std::string> following_arguments(Following how) {
+  std::vector<std::string> arguments{"--trace-children=yes"};
+  const auto dump_around = [&](const auto& functions) {
+    // The dump after one shows that the dump before it does not stand for a later, raw call.
+    for (const char* function : functions) {
+      for (const char* when : {"before", "after"})
+        arguments.push_back(fmt::format("--dump-{}={}", when, function));
+    }
+  };
+  dump_around(forks);
+  dump_around(clones);
+  dump_around(execs);
+  if (how.parts_threads)
+    arguments.insert(arguments.end(), {"--separate-threads=yes", std::string(thread_start),
+                                       std::string(thread_end)});
+  if (how.regions) {
+    arguments.emplace_back("--instr-atstart=no");
+  } else {
+    // It parses /proc/self/maps, which has the paths of the program and of Valgrind in it. Every
+    // Rust program calls it as it starts.
+    arguments.insert(arguments.end(),
+                     {"--toggle-collect=pthread_getattr_np*", "--collect-atstart=yes"});
   }
   return arguments;
 }
 
-Repeat read_processes(const Ended& ended, bool regions) { return Collector(ended).read(regions); }
+Repeat read_processes(const Ended& ended, Following how) { return Ledger(ended, how).read(); }
 
 }  // namespace tallygrind::detail

@@ -3,10 +3,13 @@
 #include <tallygrind/programs.hpp>
 
 #include "collector/child/failure.hpp"
+#include "collector/child/valgrind_limits.hpp"
 #include "collector/runner/runner.hpp"
 #include "collector/system/elf.hpp"
 #include "harness/command/dumps.hpp"
+#include "harness/command/images.hpp"
 #include "harness/workloads/embedded.hpp"
+#include "stats/result/conditions.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
 
@@ -28,19 +31,29 @@ class WholeCommand final : public Workload {
           options.command[0]));
     }
     const ElfFile elf(program_);
-    regions_ = options.regions.value_or(elf.has_constant(regions_variable) && !elf.is_tallygrind());
+    how_.regions =
+        options.regions.value_or(elf.has_constant(regions_variable) && !elf.is_tallygrind());
+    // With threads kept apart, a marker could dump only its own.
+    how_.parts_threads = !how_.regions && !options.merge_threads;
+    // As it was given, so that the program does not see where the current folder is.
+    if (contains(options.command[0], "/")) program_ = options.command[0];
   }
 
   std::vector<Case> list(const Conditions& conditions) override {
     std::vector<std::string> shown = options_.command;
     shown[0] = std::string(file_name(shown[0]));
-    return {{this,
-             {.name = options_.name.empty() ? quote_words(shown) : options_.name,
-              .named = !options_.name.empty(),
-              .stmt = quote_words(shown),
-              .threads = conditions.threads,
-              .context = {{"libc", fmt::format("glibc {}", gnu_get_libc_version())},
-                          {"counted", regions_ ? "marked regions" : "the whole command"}}}}};
+    return {
+        {this,
+         {.name = options_.name.empty() ? quote_words(shown) : options_.name,
+          .named = !options_.name.empty(),
+          .stmt = quote_words(shown),
+          .threads = conditions.threads,
+          .context = {
+              {"libc", fmt::format("glibc {}", gnu_get_libc_version())},
+              // Revision 2 keeps the current folder out of the count, as far as that can be done.
+              {method_key, "2"},
+              {"folder_length", std::to_string(std::filesystem::current_path().string().size())},
+              {"counted", how_.regions ? "marked regions" : "the whole command"}}}}};
   }
 
   void prepare(const Case& /*chosen*/, Job& job) const override {
@@ -49,15 +62,21 @@ class WholeCommand final : public Workload {
     job.input = options_.input;
     job.variables = {
         {"PYTHONHASHSEED", "0"}, {"PYTHONDONTWRITEBYTECODE", "1"}, {"PERL_HASH_SEED", "0"}};
-    if (regions_) job.variables[regions_variable] = "1";
-    job.callgrind_arguments = following_arguments(regions_);
+    if (how_.regions) job.variables[regions_variable] = "1";
+    job.callgrind_arguments = following_arguments(how_);
     job.launcher = embedded::launcher_program();
   }
 
-  Repeat interpret(const Ended& ended) const override {
+  Repeat interpret(const Ended& first_process) const override {
+    Ended ended = first_process;
     const Outcome& outcome = ended.outcome;
-    const std::string log = valgrind_log(ended.scratch, ended.process);
+    const std::string& log = ended.log = all_logs(ended.scratch);
+    if (ended.scratch.is_full())
+      throw Error("the temporary folder is full. Set TMPDIR to one with room.");
     if (log.empty()) ended.valgrind.require_started(outcome);
+    // Also in a child whose failure the command overlooked.
+    if (const std::optional<Error> limit = valgrind_failure("the command", outcome, log))
+      throw Error(*limit);
     if (outcome.timed_out || outcome.signal != 0)
       throw explain_failure("the command", outcome, log);
     if (outcome.exit_status != options_.expect_exit) {
@@ -65,11 +84,12 @@ class WholeCommand final : public Workload {
           fmt::format("the command exited with status {}, not {}. If that is right, expect that "
                       "status. It sees only the variables that are passed to it.{}",
                       outcome.exit_status, options_.expect_exit,
-                      last_lines("Its last output:", outcome.log)),
+                      last_lines("Also:", refused_system_calls(log)) +
+                          last_lines("Its last output:", outcome.log)),
           {fmt::format("expect_exit {}", outcome.exit_status), "env"});
     }
-    Repeat repeat = read_processes(ended, regions_);
-    repeat.stats.scope = regions_ ? Scope::regions : Scope::whole_command;
+    Repeat repeat = read_processes(ended, how_);
+    repeat.stats.scope = how_.regions ? Scope::regions : Scope::whole_command;
     if (repeat.stats.parts.size() > 1) repeat.stats.info.context["unpinned"] += ", scheduling";
     return repeat;
   }
@@ -77,7 +97,7 @@ class WholeCommand final : public Workload {
  private:
   const CommandOptions& options_;
   std::filesystem::path program_;
-  bool regions_ = false;
+  Following how_;
 };
 
 }  // namespace

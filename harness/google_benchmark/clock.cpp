@@ -3,6 +3,7 @@
 #include "collector/child/child.hpp"
 #include "collector/child/environment.hpp"
 #include "collector/child/failure.hpp"
+#include "collector/child/whereabouts.hpp"
 #include "stats/io/files.hpp"
 #include "stats/io/json_value.hpp"
 #include "stats/text/strings.hpp"
@@ -15,7 +16,9 @@ std::string output_of(const Job& job, const Conditions& conditions, const Scratc
                                .environment = starting_environment(job, conditions, scratch),
                                .timeout_s = conditions.timeout,
                                .capture_output = true,
-                               .on_log = conditions.on_output});
+                               .has_keeper = true,
+                               .on_log = conditions.on_output,
+                               .on_timeout = [](int process) { return whereabouts(process); }});
   if (!outcome.succeeded()) throw explain_failure("the program", outcome, "");
   return outcome.output;
 }

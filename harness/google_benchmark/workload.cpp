@@ -118,8 +118,7 @@ class GoogleBenchmark final : public Workload {
   }
 
   Repeat interpret(const Ended& ended) const override {
-    if (ended.outcome.succeeded() && !ended.status.done() &&
-        !valgrind_log(ended.scratch, ended.process).empty()) {
+    if (ended.outcome.succeeded() && !ended.status.done() && !ended.log.empty()) {
       throw Error(
           "the program ended without running the case's timed loop to its end. If Google Benchmark "
           "is linked in, do not strip the program, link it with -static, or inline the library "
@@ -149,7 +148,8 @@ class GoogleBenchmark final : public Workload {
 std::unique_ptr<Workload> open_google_benchmark(const std::filesystem::path& program,
                                                 const ElfFile& elf) {
   // A stripped program with the library in it is opened too, to be told what it lacks.
-  if (!elf.has_symbol("_ZN9benchmark") && !elf.has_constant("benchmark_list_tests")) return nullptr;
+  if (!elf.has_symbol({"_ZN9benchmark"}) && !elf.has_constant("benchmark_list_tests"))
+    return nullptr;
   return std::make_unique<GoogleBenchmark>(program);
 }
 

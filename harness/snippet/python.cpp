@@ -3,6 +3,7 @@
 #include "collector/child/failure.hpp"
 #include "harness/snippet/snippet.hpp"
 #include "harness/workloads/embedded.hpp"
+#include "stats/result/conditions.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -64,6 +65,7 @@ void prepare_python(const TimerOptions& options, Job& job, Info& info) {
                    python_text(snippet.setup),
                    python_text(snippet.statement)};
   job.variables.insert({{"PYTHONHASHSEED", "0"}, {"PYTHONUTF8", "1"}, {"PYTHONUNBUFFERED", "1"}});
+  info.context[method_key] = "2";  // The current folder comes first, as for `python -c`.
   info.context["python"] = interpreter.version;
   info.stmt = joined_text(snippet.statement);
   info.setup = joined_text(snippet.setup);

@@ -1,6 +1,7 @@
 #include "harness/snippet/snippet.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "stats/io/input.hpp"
 #include "stats/text/strings.hpp"
@@ -8,13 +9,36 @@
 namespace tallygrind::detail {
 namespace {
 
+/// A comment that was meant as a marker would otherwise put setup into the statement.
+void refuse_near_miss(std::string line, const std::string& place, std::string_view opener) {
+  for (char& c : line) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::size_t at = line.find("tallygrind");
+  if (at == std::string::npos || line.find_first_of("/*#") > at) return;
+  const std::string_view rest = trim(std::string_view(line).substr(at + 10));
+  const std::vector<std::string_view> words = split(rest, " \t:-_*/=");
+  const bool names_section =
+      !words.empty() && words.size() <= 2 &&
+      std::ranges::count(std::array{"setup", "statement", "stmt"}, words.back()) != 0;
+  const bool has_shape = rest.starts_with(':') && !rest.starts_with("::") && words.size() == 1;
+  if (!names_section && !has_shape) return;
+  throw Error(
+      fmt::format("{}: this looks like a marker, but is none. A marker is a line of its own, "
+                  "exactly as in \"{} tallygrind: setup\".",
+                  place, opener));
+}
+
 /// The section that a line such as "// tallygrind: setup" opens, or null for any other line.
 std::vector<Fragment>* marked_section(Snippet& snippet, std::string_view line,
                                       const std::string& place) {
+  const std::string_view opener = snippet.language == Language::python ? "#" : "//";
+  const std::string whole(line);
   line = trim(line);
-  if (!consume(line, snippet.language == Language::python ? "#" : "//")) return nullptr;
+  const bool is_comment = consume(line, opener);
   line = trim(line);
-  if (!consume(line, "tallygrind:")) return nullptr;
+  if (!is_comment || line.starts_with("tallygrind::") || !consume(line, "tallygrind:")) {
+    refuse_near_miss(whole, place, opener);
+    return nullptr;
+  }
   line = trim(line);
   if (line == "global-setup" || line == "global_setup") return &snippet.global_setup;
   if (line == "setup") return &snippet.setup;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "stats/compare/explanation.hpp"
+#include "stats/compare/heap_state.hpp"
 #include "stats/compare/pairs.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/profile/rewrite.hpp"
@@ -10,6 +11,7 @@
 #include "stats/sass/judgement.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
 #include "stats/time/rank_test.hpp"
 
 namespace tallygrind::detail {
@@ -43,6 +45,11 @@ void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& 
   diff.rows = rows_net_of_inlining(functions);
   if (!diff.rows.empty() && diff.rows[0].cost.delta != 0) {
     diff.call_path = call_path_to(functions, diff.rows[0]);
+  }
+  if (is_only_allocators(diff.rows)) {
+    diff.notes.emplace_back(
+        "Only the allocator's own work changed, for as many calls. That follows the sizes "
+        "asked for, and what setup left in the heap.");
   }
   if (options.by == Grouping::function && !options.inclusive) return;
   const auto has_sources = [](const CallgrindStats* side) {
@@ -97,7 +104,7 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
         fmt::format("The sides were counted with different noise. Left out of both: {}.",
                     join(options.noise, ", ")));
   }
-  if (const double rise = judged.all.delta - delta; rise >= 1 && rise > 0.1 * judged.all.before) {
+  if (const double rise = judged.all.delta - delta; rise >= 1 && rise > 0.25 * judged.all.before) {
     diff.has_rise_in_noise = true;
     diff.notes.push_back(fmt::format(
         "The noisy symbols, which no limit sees, rose by {}; the old total was {}. Check that they "
@@ -207,7 +214,14 @@ BenchmarkDiff& add_diff(Comparison& comparison, const Pair& pair,
   if (pair.is_counted()) {
     DiffOptions options = comparison.options;
     options.noise.insert(options.noise.end(), more_noise.begin(), more_noise.end());
-    diff.noise = options.noise = pair.noise(options.noise);
+    options.noise = pair.noise(options.noise);
+    if (const std::vector<std::string> trimming = trimming_noise(pair.sides()); !trimming.empty()) {
+      append(options.noise, trimming);
+      diff.notes.emplace_back(
+          "The allocator's attempts to shrink the heap are left out of both sides: they free "
+          "equally often, and that cost follows what setup left in the heap.");
+    }
+    diff.noise = options.noise;
     compare_counts(diff, pair.sides(), std::move(options));
   } else if (!diff.time) {
     diff.reason = "one side has only counts and the other only time";

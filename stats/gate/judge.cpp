@@ -20,10 +20,18 @@ namespace {
 
 using Kind = Finding::Kind;
 
+/// The interval narrows with the root of the number of processes, and must come to exclude zero.
+std::int64_t processes_lacking(const TimeChange& time) {
+  const auto taken = static_cast<double>(std::min(time.processes_before, time.processes_after));
+  const double too_wide = 1 - std::log1p(time.low) / std::log1p(time.estimate);
+  return static_cast<std::int64_t>(
+      std::fmin(std::fmax(std::ceil(taken * (too_wide * too_wide - 1)), 2), 1000));
+}
+
 class Judge {
  public:
   Judge(const Pair& pair, const Rule& rule, const DiffOptions& view, BenchmarkDiff& diff)
-      : pair_(pair), rule_(rule), view_(view), diff_(diff), noise_(pair.noise(rule.noise)) {}
+      : pair_(pair), rule_(rule), view_(view), diff_(diff), noise_(diff.noise) {}
 
   bool run(std::set<std::string>& matched) {
     if (!pair_.is_measured()) {
@@ -92,7 +100,29 @@ class Judge {
     for (const auto& [event, limit] : limits) judge_event(event, limit);
   }
 
-  void judge_stability(const std::map<std::string, Limit>& /*limits*/) {
+  /// Whether the most unlucky repeats of the two sides could break a limit.
+  bool spread_may_matter(const std::map<std::string, Limit>& limits) const {
+    const double spread = spread_of(sides(), noise_);
+    for (const auto& [event, limit] : limits) {
+      const auto change = std::ranges::find(diff_.events, event, &EventChange::event);
+      // Only the first event's spread is recorded.
+      if (change == diff_.events.end() || event != sides()[1]->profile.events[0]) return true;
+      const Change& median = change->denoised;
+      if (exceeds({std::max(median.before - spread, 0.0), 0, median.delta + spread}, limit))
+        return true;
+    }
+    for (const CallgrindStats* side : sides()) {
+      for (const CallgrindStats::Variation& function : side->varying) {
+        const auto covers = [&](const auto& entry) {
+          return matches_function(entry.first, function.name, function.object);
+        };
+        if (std::ranges::any_of(rule_.functions, covers)) return true;
+      }
+    }
+    return false;
+  }
+
+  void judge_stability(const std::map<std::string, Limit>& limits) {
     std::vector<std::string> names;
     for (const CallgrindStats* side : sides()) {
       for (const CallgrindStats::Variation& function : side->varying) {
@@ -101,7 +131,7 @@ class Judge {
         }
       }
     }
-    if (!names.empty()) {
+    if (!names.empty() && spread_may_matter(limits)) {
       add(Kind::unstable, fmt::format("It is unstable: its repeats disagree in {}. Make that "
                                       "repeatable, or list it as noise.",
                                       join(names, ", ")));
@@ -126,9 +156,13 @@ class Judge {
     if (change == diff_.events.end()) return;
     if (std::string mismatch = scope_mismatch(sides()); !mismatch.empty()) {
       add(Kind::inconclusive, std::move(mismatch));
-    } else if (change->denoised.after < 1 && change->all.after >= 1 && !noise_.empty()) {
+    } else if (sides()[0]->total(main_event()) == 0 && sides()[1]->total(main_event()) == 0) {
       add(Kind::nothing_to_compare,
-          fmt::format("All that it runs is noise ({}). Narrow the patterns.", join(noise_, ", ")));
+          "Nothing was collected on either side. Check that collection was on.");
+    } else if (change->denoised.after < 1 && change->all.after >= 1) {
+      add(Kind::nothing_to_compare,
+          fmt::format("All that it runs is noise ({}). Narrow the patterns.",
+                      noise_.empty() ? "the built-in kinds" : join(noise_, ", ")));
     } else if (change->denoised.after < 1 && change->denoised.before >= 1) {
       add(Kind::nothing_to_compare,
           "It now runs less than one instruction an iteration, so it was probably optimised away. "
@@ -212,7 +246,17 @@ class Judge {
     }
     const Change estimated{time.median_ns.before, time.median_ns.after,
                            time.estimate * time.median_ns.before};
-    if (time.verdict != Verdict::regressed || !exceeds(estimated, *rule_.time)) return;
+    if (time.verdict == Verdict::inconclusive || !exceeds(estimated, *rule_.time)) return;
+    if (time.verdict != Verdict::regressed) {
+      add(Kind::inconclusive,
+          fmt::format("Its time seems to be over the limit ({}), but the interval is {} to {}. "
+                      "Take about {} "
+                      "more processes on each side, with --repeats or --rounds.",
+                      signed_percent(time.estimate), signed_percent(time.low),
+                      signed_percent(time.high), processes_lacking(time)));
+      if (diff_.events.empty()) diff_.verdict = Verdict::inconclusive;
+      return;
+    }
     add(Kind::regression, fmt::format("Time rose from {} to {} ({}); the limit is {}{}.",
                                       duration(time.median_ns.before),
                                       duration(time.median_ns.after), signed_percent(time.estimate),

@@ -92,6 +92,14 @@ void replace_file(const fs::path& path, std::string_view bytes) {
   }
 }
 
+bool is_same_file(const fs::path& path, const fs::path& other) {
+  std::error_code absent;
+  const auto place = [&](const fs::path& name) {
+    return fs::weakly_canonical(fs::absolute(link_target(name), absent), absent);
+  };
+  return !is_stream(path) && (fs::equivalent(path, other, absent) || place(path) == place(other));
+}
+
 void require_writable(const fs::path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) fail(path, "it is a folder");

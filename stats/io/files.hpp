@@ -16,6 +16,9 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 /// links, keeps permissions, and writes straight to a pipe or device.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
 
+/// Whether writing to `path` would replace `other`, which need not exist yet.
+bool is_same_file(const std::filesystem::path& path, const std::filesystem::path& other);
+
 /// Throws now what `replace_file` would throw after a long measurement.
 void require_writable(const std::filesystem::path& path);
 

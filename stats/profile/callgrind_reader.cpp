@@ -17,6 +17,9 @@ namespace {
 
 constexpr std::size_t max_positions = 3;  // instr, bb, line
 
+/// Xdebug writes one before each run that it appends to a file.
+bool is_banner(std::string_view line) { return line.starts_with("==== NEW PROFILING FILE"); }
+
 class Reader {
  public:
   explicit Reader(Input& input) : input_(input) {}
@@ -52,7 +55,11 @@ class Reader {
     std::size_t end = 0;
     while (end < line.size() && line[end] != '=' && line[end] != ':' && line[end] != ' ') ++end;
     if (first == '#' || (is_blank(first) && trim(line).empty())) return;
-    if (end < line.size() && line[end] == '=' && !in_trigger_) {
+    if (is_banner(line) && !in_trigger_) {
+      if (name_ != no_index && !has_summary_)
+        throw Error("the run before this line has no \"summary:\"");
+      has_summary_ = false;
+    } else if (end < line.size() && line[end] == '=' && !in_trigger_) {
       read_specification(line.substr(0, end), line.substr(end + 1));
     } else if (end < line.size() && line[end] == ':') {
       read_header(line.substr(0, end), trim(line.substr(end + 1)));
@@ -108,6 +115,8 @@ class Reader {
     Costs costs;
     for (std::size_t column = 0; !line.at_end(); ++column) {
       if (column == columns_.size()) throw Error("there are more costs than events");
+      // Callgrind's inclusive cost of a call that spans a zeroing or a dump can come out negative.
+      if (next_ == Next::call_cost && line.take_wrapped()) continue;
       costs.set(columns_[column], line.cost());
     }
     return costs;
@@ -126,13 +135,15 @@ class Reader {
   void read_specification(std::string_view key, std::string_view value) {
     if (next_ == Next::call_cost) throw Error("the call before this line has no cost line");
     if (key == "cfn") {
-      callee_name_ = function_name(value);
+      callee_name_ = is_left_out(names_, value)
+                         ? builder_.name(fmt::format("(not listed: {})", trim(value)))
+                         : function_name(value);
     } else if (key == "calls") {
       read_call(value);
     } else if (key == "fi" || key == "fe") {
       source_ = file(value);
     } else if (key == "cfi" || key == "cfl" || key == "jfi") {
-      file(value);
+      if (!is_left_out(files_, value)) file(value);
     } else if (key == "fn") {
       name_ = function_name(value);
       function_ = no_index;
@@ -141,7 +152,7 @@ class Reader {
     } else if (key == "fl") {
       source_ = function_source_ = file(value);
     } else if (key == "cob") {
-      callee_object_ = object(value);
+      callee_object_ = is_left_out(objects_, value) ? 0 : object(value);
     } else if (key == "ob") {
       object_ = object(value);
     } else if (key == "jump" || key == "jcnd") {
@@ -151,6 +162,11 @@ class Reader {
     } else if (key != "bb" && key != "ln" && key != "rec") {
       throw Error("the Callgrind format has no such key");
     }
+  }
+
+  /// yappi calls functions that it then leaves out. From Valgrind, that would be damage.
+  bool is_left_out(const CompressedNames& names, std::string_view reference) const {
+    return !is_from_callgrind_ && names.is_undefined(reference);
   }
 
   void read_call(std::string_view value) {
@@ -205,12 +221,17 @@ class Reader {
     } else if (key == "totals" || (key == "summary" && is_cachegrind())) {
       // Callgrind's own "summary:" can be 0, wrapped around or doubled, so it is never read.
       check_part_total(value);
+    } else if (key == "summary") {
+      has_summary_ = true;
     } else if (key == "cmd") {
       file_.command = value;
     } else if (key == "creator") {
       file_.creator = value;
+      is_from_callgrind_ = value.starts_with("callgrind");
+      is_from_xdebug_ = value.starts_with("xdebug");
     } else if (key == "version") {
       has_version_ = true;
+      is_from_xdebug_ = is_from_xdebug_ || value == "0.9.6";  // Before it named itself.
       if (parse_integer(value.substr(0, value.find('.'))).value_or(2) > 1) {
         throw Error("only version 1 of the format is known");
       }
@@ -265,16 +286,22 @@ class Reader {
            callee_name_ == no_index && name_ != no_index;
   }
 
-  bool promises_total() const { return file_.creator.starts_with("callgrind") || is_cachegrind(); }
+  bool promises_total() const { return is_from_callgrind_ || is_cachegrind(); }
 
-  void check_complete() const {
+  void check_complete() {
     if (columns_.empty()) fail_truncated("it has no \"events:\" line");
     if (next_ == Next::call_cost) fail_truncated("its last call has no cost line");
     if (in_trigger_) fail_truncated("it ends within a header");
     if (part_is_closed_) return;
-    if (input_.line_was_cut()) fail_truncated("its last line is cut short");
     if (promises_total()) fail_truncated("the closing line with its totals is missing");
+    if (is_from_xdebug_ && !has_summary_)
+      fail_truncated("the \"summary:\" that Xdebug writes at the end is missing");
     if (name_ == no_index) fail_truncated("it has no costs");
+    if (input_.line_was_cut() && !has_summary_) {
+      file_.warnings.emplace_back(
+          "The profile has neither a closing total nor a final line break, so nothing shows that "
+          "it is whole.");
+    }
   }
 
   [[noreturn]] void fail_truncated(std::string_view sign) const {
@@ -298,6 +325,9 @@ class Reader {
   Costs part_sum_;
   bool part_is_closed_ = true;
   bool has_version_ = false;
+  bool has_summary_ = false;
+  bool is_from_callgrind_ = false;
+  bool is_from_xdebug_ = false;
   bool in_trigger_ = false;
 
   std::uint32_t object_ = 0;
@@ -324,7 +354,7 @@ bool looks_like_callgrind(std::string_view head) {
     if (std::ranges::any_of(starts, [&](const char* start) { return line.starts_with(start); })) {
       return true;
     }
-    if (!trim(line).empty() && !line.starts_with('#')) break;
+    if (!trim(line).empty() && !line.starts_with('#') && !is_banner(line)) break;
   }
   return false;
 }

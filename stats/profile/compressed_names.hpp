@@ -27,6 +27,12 @@ class CompressedNames {
     return index;
   }
 
+  bool is_undefined(std::string_view text) const {
+    const std::optional<std::size_t> id = take_id(text);
+    return id && trim(text).empty() && !(*id < dense_.size() && dense_[*id] != no_index) &&
+           !sparse_.contains(*id);
+  }
+
   /// Takes a leading "(7)" off `text`. "(below main)" is a name, not an id.
   static std::optional<std::size_t> take_id(std::string_view& text) {
     if (text.size() < 3 || text[0] != '(' || !is_digit(text[1])) return std::nullopt;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <charconv>
 #include <string_view>
 #include <tallygrind/costs.hpp>
 #include <tallygrind/error.hpp>
@@ -41,6 +42,16 @@ class CostLine {
     const std::uint64_t value = number();
     if (value > static_cast<std::uint64_t>(max_cost)) fail("a cost is over 2^60");
     return negative ? -static_cast<Cost>(value) : static_cast<Cost>(value);
+  }
+
+  /// Takes a number that wrapped below zero, if one comes next.
+  bool take_wrapped() {
+    std::uint64_t value = 0;
+    if (at_end() || end_ - at_ < 20) return false;
+    const char* const after = std::from_chars(at_, end_, value).ptr;
+    if (value < 0 - static_cast<std::uint64_t>(max_cost)) return false;
+    at_ = after;
+    return true;
   }
 
  private:

@@ -39,7 +39,7 @@ std::string portable_flags(const std::string& flags) {
   return quote_words(kept);
 }
 
-enum class Affects : char { all, counts, times, like_figures };
+enum class Affects : char { all, counts, unequal_counts, times, like_figures };
 
 struct Kind {
   std::string_view key;
@@ -50,7 +50,7 @@ struct Kind {
   std::string_view obstacle{};
 };
 
-constexpr std::array<Kind, 22> kinds{
+constexpr std::array<Kind, 23> kinds{
     {{"compiler", "compiler", Affects::all, true},
      {"flags", "flags", Affects::all, true},
      {"libc", "libc", Affects::all, true},
@@ -65,7 +65,8 @@ constexpr std::array<Kind, 22> kinds{
      {"cpu_features", "CPU features", Affects::like_figures, true},
      {method_key, "the revision of the counting method", Affects::counts},
      {"warm_up", "warm-up iterations", Affects::counts},
-     {"stack_limit", "the stack limit (ulimit -s)", Affects::counts},
+     {"stack_limit", "the stack limit (ulimit -s)", Affects::unequal_counts},
+     {"folder_length", "the length of the current folder's path", Affects::unequal_counts},
      {"unpinned", "what could not be pinned", Affects::counts},
      {"clock", "clock", Affects::times, true, "with different clocks"},
      {"gpu", "GPU", Affects::times, true, "on different cards"},
@@ -82,6 +83,9 @@ Kind kind_of(const Comparison::Condition& condition) {
 
 bool applies(const Kind& kind, const Benchmark& before, const Benchmark& after) {
   if (kind.affects == Affects::counts) return before.counts && after.counts;
+  if (kind.affects == Affects::unequal_counts) {
+    return before.counts && after.counts && before.counts->denoised() != after.counts->denoised();
+  }
   if (kind.affects == Affects::times) return before.time && after.time;
   return kind.affects == Affects::all || before.counts.has_value() == after.counts.has_value();
 }
@@ -118,8 +122,8 @@ std::vector<Comparison::Condition> differing_conditions(const Benchmark& before,
   std::vector<Comparison::Condition> conditions;
   for (const Kind& kind : kinds) {
     const std::string key(kind.key);
-    if (applies(kind, before, after) && sides[0].contains(key) && sides[1].contains(key) &&
-        sides[0][key] != sides[1][key]) {
+    if (sides[0].contains(key) && sides[1].contains(key) && sides[0][key] != sides[1][key] &&
+        applies(kind, before, after)) {
       conditions.push_back({key, sides[0][key], sides[1][key]});
     }
   }

@@ -1,19 +1,10 @@
 #include "tests/support/cuda.hpp"
 
-#include <iostream>
-
 #include "collector/cuda/toolkit.hpp"
 #include "tests/support/locations.hpp"
+#include "tests/support/sandbox.hpp"
 
 namespace tallygrind::test {
-namespace {
-
-bool skip_if(bool lacks, const char* what) {
-  if (lacks) std::cout << "SKIPPED: there is no " << what << ".\n";
-  return lacks;
-}
-
-}  // namespace
 
 bool lacks_toolkit() { return skip_if(cuda_headers().empty(), "CUDA Toolkit"); }
 
@@ -23,10 +14,10 @@ bool lacks_disassembler() {
                                     "cuobjdump");
 }
 
-bool lacks_gpu() {
-  // By the driver's own device, so that no fault of ours can turn these tests into skips.
-  return lacks_toolkit() || skip_if(!std::filesystem::exists("/dev/nvidiactl"), "GPU");
-}
+// By the driver's own device, so that no fault of ours can turn tests into skips.
+bool has_gpu() { return std::filesystem::exists("/dev/nvidiactl"); }
+
+bool lacks_gpu() { return lacks_toolkit() || skip_if(!has_gpu(), "GPU"); }
 
 std::string nvcc() { return detail::find_nvcc("").path; }
 

@@ -1,6 +1,7 @@
 #include "tests/support/sandbox.hpp"
 
 #include <algorithm>
+#include <iostream>
 #include <tallygrind/error.hpp>
 
 #include "stats/io/files.hpp"
@@ -86,6 +87,11 @@ Result parse_result(const std::string& json) {
 
 detail::JsonValue parse_json(const std::string& text) {
   return detail::parse_json(text, "no such key", [](const auto&, const auto&) {});
+}
+
+bool skip_if(bool lacks, const char* what) {
+  if (lacks) std::cout << "SKIPPED: there is no " << what << ".\n";
+  return lacks;
 }
 
 std::string nops(int count) {

@@ -43,6 +43,9 @@ class Sandbox {
 Result parse_result(const std::string& json);
 detail::JsonValue parse_json(const std::string& text);
 
+/// Has CTest report a skip, because there is no `what`. Gives `lacks`.
+bool skip_if(bool lacks, const char* what);
+
 /// Inline assembly of `count` nops, in C or C++.
 std::string nops(int count);
 /// The function of that name. Fails the test if there is none.

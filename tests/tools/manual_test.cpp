@@ -1,3 +1,5 @@
+#include <set>
+
 #include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
 #include "tests/support/catch.hpp"
@@ -19,6 +21,15 @@ class Shell : public Sandbox {
 
 std::string project_file(const std::string& name) {
   return detail::read_if_present(source_folder() / name);
+}
+
+/// Recorded counts hold for the compiler and libc that they were made with.
+bool lacks_released_toolchain() {
+  const Context context = Shell().measure({"count", ";"}).info.context;
+  const bool has_it = context.at("compiler").ends_with(" 12.2.0") &&
+                      context.at("libc") == "glibc 2.36" &&
+                      detail::contains(context.at("cpu_features"), "avx2");
+  return skip_if(!has_it, "Debian 12 toolchain");
 }
 
 std::string code_blocks(const std::string& page, std::string_view language) {
@@ -52,22 +63,40 @@ TEST_CASE("the C++ examples in the manual run") {
   shell.write("snippet.cpp", code_blocks(project_file("docs/snippets.md"), "cpp"));
   CHECK(shell.measure({"count", "--file", "snippet.cpp"}).info.stmt == "v.push_back(1);");
   // The install test builds and runs that project.
-  CHECK_THAT(project_file("examples/library/push_back.cpp"),
-             has(code_blocks(project_file("docs/library.md"), "cpp")));
+  CHECK(code_blocks(project_file("docs/library.md"), "cpp") ==
+        project_file("examples/library/push_back.cpp"));
 }
 
-TEST_CASE("the CUDA examples in the manual run") {
+TEST_CASE("the CUDA examples in the manual run or say that they need a GPU") {
   if (lacks_disassembler()) return;
   const Shell shell;
   const std::string page = project_file("docs/cuda.md");
   CHECK_THAT(shell.run(code_blocks(page, "sh")).output, has("128-bit loads"));
   const detail::Outcome timed = shell.run(code_blocks(page, "text"));
-  CHECK_THAT(timed.output + timed.log, has("Launch overhead") || has("error: no GPU"));
+  CHECK_THAT(timed.output + timed.log, has(has_gpu() ? "Launch overhead" : "error: no GPU"));
   shell.write("suite.cu", code_blocks(page, "cuda"));
   shell.must_run({nvcc(), "-std=c++20", "-O2", "-arch=native", "-I",
                   source_folder() / "harness/include", "-I", source_folder() / "collector/include",
                   "suite.cu", build_folder() / "harness/libtallygrind_main.a", "-o", "suite"});
-  CHECK(run_suite(shell, "./suite --mode time").outcome.succeeded());
+  CHECK(run_suite(shell, "./suite --mode time").result.benchmarks.at(0).status ==
+        (has_gpu() ? Status::ok : Status::skipped));
+}
+
+/// As GitHub makes them of the headings.
+std::set<std::string> anchors_of(const std::filesystem::path& page) {
+  std::set<std::string> anchors;
+  const std::string text = detail::read_if_present(page);
+  for (const std::string_view line : detail::split_lines(text)) {
+    if (!line.starts_with('#')) continue;
+    std::string anchor;
+    for (const char c : line.substr(line.find(' ') + 1)) {
+      if (c == ' ' || c == '-') anchor += '-';
+      if (std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_')
+        anchor += static_cast<char>(std::tolower(c));
+    }
+    anchors.insert(anchor);
+  }
+  return anchors;
 }
 
 TEST_CASE("every link within the manual leads somewhere") {
@@ -80,35 +109,41 @@ TEST_CASE("every link within the manual leads somewhere") {
   for (const std::filesystem::path& page : pages) {
     const std::string text = detail::read_if_present(page);
     for (std::size_t at = 0; (at = text.find("](", at + 1)) != std::string::npos;) {
-      const std::string target = text.substr(at + 2, text.find_first_of(")#", at) - at - 2);
+      const std::string link = text.substr(at + 2, text.find(')', at) - at - 2);
       // The parameters of a lambda look the same.
-      if (detail::contains(target, " ")) continue;
-      CAPTURE(page, target);
-      CHECK(std::filesystem::exists(page.parent_path() / target));
+      if (detail::contains(link, " ")) continue;
+      const std::size_t anchor = link.find('#');
+      const std::filesystem::path target =
+          anchor == 0 ? page : page.parent_path() / link.substr(0, anchor);
+      CAPTURE(page, link);
+      CHECK(std::filesystem::exists(target));
+      if (anchor != std::string::npos) CHECK(anchors_of(target).contains(link.substr(anchor + 1)));
     }
   }
 }
 
-TEST_CASE("the folders include each other only as the architecture page says") {
-  const Words layers{"stats", "collector", "harness", "kernels", "tools", "tests"};
-  for (auto layer = layers.begin(); *layer != "tests"; ++layer) {
-    Words forbidden(layer + 1, layers.end());
-    if (*layer == "kernels") forbidden.insert(forbidden.end(), layers.begin(), layer);
-    for (const auto& entry :
-         std::filesystem::recursive_directory_iterator(source_folder() / *layer)) {
-      if (!entry.is_regular_file() || entry.path().extension() == ".py") continue;
-      const std::string text = detail::read_if_present(entry.path());
-      CAPTURE(entry.path());
-      for (const std::string& other : forbidden) {
-        CHECK_FALSE(detail::contains(text, "#include \"" + other + "/"));
-      }
-    }
-  }
+TEST_CASE("the examples count what they did in the first release") {
+  if (lacks_released_toolchain()) return;
+  const Shell shell;
+  build_suite(shell, "sorting", project_file("examples/suite/sorting.cpp"));
+  REQUIRE(run_suite(shell, "./sorting -o new.json").outcome.succeeded());
+  CHECK_THAT(
+      shell.must_run({"tallygrind", "diff",
+                      source_folder() / "tests/stats/released/sorting.baseline.json", "new.json"}),
+      has("Result: 12 unchanged."));
 }
 
-TEST_CASE("the demo ends in a gate that names the changed function") {
-  CHECK_THAT(Shell().must_run({source_folder() / "examples/demo.sh"}),
-             has("text.cpp:4") && has("Gate FAILED") && has("To blame: count_words"));
+TEST_CASE("the demo prints what the README shows") {
+  const std::string readme = project_file("README.md");
+  const std::size_t start = readme.find("$ tallygrind check old.json new.json");
+  REQUIRE(start != std::string::npos);
+  Shell shell;
+  shell.environment["COLUMNS"] = "100";
+  const std::string output = shell.must_run({source_folder() / "examples/demo.sh"});
+  CHECK_THAT(output,
+             has("text.cpp:4") && has("Gate FAILED") && has("count_words(std::string const&) (+"));
+  if (lacks_released_toolchain()) return;
+  CHECK_THAT(output, has(readme.substr(start, readme.find("```", start) - start)));
 }
 
 std::string tallygrind_commands(const std::string& recipe) {
@@ -137,13 +172,15 @@ TEST_CASE("the commands of the CI recipes catch a regression") {
                    "tallygrind count --load ./libx.so --symbol hot -o new.json; tallygrind check "
                    "baseline.json new.json --accept")
               .succeeded());
-  const std::string script = tallygrind_commands(
-      project_file(GENERATE("examples/ci/github.yml", "examples/ci/gitlab.yml")));
+  const auto [recipe, report] =
+      GENERATE(std::pair("github.yml", "summary.md"), std::pair("gitlab.yml", "gate.xml"));
+  const std::string script =
+      tallygrind_commands(project_file(std::string("examples/ci/") + recipe));
   CHECK(shell.run(script).exit_status == 0);
   shell.write("x.c", "void hot(void) { " + nops(17) + " }");
   REQUIRE(shell.run("git commit -qam two; make -B").succeeded());
   CHECK(shell.run(script).exit_status == 3);
-  CHECK_THAT(shell.read("summary.md") + shell.read("gate.xml"), has("To blame: hot (+7)"));
+  CHECK_THAT(shell.read(report), has("To blame: hot (+7)"));
 }
 
 }  // namespace

@@ -68,8 +68,9 @@ OptionGroup Comparer::gate_options() {
 
 OptionGroup Comparer::output_options() { return output_.options(Output::Of::comparison); }
 
-void Comparer::prepare(bool gated, const std::vector<std::string>& inputs) {
+void Comparer::prepare(bool gated, std::vector<std::string> inputs) {
   gated_ = gated;
+  inputs.insert(inputs.end(), {config_file_, "tallygrind.toml"});
   output_.check_destinations(inputs);
   if (!gated) return;
   if (config_file_.empty() && fs::exists(fs::symlink_status("tallygrind.toml"))) {

@@ -22,7 +22,7 @@ class Comparer {
   /// Whether any gate option was given.
   bool has_gate_options() const { return has_gate_options_; }
   /// Reads the configuration and checks the destinations, before any long work.
-  void prepare(bool gated, const std::vector<std::string>& inputs = {});
+  void prepare(bool gated, std::vector<std::string> inputs);
 
   const GateConfig& config() const { return config_; }
   /// `diff` or, if gated, `check`.

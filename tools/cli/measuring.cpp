@@ -1,6 +1,7 @@
 #include "tools/cli/measuring.hpp"
 
 #include "collector/system/interrupt.hpp"
+#include "stats/text/words.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/values.hpp"
 
@@ -91,7 +92,9 @@ Exit SnippetCommand::run(const std::vector<std::string>& operands) {
     throw UsageError(
         fmt::format("{0} is a file. To measure what it holds, use --file {0}.", timer_.stmt));
   }
-  output_.check_destinations();
+  std::vector<std::string> inputs = detail::split_words(timer_.cxxflags + " " + timer_.ldflags);
+  inputs.insert(inputs.end(), {timer_.file, timer_.load});
+  output_.check_destinations(inputs, kept_profile());
   detail::catch_interrupts();
   Result result;
   {

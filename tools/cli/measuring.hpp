@@ -24,6 +24,7 @@ class SnippetCommand : public Subcommand {
  private:
   virtual OptionGroup own_options() = 0;
   virtual Benchmark measure(const Timer& timer) = 0;
+  virtual std::filesystem::path kept_profile() const { return {}; }
 
   OptionGroup snippet_options();
 

@@ -1,11 +1,15 @@
 #include "tools/cli/output.hpp"
 
+#include <algorithm>
+
 #include "stats/io/files.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/values.hpp"
 
 namespace tallygrind::cli {
 namespace {
+
+namespace fs = std::filesystem;
 
 void print_warnings(const Result& result) {
   for (const std::string& warning : result.warnings) print_message("warning", warning);
@@ -91,15 +95,25 @@ OptionGroup Output::options(Of what) {
   return group;
 }
 
-void Output::check_destinations(const std::vector<std::string>& inputs_to_keep) const {
-  for (const auto& [format, path] : files_) {
-    detail::require_writable(path);
-    for (const std::string& input : inputs_to_keep) {
-      std::error_code absent;
-      if (std::filesystem::equivalent(input, path, absent)) {
-        throw UsageError(
-            fmt::format("{} is an input, and would be written over. Name another file.", input));
-      }
+void Output::check_destinations(const std::vector<std::string>& inputs,
+                                const fs::path& kept_profile) const {
+  std::vector<fs::path> outputs;
+  for (const auto& [format, path] : files_) outputs.push_back(path);
+  if (!kept_profile.empty()) outputs.push_back(kept_profile);
+  for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+    detail::require_writable(*output);
+    const auto is_it = [&](const fs::path& other) { return detail::is_same_file(*output, other); };
+    if (std::any_of(outputs.begin(), output, is_it)) {
+      throw UsageError(fmt::format("two outputs would both be written to {}. Name another file.",
+                                   output->string()));
+    }
+    std::error_code absent;
+    const auto reads_it = [&](const std::string& input) {
+      return is_it(input) || is_it(input.substr(input.find_first_of("=@") + 1));
+    };
+    if (fs::exists(*output, absent) && std::ranges::any_of(inputs, reads_it)) {
+      throw UsageError(fmt::format("{} is an input, and would be written over. Name another file.",
+                                   output->string()));
     }
   }
 }

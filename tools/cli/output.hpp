@@ -12,8 +12,10 @@ class Output {
   enum class Of : bool { result, comparison };
   OptionGroup options(Of what = Of::result);
 
-  /// Call before measuring, so that a bad path costs no time.
-  void check_destinations(const std::vector<std::string>& inputs_to_keep = {}) const;
+  /// Call before measuring, so that a bad path costs no time. No destination may be another, or a
+  /// file that one of `inputs` names, alone or as in --option=FILE. `kept_profile` is one more.
+  void check_destinations(const std::vector<std::string>& inputs,
+                          const std::filesystem::path& kept_profile = {}) const;
   /// Saves, prints, and sends the warnings to standard error.
   void deliver(const Result& result) const;
   void deliver(const Comparison& comparison, const Result& before, const Result& after) const;

@@ -7,6 +7,16 @@
 #include "tools/cli/values.hpp"
 
 namespace tallygrind::cli {
+namespace {
+
+/// Later than the stamp of any file written so far. That clock moves in steps of some milliseconds.
+timespec next_file_time() {
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  return detail::file_clock_now();
+}
+
+}  // namespace
+
 OptionGroup Recipe::options() {
   return {"Revisions",
           {{"--build", "COMMAND", "A shell command that builds a checkout", into(build_)},
@@ -42,7 +52,9 @@ void Recipe::take_command(const Subcommand& owner, const std::vector<std::string
                   command_[0]));
 }
 
-void Recipe::build(const Checkout& checkout, Progress& progress) const {
+void Recipe::build(Checkout& checkout, Progress& progress) const {
+  const timespec start = next_file_time();
+  checkout.built = {started_, start, start};
   if (build_.empty()) return;
   progress.show("building " + checkout.label);
   const detail::Outcome outcome =
@@ -51,6 +63,7 @@ void Recipe::build(const Checkout& checkout, Progress& progress) const {
     throw RevisionError(fmt::format("{} does not build.{}", checkout.label,
                                     detail::last_lines("The end of the output:", outcome.log, 25)));
   }
+  checkout.built.end = next_file_time();
 }
 
 Result Recipe::measure(const Checkout& checkout, Progress& progress) const {
@@ -71,7 +84,13 @@ Result Recipe::measure(const Checkout& checkout, Progress& progress) const {
     throw RevisionError(fmt::format("{} could not be measured.{}", checkout.label,
                                     detail::last_lines("The command says:", outcome.log, 45)));
   }
-  return load(file);
+  Result result = load(file);
+  for (const std::string& warning :
+       detail::check_measured_code(result, checkout.tree, checkout.built)) {
+    for (Benchmark& benchmark : result.benchmarks)
+      benchmark.info.warn(WarningCode::library_overridden, warning);
+  }
+  return result;
 }
 
 void Recipe::add_timing_rounds(const Checkout& old_side, Result& before, const Checkout& new_side,

@@ -3,7 +3,8 @@
 #include <tallygrind/error.hpp>
 #include <tallygrind/result.hpp>
 
-#include "collector/git/repository.hpp"
+#include "collector/compile/inputs.hpp"
+#include "collector/git/measured_code.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/console.hpp"
 
@@ -19,6 +20,7 @@ class RevisionError : public Error {
 struct Checkout {
   const detail::Worktree& tree;
   std::string label;
+  detail::BuildTimes built{};
 };
 
 /// How `revs` and `bisect` build a revision and what they measure in it.
@@ -28,7 +30,11 @@ class Recipe {
   /// Takes the measuring command from after the two revisions, and checks its options.
   void take_command(const Subcommand& owner, const std::vector<std::string>& operands);
 
-  void build(const Checkout& checkout, Progress& progress) const;
+  /// Words of the command, any of which may name a file that it reads.
+  const std::vector<std::string>& command() const { return command_; }
+
+  void build(Checkout& checkout, Progress& progress) const;
+  /// Throws if what was loaded is not the revision's own code.
   Result measure(const Checkout& checkout, Progress& progress) const;
   /// If the first results have times, measures both again in turns, so that a drift in the
   /// machine's speed falls on both alike.
@@ -39,6 +45,7 @@ class Recipe {
   std::string build_;
   std::vector<std::string> command_;
   int rounds_ = 8;
+  timespec started_ = detail::file_clock_now();
 };
 
 bool has_times(const Result& result);

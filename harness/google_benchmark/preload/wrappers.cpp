@@ -101,7 +101,7 @@ WRAP(16StartKeepRunningEv)(State* state) {
   VALGRIND_GET_ORIG_FN(original);
   prepare_run();
   CALL_FN_v_W(original, state);
-  note(protocol::stage_key, protocol::stage_statement);
+  enter_statement();
   if (!is_counted_run()) return;
   alone([] { CALLGRIND_START_INSTRUMENTATION; });
   CALLGRIND_TOGGLE_COLLECT;

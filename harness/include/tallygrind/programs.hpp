@@ -51,6 +51,8 @@ struct CommandOptions {
   int expect_exit = 0;
   /// Counts only between the markers of <tallygrind/markers.h>; by default if the program has any.
   std::optional<bool> regions{};
+  /// One total for each process, not for each thread. Then none is lost to a fork or an exec.
+  bool merge_threads = false;
 };
 
 /// Counts any program from start to end, with its threads and its children.

@@ -90,6 +90,21 @@ def run(code: types.CodeType, runtime: ctypes.CDLL) -> None:
                    stop_collector)
 
 
+def report_modules(runtime: ctypes.CDLL) -> None:
+    """Where each outermost module came from, but for the standard library's."""
+    files = {name: vars(module).get("__file__") for name, module in list(sys.modules.items())
+             if type(module) is types.ModuleType}
+    standard = os.path.dirname(os.__file__)
+    for name, file in files.items():
+        if not isinstance(file, str) or files.get(name.rpartition(".")[0]):
+            continue
+        depth = name.count(".") + (2 if os.path.basename(file).startswith("__init__.") else 1)
+        root, *parts = os.path.abspath(file).rsplit(os.sep, depth)
+        if root not in (standard, os.path.join(standard, "lib-dynload")) and os.path.isfile(file):
+            entry = "/".join(parts) + "=" + os.path.realpath(file)
+            runtime.tallygrind_note_module(os.fsencode(entry))
+
+
 def explain(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     files = [frame.filename for frame in frames]
@@ -107,13 +122,15 @@ def main() -> None:
     del sys.argv[1:]
     if searches_current_folder:
         sys.path_hooks.insert(0, typing.cast(typing.Any, CurrentFolder))
-        sys.path.append(os.curdir)
+        sys.path.insert(0, os.curdir)
     try:
         baseline = build("", "", "pass")
         snippet = build(global_setup, setup, statement)
         runtime.tallygrind_start()
         run(baseline, runtime)
         run(snippet, runtime)
+        report_modules(runtime)
+        runtime.tallygrind_finish()
     except BaseException as error:
         runtime.tallygrind_fail(explain(error).encode(errors="replace"))
 

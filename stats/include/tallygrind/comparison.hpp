@@ -115,7 +115,7 @@ struct BenchmarkDiff {
   Summary latest{};
   /// The globs that were left out of both sides, beyond the built-in noise.
   std::vector<std::string> noise{};
-  /// The noisy symbols, which no limit sees, rose by over a tenth of the old total.
+  /// The noisy symbols, which no limit sees, rose by over a quarter of the old total.
   bool has_rise_in_noise = false;
 
   bool passed() const;

@@ -28,6 +28,7 @@ class Search {
     {
       Progress progress;
       recipe_.build(good_side_, progress);
+      before_ = recipe_.measure(good_side_, progress);
     }
     const Comparison& ends = compare(bad_);
     if (!ends.has_regression()) {
@@ -53,11 +54,11 @@ class Search {
  private:
   const Comparison& compare(const std::string& commit) {
     Progress progress;
-    const Checkout tried{tried_tree_, repository_.describe(commit)};
+    Checkout tried{tried_tree_, repository_.describe(commit)};
     tried_tree_.check_out(commit, !incremental_);
     recipe_.build(tried, progress);
     // Counts keep, but times are only fair when taken side by side.
-    if (!before_ || has_times(*before_)) before_ = recipe_.measure(good_side_, progress);
+    if (has_times(*before_)) before_ = recipe_.measure(good_side_, progress);
     Result after = recipe_.measure(tried, progress);
     recipe_.add_timing_rounds(good_side_, *before_, tried, after, progress);
     auto& [comparison, results] = tried_[commit];
@@ -117,7 +118,7 @@ class Bisect : public Subcommand {
 
   Exit run(const std::vector<std::string>& operands) override {
     recipe_.take_command(*this, operands);
-    comparer_.prepare(true);
+    comparer_.prepare(true, recipe_.command());
     detail::catch_interrupts();
     Search(recipe_, comparer_, operands[0], operands[1], incremental_).run();
     return Exit::fine;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "stats/compare/pairs.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/io/files.hpp"
 #include "stats/result/baseline.hpp"
@@ -36,6 +37,7 @@ class Check : public Subcommand {
     require_acceptable(results.after);
     if (results.before) {
       require_replaceable(operands[0], operands[1]);
+      require_nothing_lost(*results.before, results.after);
       comparer_.deliver(diff(*results.before, results.after), results);
     }
     detail::replace_file(operands[0],
@@ -63,13 +65,38 @@ class Check : public Subcommand {
     if (std::ranges::count(result.benchmarks, Status::ok, &Benchmark::status) == 0) {
       throw Error("the new result has no figures to accept.");
     }
-    for (const Finding::Kind kind : {Finding::Kind::failed, Finding::Kind::unstable}) {
+    for (const Finding::Kind kind :
+         {Finding::Kind::failed, Finding::Kind::unstable, Finding::Kind::incomplete}) {
       for (const BenchmarkDiff& benchmark : check(result, result, comparer_.config()).benchmarks) {
         const auto finding = std::ranges::find(benchmark.findings, kind, &Finding::kind);
         if (finding == benchmark.findings.end() || finding->allowed) continue;
         throw Error(fmt::format("{} cannot be accepted. {} (--allow {} lets this pass.)",
                                 benchmark.name, finding->message, detail::kind_name(kind)));
       }
+    }
+  }
+
+  /// As when the new result was only timed by mistake.
+  void require_nothing_lost(const Result& before, const Result& after) const {
+    for (const detail::Pair& pair : detail::pair_up(before, after)) {
+      const Rule rule = rule_for(pair.latest());
+      if (!pair.is_measured() ||
+          std::ranges::count(rule.allow, Finding::Kind::nothing_to_compare) != 0)
+        continue;
+      std::string lost = pair.before->time && !pair.after->time ? "times" : "";
+      if (pair.before->counts && !rule.time->is_set()) lost.clear();
+      for (const auto& [event, limit] : rule.events) {
+        if (pair.is_counted() && pair.before->counts->profile.find_event(event) &&
+            !pair.after->counts->profile.find_event(event)) {
+          lost = "counts of " + event;
+        }
+      }
+      if (pair.before->counts && !pair.after->counts) lost = "counts";
+      if (lost.empty()) continue;
+      throw Error(fmt::format(
+          "{} cannot be accepted: the baseline would lose its {}, which the new result lacks. "
+          "(--allow nothing_to_compare lets this pass.)",
+          pair.name(), lost));
     }
   }
 

@@ -33,6 +33,8 @@ class Count : public SnippetCommand {
     return Benchmark().add(timer.collect_callgrind(counting_));
   }
 
+  std::filesystem::path kept_profile() const override { return counting_.keep_profile; }
+
   CallgrindOptions counting_;
   BlockedOptions timing_;
   bool with_time_ = false;

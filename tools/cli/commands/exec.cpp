@@ -1,6 +1,7 @@
 #include <tallygrind/programs.hpp>
 
 #include "collector/system/interrupt.hpp"
+#include "collector/system/process.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/measuring.hpp"
 #include "tools/cli/values.hpp"
@@ -24,6 +25,8 @@ class Exec : public Subcommand {
                [this](const std::string&) { command_.regions = true; }},
               {"--whole", "", "Ignore the markers in COMMAND",
                [this](const std::string&) { command_.regions = false; }},
+              {"--merge-threads", "", "Total each process, not each thread",
+               setting(command_.merge_threads)},
               {"--name", "NAME", "The benchmark's name in the result", into(command_.name)}}},
             counting_options(counting_),
             condition_options(conditions_),
@@ -32,7 +35,9 @@ class Exec : public Subcommand {
 
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 1);
-    output_.check_destinations();
+    std::vector<std::string> inputs = operands;
+    inputs.insert(inputs.end(), {command_.input, detail::find_program(operands[0])});
+    output_.check_destinations(inputs, counting_.keep_profile);
     detail::catch_interrupts();
     command_.command = operands;
     output_.deliver(Result{{count()}});

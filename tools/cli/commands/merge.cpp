@@ -17,7 +17,7 @@ class Merge : public Subcommand {
 
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 1);
-    output_.check_destinations();
+    output_.check_destinations(operands);
     std::vector<Result> results;
     results.reserve(operands.size());
     for (const std::string& file : operands) {

@@ -24,7 +24,7 @@ class Revs : public Subcommand {
 
   Exit run(const std::vector<std::string>& operands) override {
     recipe_.take_command(*this, operands);
-    comparer_.prepare(gated_ || comparer_.has_gate_options());
+    comparer_.prepare(gated_ || comparer_.has_gate_options(), recipe_.command());
     detail::catch_interrupts();
     return compare(operands[0], operands[1]);
   }
@@ -39,19 +39,20 @@ class Revs : public Subcommand {
       print_message("warning", "Uncommitted changes are not measured.");
     }
     const detail::Worktree old_tree(repository, old_commit);
+    Checkout old_side{old_tree, old_revision};
+    std::optional<Progress> progress(std::in_place);
+    recipe_.build(old_side, *progress);
+    TwoResults results{recipe_.measure(old_side, *progress), {}};
+    // Only now, in case both builds write to one place: this one must neither replace the old
+    // side's files too soon, nor find them newer than its sources.
     const detail::Worktree new_tree(repository, new_commit);
-    const TwoResults results = measure_both({old_tree, old_revision}, {new_tree, new_revision});
+    Checkout new_side{new_tree, new_revision};
+    recipe_.build(new_side, *progress);
+    results.after = recipe_.measure(new_side, *progress);
+    recipe_.add_timing_rounds(old_side, *results.before, new_side, results.after, *progress);
+    progress.reset();
     // While the worktrees are there, since a report may quote their source.
     return comparer_.deliver(comparer_.compare(results), results);
-  }
-
-  TwoResults measure_both(const Checkout& old_side, const Checkout& new_side) const {
-    Progress progress;
-    recipe_.build(old_side, progress);
-    recipe_.build(new_side, progress);
-    TwoResults results{recipe_.measure(old_side, progress), recipe_.measure(new_side, progress)};
-    recipe_.add_timing_rounds(old_side, *results.before, new_side, results.after, progress);
-    return results;
   }
 
   Recipe recipe_;

@@ -63,7 +63,7 @@ class Run : public Subcommand {
     require_operands(*this, operands, 1);
     std::tie(suite_.counts, suite_.times) = mode_;
     suite_.timing.repeats = suite_.counting.repeats;
-    output_.check_destinations();
+    output_.check_destinations(operands, suite_.counting.keep_profile);
     detail::catch_interrupts();
     if (list_) {
       list(operands);

@@ -1,0 +1,114 @@
+#include "collector/child/valgrind_limits.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "collector/child/failure.hpp"
+#include "collector/system/elf.hpp"
+#include "collector/system/machine.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+constexpr const char* no_sanitizers =
+    "code built with a sanitizer cannot run under Valgrind. Build it without -fsanitize.";
+
+std::string unknown_instruction(std::string_view subject, std::string_view bytes) {
+  // 0x62 is the EVEX prefix. The mask-register instructions of AVX-512 have a plain VEX prefix.
+  const bool is_evex = bytes.starts_with("0x62 ");
+  return fmt::format(
+      "{} uses {}, which Valgrind cannot run. Build without it (-march=x86-64-v3 in place of "
+      "-march=native, or -mno-avx512f), or measure wall time with `tallygrind time`.",
+      subject,
+      is_evex ? "an AVX-512 instruction"
+              : fmt::format("an instruction (bytes {}; AVX-512 is the usual cause)", bytes));
+}
+
+std::string own_abort(std::string_view log) {
+  for (const char* sign : {"Assertion '", "the 'impossible' happened", "Valgrind: FATAL",
+                           "Valgrind's memory management: out of memory"}) {
+    const std::size_t at = log.find(sign);
+    if (at == std::string_view::npos) continue;
+    const std::string_view report = log.substr(log.rfind('\n', at) + 1);
+    return fmt::format(
+        "Valgrind itself failed, which is no fault of the measured code. {}A newer Valgrind may "
+        "help; "
+        "wall time needs none.{}",
+        contains(report, "_signal)")
+            ? "It lost track of a signal handler, as it does on a signal stack; "
+              "for Go, pass the variable GODEBUG=asyncpreemptoff=1. "
+            : "",
+        last_lines("It says:", report.substr(0, report.find("\n\n"))));
+  }
+  return {};
+}
+
+std::string problem_in(std::string_view subject, const Outcome& outcome, std::string_view log) {
+  if (contains(log, "Max number of threads is too low")) {
+    return fmt::format(
+        "{} has more threads at once than Valgrind's limit of {}. Start fewer, or measure wall "
+        "time.",
+        subject, most_threads);
+  }
+  if (contains(log, "corrupted debuginfo file")) {
+    return "this Valgrind cannot read the debug information of the program or a library. Rebuild "
+           "it with -gdwarf-4, or use Valgrind 3.20 or later.";
+  }
+  if (std::string abort = own_abort(log); !abort.empty()) return abort;
+  // Libraries try instructions and catch the signal; 0xF 0xB is a trap that is meant.
+  if (const auto bytes = rest_of_line(log, "unhandled instruction bytes:");
+      !bytes.empty() && !bytes.starts_with("0xF 0xB ") && contains(log, "signal 4 (SIGILL)")) {
+    return unknown_instruction(subject, bytes);
+  }
+  if (contains(log, "Stack overflow in thread #1:")) {
+    return fmt::format(
+        "{} ran out of stack, of which it has {} MiB under Valgrind. Unless its recursion is "
+        "endless, raise `ulimit -s`.",
+        subject, main_stack_bytes() >> 20U);
+  }
+  const auto complains = [&](const char* name) { return contains(outcome.log, name); };
+  const bool has_sanitizer =
+      std::ranges::any_of(std::array{"ASan runtime", "ASan cannot", "ThreadSanitizer",
+                                     "MemorySanitizer", "LeakSanitizer"},
+                          complains);
+  return has_sanitizer && !outcome.succeeded() && !log.empty() ? no_sanitizers : "";
+}
+
+}  // namespace
+
+std::size_t main_stack_bytes() {
+  return std::clamp<std::size_t>(stack_limit().value_or(256U << 20U), 16U << 20U, 1U << 30U);
+}
+
+void require_no_sanitizer(const std::filesystem::path& program) {
+  if (ElfFile(program).has_symbol(
+          {"__asan_init", "__tsan_init", "__msan_init", "__hwasan_init", "__lsan_init"})) {
+    throw Error(no_sanitizers);
+  }
+}
+
+std::optional<Error> valgrind_failure(std::string_view subject, const Outcome& outcome,
+                                      std::string_view valgrind_log) {
+  const std::string problem = problem_in(subject, outcome, valgrind_log);
+  return problem.empty() ? std::nullopt : std::optional(Error(problem));
+}
+
+std::string refused_system_calls(std::string_view valgrind_log) {
+  std::vector<std::string> numbers;
+  for (const std::string_view line : split_lines(valgrind_log)) {
+    if (contains(line, "WARNING: unhandled ") && contains(line, " syscall: ")) {
+      add_once(numbers, rest_of_line(line, " syscall: "));
+    }
+  }
+  if (numbers.empty()) return {};
+  return fmt::format(
+      "Valgrind does not know system call {}, and answered ENOSYS. So the code may have taken a "
+      "path "
+      "that it does not take natively. A newer Valgrind may know it.",
+      join(numbers, ", "));
+}
+
+}  // namespace tallygrind::detail
