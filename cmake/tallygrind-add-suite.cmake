@@ -28,7 +28,7 @@ function(tallygrind_add_suite name)
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:C,CXX>:-gdwarf-4>)
 
   set(result ${CMAKE_CURRENT_BINARY_DIR}/${name}.json)
-  set(run $<TARGET_FILE:tallygrind::cli> run $<TARGET_FILE:${name}> ${arg_RUN_OPTIONS} -o ${result})
+  set(run $<TARGET_FILE:tallygrind::cli> run $<TARGET_FILE:${name}> -o ${result} ${arg_RUN_OPTIONS})
   set(check $<TARGET_FILE:tallygrind::cli> check ${arg_BASELINE} ${result} ${arg_CHECK_OPTIONS})
   add_test(NAME ${name}.run COMMAND ${run} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   add_test(NAME ${name}.check COMMAND ${check} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,7 +1,10 @@
-# Two libraries that come with no CMake package. Both the build and the installed package read this.
-foreach(library elf utf8proc)
+# Libraries that come with no CMake package. Both the build and the installed package read this;
+# the build sets tallygrind_need to REQUIRED.
+foreach(library dw elf utf8proc)
   if(NOT TARGET tallygrind::${library})
-    find_library(TALLYGRIND_${library}_LIBRARY ${library} REQUIRED)
+    find_library(TALLYGRIND_${library}_LIBRARY ${library} ${tallygrind_need})
+  endif()
+  if(TALLYGRIND_${library}_LIBRARY AND NOT TARGET tallygrind::${library})
     add_library(tallygrind::${library} UNKNOWN IMPORTED GLOBAL)
     set_target_properties(tallygrind::${library} PROPERTIES
       IMPORTED_LOCATION ${TALLYGRIND_${library}_LIBRARY})

@@ -1,7 +1,7 @@
 tallygrind_add_layer(tallygrind_collector callgrind child clock compile cuda git runner system)
 target_link_libraries(tallygrind_collector
   PUBLIC tallygrind_stats
-  PRIVATE Boost::filesystem Threads::Threads tallygrind::elf)
+  PRIVATE Boost::filesystem Threads::Threads tallygrind::dw tallygrind::elf)
 target_include_directories(tallygrind_collector SYSTEM PRIVATE ${ELF_INCLUDE_DIR})
 
 add_library(tallygrind_runtime OBJECT

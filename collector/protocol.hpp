@@ -14,7 +14,14 @@ inline constexpr std::uint64_t version = 1;
 inline constexpr const char* job_variable = "TALLYGRIND_JOB";
 inline constexpr const char* plan_file = "plan";
 inline constexpr const char* environment_file = "environment";  // "K=V", each ending in NUL.
-inline constexpr const char* arguments_file = "arguments";  // Likewise, for a program's own `main`.
+/// For a program with a harness of its own; see runtime/hooking/directions.hpp.
+inline constexpr const char* hooks_file = "hooks";
+inline constexpr const char* choice_file = "choice";
+/// Of the hooks: the function of the preloaded library that installs them.
+inline constexpr const char* installer_key = "installer";
+/// And whose `std::string` the harness has, as a `Strings`.
+inline constexpr const char* strings_key = "strings";
+enum class Strings : std::uint8_t { libstdcxx, libstdcxx_before_cxx11, libcxx };
 inline constexpr const char* status_file = "status";
 inline constexpr const char* errors_file = "errors";  // Standard error of a forked case.
 

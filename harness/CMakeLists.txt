@@ -1,7 +1,7 @@
 # These four travel inside the library, so that it needs no file beside it.
 add_library(tallygrind_snippet_runtime STATIC snippet/child/snippet_main.cpp)
 add_executable(tallygrind_loader snippet/child/loader_main.cpp)
-file(GLOB hooks CONFIGURE_DEPENDS */preload/*.cpp)
+file(GLOB hooks CONFIGURE_DEPENDS ../collector/runtime/hooking/*.cpp */preload/*.cpp)
 add_library(tallygrind_preload MODULE ../collector/runtime/preload.cpp ${hooks})
 add_executable(tallygrind_launcher command/child/launcher_main.cpp)
 set(embedded_targets
@@ -49,5 +49,7 @@ target_include_directories(tallygrind_main PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<BUILD_INTERFACE:${tallygrind_SOURCE_DIR}/collector/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-set_target_properties(tallygrind_main PROPERTIES EXPORT_NAME main)
+# Suites have always been raised to C++20, and may rely on it. So staying at 17 is asked for.
+set_target_properties(tallygrind_main PROPERTIES EXPORT_NAME main INTERFACE_COMPILE_FEATURES
+  "$<IF:$<BOOL:$<TARGET_PROPERTY:TALLYGRIND_CXX_17>>,cxx_std_17,cxx_std_20>")
 install(TARGETS tallygrind_main EXPORT tallygrind)

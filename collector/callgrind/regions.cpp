@@ -127,7 +127,8 @@ Repeat as_repeat(const Ended& ended, ProfileFile file, const std::vector<fs::pat
                  .noise = ended.options.noise,
                  .scope = Scope::loop}};
   if (!ended.options.keep_profile.empty()) {
-    for (const fs::path& path : dumps) repeat.raw_profile += read_if_present(path);
+    for (const fs::path& path : dumps)
+      repeat.raw_profile += as_given(ended.job, read_if_present(path));
   }
   return repeat;
 }

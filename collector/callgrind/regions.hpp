@@ -26,8 +26,12 @@ struct Ended {
 
 /// The counts of one run, and Callgrind's own text if `keep_profile` asks for it.
 struct Repeat {
-  CallgrindStats stats;
+  CallgrindStats stats{};
   std::string raw_profile{};
+  /// For a run that gives several benchmarks: its own name, unless it has the case's,
+  std::optional<std::string> name{};
+  /// and why it has no counts, if only it has none.
+  std::optional<std::string> failure{};
 };
 
 /// `file`, which was read from `dumps`, with the context that every count has.

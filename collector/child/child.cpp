@@ -8,6 +8,7 @@
 #include "collector/child/whereabouts.hpp"
 #include "collector/system/elf.hpp"
 #include "stats/io/files.hpp"
+#include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
 
 namespace tallygrind::detail {
@@ -19,6 +20,13 @@ std::string null_terminated(const std::vector<std::string>& strings) {
   std::string text;
   for (const std::string& string : strings) text.append(string).append(1, '\0');
   return text;
+}
+
+void write_records(const fs::path& path, const Records& records) {
+  std::string text;
+  for (const auto& [key, value] : records)
+    text.append(key).append(" ").append(value).append(1, '\0');
+  if (!text.empty()) write_file(path, text);
 }
 
 std::array<Descriptor, 2> make_channel() {
@@ -68,6 +76,7 @@ Command Child::command(const Valgrind* counter, const CallgrindOptions& options)
   if (job_.launcher) return command;
 
   write_plan(scratch_.path(), job_);
+  write_records(scratch_.path() / protocol::hooks_file, job_.hooks);
   std::vector<std::string> variables;
   for (const auto& [name, value] : visible_environment(job_, conditions_)) {
     variables.push_back(fmt::format("{}={}", name, value));
@@ -95,7 +104,7 @@ bool Child::receive_bytes(void* bytes, std::size_t size, const std::function<voi
 void write_plan(const fs::path& folder, const Job& job) {
   write_file(folder / protocol::plan_file,
              {reinterpret_cast<const char*>(&job.plan), sizeof job.plan});
-  write_file(folder / protocol::arguments_file, null_terminated(job.main_arguments));
+  write_records(folder / protocol::choice_file, job.choice);
 }
 
 std::vector<std::string> program_arguments(const Job& job) {
@@ -109,6 +118,10 @@ std::vector<std::string> program_arguments(const Job& job) {
   return arguments;
 }
 
+std::string as_given(const Job& job, std::string_view text) {
+  return job.mirror.empty() ? std::string(text) : replace_all(text, job.mirror, "");
+}
+
 std::vector<CodeFile> code_files_among(const std::set<std::string>& paths, const Job& job) {
   std::vector<CodeFile> files;
   for (const fs::path path : paths) {
@@ -116,7 +129,8 @@ std::vector<CodeFile> code_files_among(const std::set<std::string>& paths, const
     const bool is_ours = path.filename() == preload_name ||
                          path.filename().string().starts_with("vgpreload_") ||
                          (job.is_generated && fs::equivalent(path, job.program, absent));
-    if (!is_ours && path.is_absolute()) files.push_back(describe_code_file(path));
+    if (!is_ours && path.is_absolute())
+      files.push_back(describe_code_file(as_given(job, path.string())));
   }
   return files;
 }

@@ -96,6 +96,11 @@ Error cause(std::string_view subject, const Outcome& outcome, std::string_view v
 
 }  // namespace
 
+std::string how_it_ended(const Outcome& outcome) {
+  return outcome.signal != 0 ? "crashed with " + signal_name(outcome.signal)
+                             : fmt::format("exited with status {}", outcome.exit_status);
+}
+
 std::string_view rest_of_line(std::string_view text, std::string_view marker) {
   const std::size_t at = text.rfind(marker);
   if (at == npos) return {};
@@ -128,6 +133,7 @@ Error explain_failure(std::string_view subject, const Outcome& outcome,
 
 void require_finished(const Job& job, const Outcome& outcome, const ChildStatus& status,
                       std::string_view valgrind_log) {
+  if (job.check_status) job.check_status(status);
   if (const std::string reason = status.last(protocol::skipped_key); !reason.empty()) {
     throw Skipped(reason);
   }

@@ -22,6 +22,9 @@ void require_finished(const Job& job, const Outcome& outcome, const ChildStatus&
 Error explain_failure(std::string_view subject, const Outcome& outcome,
                       std::string_view valgrind_log);
 
+/// Such as "exited with status 2".
+std::string how_it_ended(const Outcome& outcome);
+
 /// What follows the last `marker` in its line.
 std::string_view rest_of_line(std::string_view text, std::string_view marker);
 /// `heading` and the end of `text`, on new lines; empty if there is no text.

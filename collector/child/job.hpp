@@ -7,10 +7,19 @@
 
 namespace tallygrind::detail {
 
+class ChildStatus;
+
+/// Keys and values, as the collector and the runtime pass them to each other.
+using Records = std::vector<std::pair<std::string, std::string>>;
+
 /// One case, prepared by its workload: all that a process needs to measure it.
 struct Job {
   std::filesystem::path program{};
   std::vector<std::string> arguments{};
+  /// The first argument is the path of a library, which the program opens.
+  bool opens_library = false;
+  /// If copies stand in for some of its files, this precedes their true paths.
+  std::string mirror{};
   /// The program is ours, made for this measurement, and so no part of the result's provenance.
   bool is_generated = false;
   /// The bytes of our runtime as a library, for a program that was not linked with it.
@@ -23,9 +32,14 @@ struct Job {
   int threads = 1;
   std::filesystem::path input = "/dev/null";
 
-  /// What the runtime is told, and what it gives a `main` of the program's own as arguments.
+  /// What the runtime is told.
   protocol::Plan plan{};
-  std::vector<std::string> main_arguments{};
+  /// For a harness of the program's own: where to take it over, which is the same for all the cases
+  /// of a load, and which case to run then.
+  Records hooks{};
+  Records choice{};
+  /// Sees first what the runtime has reported, and throws if it knows why the job failed.
+  std::function<void(const ChildStatus&)> check_status{};
   /// For `Error::options` of a failure that the runtime reports.
   std::vector<std::string> options_at_fault{};
 
@@ -35,5 +49,8 @@ struct Job {
   /// For a program without the runtime: the bytes of one that starts Valgrind for each process.
   std::optional<std::string_view> launcher{};
 };
+
+/// `text` with the paths of the user's files in place of those of their copies.
+std::string as_given(const Job& job, std::string_view text);
 
 }  // namespace tallygrind::detail

@@ -54,8 +54,9 @@ std::string problem_in(std::string_view subject, const Outcome& outcome, std::st
         subject, most_threads);
   }
   if (contains(log, "corrupted debuginfo file")) {
-    return "this Valgrind cannot read the debug information of the program or a library. Rebuild "
-           "it with -gdwarf-4, or use Valgrind 3.20 or later.";
+    return "this Valgrind cannot read the debug information of a file that tallygrind could not "
+           "prepare for it, such as a plug-in or a program that another starts. Rebuild that with "
+           "-gdwarf-4, or use Valgrind 3.20 or later.";
   }
   if (std::string abort = own_abort(log); !abort.empty()) return abort;
   // Libraries try instructions and catch the signal; 0xF 0xB is a trap that is meant.

@@ -21,8 +21,10 @@ void add_warnings(Measurement& time, double clock_cost_ns, double empty_loop_ns)
         "Reading the clock is over 1% of each sample. Raise the number of runs, or leave it to be "
         "chosen.");
   }
-  // The same empty loop can run at half the speed in another place in memory.
-  if (time.min_ns() < 2.2 * empty_loop_ns) {
+  // The same empty loop can run at half the speed in another place in memory. One that reads the
+  // clock around each iteration takes as long anywhere.
+  const bool reads_clock = empty_loop_ns > 0.5 * clock_cost_ns;
+  if (time.min_ns() < (reads_clock ? 1.1 : 2.2) * empty_loop_ns) {
     time.info.warn(
         WarningCode::optimised_away,
         fmt::format("The statement takes about as long as an empty loop ({}), so it may have been "

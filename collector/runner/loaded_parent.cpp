@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 Job as_server(Job job) {
   job.plan = {.mode = protocol::Mode::serve};
-  job.main_arguments.clear();
+  job.choice.clear();
   return job;
 }
 
@@ -42,6 +42,7 @@ LoadedParent::~LoadedParent() {
 
 bool LoadedParent::suits(const Job& job, const CallgrindOptions& options) {
   return running_.empty() && !child_.process().has_ended() && job.program == job_.program &&
+         job.arguments == job_.arguments && job.hooks == job_.hooks &&
          job.threads == job_.threads && options.cache_sim == options_.cache_sim &&
          options.branch_sim == options_.branch_sim;
 }
@@ -84,11 +85,6 @@ protocol::Reply LoadedParent::receive() {
   const Outcome outcome = child_.process().wait();
   const std::string log = valgrind_log(child_.scratch(), child_.process().id());
   if (log.empty()) valgrind_.require_started(outcome);
-  if (child_.status().records().empty() && outcome.succeeded()) {
-    throw Error(
-        "the program is linked with -static, so tallygrind cannot get into it. Link it to the C "
-        "library dynamically.");
-  }
   require_finished(job_, outcome, child_.status(), log);
   throw Error("the program ended before its cases were counted.");
 }

@@ -6,12 +6,12 @@
 #include <mutex>
 
 #include "collector/child/failure.hpp"
+#include "collector/runner/conclusion.hpp"
 #include "collector/runner/provenance.hpp"
 #include "collector/system/interrupt.hpp"
 #include "collector/system/range.hpp"
-#include "stats/counts/advice.hpp"
-#include "stats/counts/repeats.hpp"
 #include "stats/io/files.hpp"
+#include "stats/text/numbers.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -38,19 +38,6 @@ std::size_t count_children(const Scratch& scratch) {
   return static_cast<std::size_t>(std::max<std::ptrdiff_t>(logs - 1, 0));
 }
 
-/// Joins repeats into one count, with its advice, and keeps the profile if asked to.
-CallgrindStats conclude(std::vector<Repeat> repeats, const CallgrindOptions& options) {
-  std::vector<CallgrindStats> counts;
-  counts.reserve(repeats.size());
-  for (Repeat& repeat : repeats) counts.push_back(std::move(repeat.stats));
-  if (!options.keep_profile.empty()) {
-    replace_file(options.keep_profile, repeats[median_repeat(counts)].raw_profile);
-  }
-  CallgrindStats stats = combine_repeats(std::move(counts));
-  add_advice(stats);
-  return stats;
-}
-
 void warn_if_noisy(Measurement& time) {
   if (!time.is_noisy()) return;
   time.info.warn(
@@ -68,8 +55,10 @@ class Runner::Run {
  public:
   struct Attempt {
     const Case& chosen;
-    Benchmark benchmark;
+    /// One, unless counting finds more.
+    std::vector<Benchmark> benchmarks;
     std::vector<Repeat> repeats{};
+    int runs_counted = 0;
     std::exception_ptr failure{};
   };
 
@@ -77,7 +66,10 @@ class Runner::Run {
       : runner_(runner), request_(request) {
     runner.check(request);
     attempts_.reserve(cases.size());
-    for (const Case& chosen : cases) attempts_.push_back({chosen, {chosen.info}});
+    for (const Case& chosen : cases) {
+      attempts_.push_back({chosen, {Benchmark{chosen.info}}});
+      if (chosen.failure) try_step(attempts_.back(), [&] { throw Error(*chosen.failure); });
+    }
   }
 
   void run() {
@@ -87,8 +79,10 @@ class Runner::Run {
 
   std::vector<Attempt> finish() && {
     for (Attempt& attempt : attempts_) {
-      attempt.benchmark.info.context.insert(context_.begin(), context_.end());
-      name_compiler(attempt.benchmark.info);
+      for (Benchmark& benchmark : attempt.benchmarks) {
+        benchmark.info.context.insert(context_.begin(), context_.end());
+        name_compiler(benchmark.info);
+      }
     }
     return std::move(attempts_);
   }
@@ -99,7 +93,7 @@ class Runner::Run {
   /// Runs one step of a case, and records in the case why it did not work.
   static void try_step(Attempt& attempt, const std::function<void()>& step) {
     const auto drop_figures = [&](Status status, const char* reason) {
-      attempt.benchmark = {attempt.benchmark.info, status, reason};
+      for (Benchmark& benchmark : attempt.benchmarks) benchmark = {benchmark.info, status, reason};
       attempt.failure = std::current_exception();
     };
     try {
@@ -137,9 +131,11 @@ class Runner::Run {
 
   void count_all() {
     // Libraries read their thread count while they load, so each count needs a load of its own.
-    std::map<std::pair<const Workload*, int>, Group> groups;
+    std::map<std::tuple<const Workload*, int, int>, Group> groups;
     for (Attempt& attempt : attempts_) {
-      groups[{attempt.chosen.workload, attempt.chosen.info.threads}].push_back(&attempt);
+      const Case& chosen = attempt.chosen;
+      if (!attempt.failure)
+        groups[{chosen.workload, chosen.load, chosen.info.threads}].push_back(&attempt);
     }
     start_steps("counting under Callgrind", request_.counting->repeats);
     for (auto& [key, group] : groups) {
@@ -160,14 +156,19 @@ class Runner::Run {
       Attempt& attempt = *group[index];
       has_ended[index] = true;
       try_step(attempt, [&] {
-        attempt.repeats.push_back(attempt.chosen.workload->interpret(ended));
-        if (std::ssize(attempt.repeats) < options.repeats) return;
-        attempt.benchmark.add(conclude(std::exchange(attempt.repeats, {}), options));
+        std::ranges::move(attempt.chosen.workload->interpret_all(ended),
+                          std::back_inserter(attempt.repeats));
+        if (++attempt.runs_counted < options.repeats) return;
+        attempt.benchmarks =
+            conclude(attempt.chosen.info, std::exchange(attempt.repeats, {}), options);
       });
       finish_step();
     };
     try {
-      for (const Attempt* attempt : group) jobs.push_back(job_for(attempt->chosen, &options));
+      for (const Attempt* attempt : group) {
+        jobs.push_back(job_for(attempt->chosen, &options));
+        runner_.copies_.substitute(jobs.back(), runner_.conditions_);
+      }
       if (request_.may_fork && group[0]->chosen.workload->can_serve() && load_parent(jobs[0])) {
         runner_.parent_->count(jobs, options, request_.jobs,
                                [&](std::size_t index, const Ended& ended) {
@@ -237,7 +238,7 @@ class Runner::Run {
           clock->add_process(time);
         clock->describe(time);
         warn_if_noisy(time);
-        attempt.benchmark.add(std::move(time));
+        attempt.benchmarks.at(0).add(std::move(time));
       });
     }
   }
@@ -289,7 +290,9 @@ Result Runner::measure(const std::vector<Case>& cases, const Request& request) {
     result.warn(WarningCode::interrupted, "The run was interrupted, so this result is incomplete.");
   }
   for (Run::Attempt& attempt : std::move(run).finish()) {
-    Benchmark& benchmark = result.benchmarks.emplace_back(std::move(attempt.benchmark));
+    std::ranges::move(attempt.benchmarks, std::back_inserter(result.benchmarks));
+  }
+  for (Benchmark& benchmark : result.benchmarks) {
     if (benchmark.status == Status::ok && !benchmark.counts && !benchmark.time) {
       benchmark.status = Status::failed;
       benchmark.reason = "the run was interrupted before this case was measured";
@@ -298,13 +301,13 @@ Result Runner::measure(const std::vector<Case>& cases, const Request& request) {
   return result;
 }
 
-Benchmark Runner::measure_one(const Case& chosen, const Request& request) {
+Result Runner::measure_case(const Case& chosen, const Request& request) {
   const std::vector cases{chosen};
   Run run(*this, cases, request);
   run.run();
   Run::Attempt attempt = std::move(std::move(run).finish().at(0));
   if (attempt.failure) std::rethrow_exception(attempt.failure);
-  return std::move(attempt.benchmark);
+  return {std::move(attempt.benchmarks)};
 }
 
 }  // namespace tallygrind::detail

@@ -2,6 +2,7 @@
 
 #include <tallygrind/result.hpp>
 
+#include "collector/callgrind/readable_copies.hpp"
 #include "collector/runner/loaded_parent.hpp"
 #include "collector/runner/workload.hpp"
 
@@ -32,12 +33,13 @@ class Runner {
   /// A case that fails does so alone. After Ctrl-C, those not yet measured are failed.
   Result measure(const std::vector<Case>& cases, const Request& request);
   /// Throws what kept the case from being measured.
-  Benchmark measure_one(const Case& chosen, const Request& request);
+  Result measure_case(const Case& chosen, const Request& request);
 
  private:
   class Run;
 
   Conditions conditions_;
+  ReadableCopies copies_;
   std::unique_ptr<LoadedParent> parent_;
 };
 

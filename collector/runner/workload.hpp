@@ -16,6 +16,10 @@ struct Case {
   std::uint32_t index = 0;
   /// Iterations to count.
   std::int64_t number = 100;
+  /// Only cases with the same value can be forked from one loaded program.
+  int load = 0;
+  /// If listing has already shown that it cannot be measured, why not.
+  std::optional<std::string> failure{};
 };
 
 /// A kind of code to measure. It says what to run and what came of it; `Runner` does the rest.
@@ -29,6 +33,12 @@ class Workload {
   virtual void prepare(const Case& chosen, Job& job) const = 0;
   /// Throws, with the cause, if the job gave no count.
   virtual Repeat interpret(const Ended& ended) const { return read_loops(ended); }
+  /// For a case of which only the run shows how many benchmarks it has.
+  virtual std::vector<Repeat> interpret_all(const Ended& ended) const {
+    std::vector<Repeat> repeats;
+    repeats.push_back(interpret(ended));
+    return repeats;
+  }
 
   /// Whether the runtime can load the program once, and fork it for each case.
   virtual bool can_serve() const { return false; }

@@ -23,14 +23,6 @@ namespace {
 std::array<char, PATH_MAX> job_folder{};
 protocol::Plan job_plan;
 
-int open_in_job(const char* name, int flags) {
-  const int folder = ::open(job_folder.data(), O_PATH | O_CLOEXEC);
-  if (folder < 0) return -1;
-  const int file = ::openat(folder, name, flags | O_CLOEXEC, 0600);
-  ::close(folder);
-  return file;
-}
-
 void read_plan() {
   const int file = open_in_job(protocol::plan_file, O_RDONLY);
   const bool whole = file >= 0 && ::read(file, &job_plan, sizeof job_plan) == sizeof job_plan;
@@ -38,6 +30,23 @@ void read_plan() {
   if (!whole || job_plan.protocol_version != protocol::version) {
     fail("the program was built with another version of tallygrind; rebuild it");
   }
+}
+
+/// The strings in a file of the job, and then a null. Never freed.
+char** read_strings(const char* name) {
+  const int file = open_in_job(name, O_RDONLY);
+  struct stat status{};
+  if (file < 0 || ::fstat(file, &status) != 0) fail("cannot read a file of the job");
+  const auto size = static_cast<std::size_t>(status.st_size);
+  const std::size_t most_strings = size + 1;
+  auto** const strings = static_cast<char**>(std::calloc(most_strings, sizeof(char*) + 1));
+  if (strings == nullptr) fail("out of memory");
+  char* const text = reinterpret_cast<char*>(strings + most_strings);
+  if (::read(file, text, size) != status.st_size) fail("cannot read a file of the job");
+  ::close(file);
+  char** next = strings;
+  for (char* at = text; at < text + size; at += std::strlen(at) + 1) *next++ = at;
+  return strings;
 }
 
 /// Valgrind, its wrapper script and the loader all need or add variables. Measured code sees none
@@ -91,20 +100,12 @@ bool has_job() { return job_folder[0] != '\0'; }
 
 const protocol::Plan& plan() { return job_plan; }
 
-char** read_strings(const char* name) {
-  const int file = open_in_job(name, O_RDONLY);
-  struct stat status{};
-  if (file < 0 || ::fstat(file, &status) != 0) fail("cannot read a file of the job");
-  const auto size = static_cast<std::size_t>(status.st_size);
-  const std::size_t most_strings = size + 1;
-  auto** const strings = static_cast<char**>(std::calloc(most_strings, sizeof(char*) + 1));
-  if (strings == nullptr) fail("out of memory");
-  char* const text = reinterpret_cast<char*>(strings + most_strings);
-  if (::read(file, text, size) != status.st_size) fail("cannot read a file of the job");
-  ::close(file);
-  char** next = strings;
-  for (char* at = text; at < text + size; at += std::strlen(at) + 1) *next++ = at;
-  return strings;
+int open_in_job(const char* name, int flags) {
+  const int folder = ::open(job_folder.data(), O_PATH | O_CLOEXEC);
+  if (folder < 0) return -1;
+  const int file = ::openat(folder, name, flags | O_CLOEXEC, 0600);
+  ::close(folder);
+  return file;
 }
 
 void enter_subjob(int number) {

@@ -8,8 +8,8 @@ namespace tallygrind::runtime {
 bool has_job();
 const protocol::Plan& plan();
 
-/// The strings in a file of the job, and then a null. Never freed.
-char** read_strings(const char* name);
+/// Negative if it cannot be opened.
+int open_in_job(const char* name, int flags);
 /// For a forked child: takes up the job in a subfolder, and sends standard error there.
 void enter_subjob(int number);
 

@@ -1,5 +1,5 @@
-// The library that is preloaded into programs that were not built with us: Python, and Google
-// Benchmark programs.
+// The library that is preloaded into programs that were not built with us: Python, and programs
+// with a benchmark harness of their own.
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -7,9 +7,9 @@
 #include <cstdlib>
 
 #include "collector/runtime/blocks.hpp"
+#include "collector/runtime/hooking/directions.hpp"
 #include "collector/runtime/job.hpp"
 #include "collector/runtime/pinning.hpp"
-#include "collector/runtime/server.hpp"
 
 using namespace tallygrind;
 using namespace tallygrind::runtime;
@@ -19,18 +19,17 @@ namespace {
 using Main = int (*)(int, char**, char**);
 
 Main real_main = nullptr;
+int argument_count = 0;
 char** arguments = nullptr;
 
-void call_real_main() {
-  int count = 0;
-  while (arguments[count] != nullptr) ++count;
-  std::exit(real_main(count, arguments, environ));
-}
+void call_real_main() { std::exit(real_main(argument_count, arguments, environ)); }
 
-int pinned_main(int /*argc*/, char** argv, char** /*envp*/) {
-  serve_if_asked();
-  arguments = read_strings(protocol::arguments_file);
-  if (arguments[0] == nullptr) arguments = argv;
+int pinned_main(int argc, char** argv, char** /*envp*/) {
+  if (const char* const installer = hooks().text(protocol::installer_key)) {
+    reinterpret_cast<void (*)()>(dlsym(RTLD_DEFAULT, installer))();
+  }
+  argument_count = argc;
+  arguments = argv;
   call_on_pinned_stack(call_real_main);
   return 1;
 }

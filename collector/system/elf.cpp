@@ -54,19 +54,42 @@ std::string_view ElfFile::section(std::string_view name) const {
   return found.empty() ? "" : found[0].bytes();
 }
 
-bool ElfFile::has_symbol(std::initializer_list<std::string_view> starts) const {
+std::vector<ElfFile::Symbol> ElfFile::symbols(
+    std::initializer_list<std::string_view> starts) const {
   const auto is_table = [](const GElf_Shdr& header) {
     return header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM;
   };
+  std::vector<Symbol> found;
   for (const Section& table : sections_of(elf_.get(), is_table)) {
     GElf_Sym symbol{};
     for (int i = 0; gelf_getsym(table.data, i, &symbol) != nullptr; ++i) {
       const std::string_view name = string_at(elf_.get(), table.header.sh_link, symbol.st_name);
       const auto begins = [&](std::string_view start) { return name.starts_with(start); };
-      if (std::ranges::any_of(starts, begins)) return true;
+      if (std::ranges::any_of(starts, begins)) {
+        found.push_back({name, symbol.st_value, symbol.st_size, symbol.st_shndx != SHN_UNDEF});
+      }
+    }
+  }
+  return found;
+}
+
+bool ElfFile::needs_library(std::string_view start) const {
+  const auto is_dynamic = [](const GElf_Shdr& header) { return header.sh_type == SHT_DYNAMIC; };
+  for (const Section& table : sections_of(elf_.get(), is_dynamic)) {
+    GElf_Dyn entry{};
+    for (int i = 0; gelf_getdyn(table.data, i, &entry) != nullptr; ++i) {
+      if (entry.d_tag == DT_NEEDED &&
+          file_name(string_at(elf_.get(), table.header.sh_link, entry.d_un.d_val))
+              .starts_with(start))
+        return true;
     }
   }
   return false;
+}
+
+std::filesystem::path ElfFile::loader() const {
+  const std::string_view path = section(".interp");
+  return path.substr(0, path.find('\0'));
 }
 
 bool ElfFile::has_constant(std::string_view text) const {

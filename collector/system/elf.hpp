@@ -15,16 +15,34 @@ class ElfFile {
  public:
   explicit ElfFile(const std::filesystem::path& path);
 
-  /// Whether a symbol that it defines or needs has one of these starts.
-  bool has_symbol(std::initializer_list<std::string_view> starts) const;
+  /// `name` lasts as long as this object.
+  struct Symbol {
+    std::string_view name;
+    std::uint64_t address = 0;
+    std::uint64_t size = 0;
+    bool is_defined = false;
+  };
+
+  /// Those that it defines or needs, and whose names have one of these starts.
+  std::vector<Symbol> symbols(std::initializer_list<std::string_view> starts) const;
+  bool has_symbol(std::initializer_list<std::string_view> starts) const {
+    return !symbols(starts).empty();
+  }
+  /// Whether it names a library to load whose name has this start.
+  bool needs_library(std::string_view start) const;
+  /// The program that loads its libraries. A static one has none.
+  std::filesystem::path loader() const;
   /// Whether its read-only data has this C string. Unlike symbols, those survive `strip`.
   bool has_constant(std::string_view text) const;
+  bool has_section(std::string_view name) const { return !section(name).empty(); }
   /// Whether the measuring library is linked into it.
   bool is_tallygrind() const { return !note("tallygrind", 1).empty(); }
 
   std::string build_id() const;
   /// What its .comment section names.
   std::string compilers() const;
+  /// For libelf and libdw. Null if the file cannot be read.
+  Elf* handle() const { return elf_.get(); }
 
  private:
   std::string_view section(std::string_view name) const;

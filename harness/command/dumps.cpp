@@ -11,6 +11,7 @@
 
 #include "collector/system/interrupt.hpp"
 #include "harness/command/images.hpp"
+#include "harness/command/regions.hpp"
 #include "stats/result/load.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
@@ -48,25 +49,26 @@ class Ledger {
  public:
   Ledger(const Ended& ended, Following how) : ended_(ended), how_(how) {}
 
-  Repeat read() && {
+  std::vector<Repeat> read() && {
     for (const Image& image : find_images(ended_.scratch)) add(image);
-    if (parts_.empty() && how_.regions) {
+    std::vector<RegionName> names(book_.names().begin(), book_.names().end());
+    if (!sums_[std::nullopt].parts.empty()) names.emplace_back();
+    if (names.empty() && how_.regions) {
       throw Error(
           "no instruction ran between TALLYGRIND_START() and TALLYGRIND_STOP(). To count the whole "
           "command, turn regions off.",
           {"regions false"});
     }
-    if (parts_.empty())
+    if (names.empty())
       throw Error("Callgrind wrote no profile. Check that the temporary folder has room.");
     note_last_gaps();
-    Repeat repeat = as_repeat(ended_, sum_profiles(std::move(parts_)), counted_);
-    CallgrindStats& stats = repeat.stats;
-    stats.parts = std::move(totals_);
-    stats.complete = gaps_.empty();
-    for (const std::string& gap : gaps_)
-      stats.info.warn(WarningCode::incomplete, "Left out of the count: " + gap);
-    if (ran(stats.profile, "pthread_create")) note_stack_limit(stats.info);
-    return repeat;
+    std::vector<Repeat> repeats;
+    repeats.reserve(names.size());
+    for (const RegionName& name : names) {
+      repeats.push_back(conclude(sums_[name], book_[name]));
+      repeats.back().name = name;
+    }
+    return repeats;
   }
 
  private:
@@ -74,24 +76,53 @@ class Ledger {
   struct Origin {
     int thread = 1;
     std::set<int> others{};
+    RegionName region{};
   };
   using ByThread = std::map<int, std::vector<Dump>>;
 
+  /// What one benchmark is made of.
+  struct Sum {
+    std::vector<ProfileFile> parts;
+    std::vector<CallgrindStats::Part> totals;
+    std::vector<fs::path> dumps;
+  };
+
+  Repeat conclude(Sum& sum, const RegionBook::Region& region) const {
+    if (region.failure || sum.parts.empty()) {
+      return {.failure = region.failure.value_or(
+                  "its process was killed or replaced before the region ended.")};
+    }
+    Repeat repeat = as_repeat(ended_, sum_profiles(std::move(sum.parts)), sum.dumps);
+    CallgrindStats& stats = repeat.stats;
+    stats.number = std::max<std::int64_t>(region.entries, 1);
+    stats.parts = std::move(sum.totals);
+    stats.complete = gaps_.empty();
+    for (const std::string& gap : gaps_)
+      stats.info.warn(WarningCode::incomplete, "Left out of the count: " + gap);
+    if (ran(stats.profile, "pthread_create")) note_stack_limit(stats.info);
+    return repeat;
+  }
+
   void add(const Image& image) {
-    const int number = numbers_.emplace(image.process, numbers_.size() + 1).first->second;
-    const bool is_lost = !image.has_final_dump && !image.is_replaced;
-    if (is_lost) ++lost_;
+    numbers_.emplace(image.process, numbers_.size() + 1);
+    if (is_lost(image)) ++lost_;
     const std::optional<Origin> origin = origin_of(image);
-    note_forks(image, origin.value_or(Origin()));
+    const std::vector<RegionName> regions =
+        how_.regions ? book_.follow(image, origin.value_or(Origin()).region)
+                     : std::vector<RegionName>(image.dumps.size());
+    note_forks(image, regions, origin.value_or(Origin()));
+    std::map<fs::path, RegionName> region_of;
+    for (std::size_t i = 0; i < regions.size(); ++i)
+      region_of[image.dumps[i].second.path] = regions[i];
     const ByThread own = own_dumps(image, origin);
     bool started_threads = false;
     for (const auto& [thread, dumps] : own) {
-      std::optional<ProfileFile> part = read(dumps, is_lost);
-      if (!part || part->profile.total()[0] == 0) continue;
-      started_threads = started_threads || ran(part->profile, "pthread_create");
-      totals_.push_back({number, thread, without_padding(part->command), part->profile.total()[0]});
-      parts_.push_back(std::move(*part));
-      last_counted_program_ = image.program;
+      std::map<RegionName, std::vector<fs::path>> by_region;
+      for (const Dump& dump : dumps) by_region[region_of[dump.path]].push_back(dump.path);
+      for (const auto& [region, paths] : by_region) {
+        const Profile* const added = add_part(sums_[region], image, thread, paths);
+        started_threads = started_threads || (added != nullptr && ran(*added, "pthread_create"));
+      }
     }
     // As with another C library, where threads do not dump as they start.
     const bool has_unseen_threads = how_.parts_threads && started_threads && own.size() == 1;
@@ -99,6 +130,21 @@ class Ledger {
         !origin.value_or(Origin()).others.empty())
       lose_threads();
     if (image.is_replaced) check_exec(image, own, has_unseen_threads);
+  }
+
+  static bool is_lost(const Image& image) { return !image.has_final_dump && !image.is_replaced; }
+
+  /// Gives null if the dumps hold nothing.
+  const Profile* add_part(Sum& sum, const Image& image, int thread,
+                          const std::vector<fs::path>& dumps) {
+    sum.dumps.insert(sum.dumps.end(), dumps.begin(), dumps.end());
+    std::optional<ProfileFile> part = read(dumps, is_lost(image));
+    if (!part || part->profile.total()[0] == 0) return nullptr;
+    sum.totals.push_back({numbers_.at(image.process), thread,
+                          without_padding(as_given(ended_.job, part->command)),
+                          part->profile.total()[0]});
+    last_counted_program_ = image.program;
+    return &sum.parts.emplace_back(std::move(*part)).profile;
   }
 
   /// A child's first dump starts where its parent's last one ended.
@@ -109,8 +155,7 @@ class Ledger {
       return found->second;
     // Outside a region nothing dumps before a fork, and there is nothing to inherit.
     if (how_.regions) {
-      const std::optional<ProfileFile> start = read({first}, true);
-      counted_.pop_back();
+      const std::optional<ProfileFile> start = read({first.path}, true);
       if (!start || !ran(start->profile, "syscall")) return Origin();
     }
     add_once(
@@ -120,7 +165,7 @@ class Ledger {
     return std::nullopt;
   }
 
-  void note_forks(const Image& image, Origin state) {
+  void note_forks(const Image& image, const std::vector<RegionName>& regions, Origin state) {
     constexpr std::int64_t most_blocks_in_clone = 200;
     for (std::size_t i = 0; i < image.dumps.size(); ++i) {
       const auto& [thread, dump] = image.dumps[i];
@@ -129,8 +174,13 @@ class Ledger {
                                    image.dumps[i + 1].second.to - dump.to < most_blocks_in_clone;
       state.others.insert(std::exchange(state.thread, thread));
       state.others.erase(thread);
-      if (is_before(dump, forks) || (is_before(dump, clones) && returns_at_once))
-        origins_[{image.program, dump.to}] = state;
+      state.region = regions[i];
+      if (!is_before(dump, forks) && !(is_before(dump, clones) && returns_at_once)) continue;
+      Origin& known = origins_.try_emplace({image.program, dump.to}, state).first->second;
+      if (std::exchange(known, state).region != state.region) {
+        add_once(gaps_,
+                 "the work of a process that may have been forked within either of two regions.");
+      }
     }
   }
 
@@ -151,13 +201,9 @@ class Ledger {
   }
 
   /// A process that was killed may have been cut off within a dump.
-  std::optional<ProfileFile> read(const std::vector<Dump>& dumps, bool may_be_cut) {
-    std::vector<fs::path> paths;
-    paths.reserve(dumps.size());
-    for (const Dump& dump : dumps) paths.push_back(dump.path);
-    counted_.insert(counted_.end(), paths.begin(), paths.end());
+  std::optional<ProfileFile> read(const std::vector<fs::path>& paths, bool may_be_cut) const {
     try {
-      if (!paths.empty()) return ended_.valgrind.read(paths, ended_.options.reader);
+      return ended_.valgrind.read(paths, ended_.options.reader);
     } catch (const Interrupted&) {
       throw;
     } catch (const Error& error) {
@@ -167,7 +213,6 @@ class Ledger {
                       "folder (TMPDIR) has room.\n{}",
                       error.what()));
     }
-    return std::nullopt;
   }
 
   void check_exec(const Image& image, const ByThread& own, bool has_unseen_threads) {
@@ -214,9 +259,8 @@ class Ledger {
   /// By program, and the count of basic blocks at the dump before the fork.
   std::map<std::pair<int, std::int64_t>, Origin> origins_;
   std::map<int, int> numbers_;
-  std::vector<ProfileFile> parts_;
-  std::vector<CallgrindStats::Part> totals_;
-  std::vector<fs::path> counted_;
+  RegionBook book_;
+  std::map<RegionName, Sum> sums_;
   std::vector<std::string> gaps_;
   std::size_t lost_ = 0;
   int exec_in_region_ = -1;
@@ -251,6 +295,8 @@ std::vector<std::string> following_arguments(Following how) {
   return arguments;
 }
 
-Repeat read_processes(const Ended& ended, Following how) { return Ledger(ended, how).read(); }
+std::vector<Repeat> read_processes(const Ended& ended, Following how) {
+  return Ledger(ended, how).read();
+}
 
 }  // namespace tallygrind::detail

@@ -67,7 +67,7 @@ class WholeCommand final : public Workload {
     job.launcher = embedded::launcher_program();
   }
 
-  Repeat interpret(const Ended& first_process) const override {
+  std::vector<Repeat> interpret_all(const Ended& first_process) const override {
     Ended ended = first_process;
     const Outcome& outcome = ended.outcome;
     const std::string& log = ended.log = all_logs(ended.scratch);
@@ -88,10 +88,13 @@ class WholeCommand final : public Workload {
                           last_lines("Its last output:", outcome.log)),
           {fmt::format("expect_exit {}", outcome.exit_status), "env"});
     }
-    Repeat repeat = read_processes(ended, how_);
-    repeat.stats.scope = how_.regions ? Scope::regions : Scope::whole_command;
-    if (repeat.stats.parts.size() > 1) repeat.stats.info.context["unpinned"] += ", scheduling";
-    return repeat;
+    std::vector<Repeat> repeats = read_processes(ended, how_);
+    for (Repeat& repeat : repeats) {
+      repeat.stats.scope = how_.regions ? Scope::regions : Scope::whole_command;
+      if (repeat.stats.parts.size() > 1) repeat.stats.info.context["unpinned"] += ", scheduling";
+      if (repeat.name && !options_.name.empty()) repeat.name->insert(0, options_.name + "/");
+    }
+    return repeats;
   }
 
  private:
@@ -102,15 +105,15 @@ class WholeCommand final : public Workload {
 
 }  // namespace
 
-Benchmark count_command(const CommandOptions& command, const CallgrindOptions& counting,
-                        const Conditions& conditions) {
+Result count_command(const CommandOptions& command, const CallgrindOptions& counting,
+                     const Conditions& conditions) {
   if (command.command.empty()) throw UsageError("the command is empty.");
   if (counting.repeats > 1 && std::filesystem::is_fifo(command.input)) {
     throw UsageError("a pipe can be read only once. With repeats, the input must be a file.",
                      {"repeats", "input"});
   }
   WholeCommand workload(command);
-  return Runner(conditions).measure_one(workload.list(conditions).at(0), {counting});
+  return Runner(conditions).measure_case(workload.list(conditions).at(0), {counting});
 }
 
 }  // namespace tallygrind

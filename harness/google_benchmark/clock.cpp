@@ -1,31 +1,37 @@
 #include "harness/google_benchmark/clock.hpp"
 
+#include <algorithm>
+
 #include "collector/child/child.hpp"
-#include "collector/child/environment.hpp"
 #include "collector/child/failure.hpp"
-#include "collector/child/whereabouts.hpp"
+#include "harness/google_benchmark/records.hpp"
 #include "stats/io/files.hpp"
 #include "stats/io/json_value.hpp"
 #include "stats/text/strings.hpp"
 
-namespace tallygrind::detail::google_benchmark {
+namespace tallygrind::google_benchmark {
 namespace {
 
-std::string output_of(const Job& job, const Conditions& conditions, const Scratch& scratch) {
-  const Outcome outcome = run({.arguments = program_arguments(job),
-                               .environment = starting_environment(job, conditions, scratch),
-                               .timeout_s = conditions.timeout,
-                               .capture_output = true,
-                               .has_keeper = true,
-                               .on_log = conditions.on_output,
-                               .on_timeout = [](int process) { return whereabouts(process); }});
-  if (!outcome.succeeded()) throw explain_failure("the program", outcome, "");
-  return outcome.output;
+using namespace detail;
+
+/// The user's counters follow the library's own keys, and may have the same names.
+const JsonValue* own_member(const JsonValue& run, std::string_view name) {
+  for (const JsonValue& member : run.members()) {
+    if (member.key() == name) return &member;
+    if (member.key() == "time_unit") break;
+  }
+  return nullptr;
+}
+
+const JsonValue& needed_member(const JsonValue& run, std::string_view name) {
+  if (const JsonValue* member = own_member(run, name)) return *member;
+  throw Error(fmt::format("the library's report has no \"{}\".", name));
 }
 
 double nanoseconds(const JsonValue& run) {
   static const std::map<std::string, double> units{{"ns", 1}, {"us", 1e3}, {"ms", 1e6}, {"s", 1e9}};
-  return run.at("real_time").number() * units.at(run.at("time_unit").text());
+  return needed_member(run, "real_time").number() *
+         units.at(needed_member(run, "time_unit").text());
 }
 
 void add_samples(Measurement& time, std::string report) {
@@ -37,19 +43,23 @@ void add_samples(Measurement& time, std::string report) {
   std::vector<double> medians;
   const JsonValue top =
       parse_json(report, "benchmarks", [&](const JsonValue& run, const JsonValue& /*top*/) {
-        if (const JsonValue* message = run.find("error_message")) throw Error(message->text());
-        if (const JsonValue* message = run.find("skip_message")) throw Skipped(message->text());
-        if (const JsonValue* aggregate = run.find("aggregate_name")) {
+        if (const JsonValue* message = own_member(run, "error_message"))
+          throw Error(message->text());
+        if (const JsonValue* message = own_member(run, "skip_message"))
+          throw Skipped(message->text());
+        if (const JsonValue* aggregate = own_member(run, "aggregate_name")) {
           if (aggregate->text() == "median") medians.push_back(nanoseconds(run));
           return;
         }
-        process.number_per_run = run.at("iterations").integer(1, INT64_MAX);
+        process.number_per_run = needed_member(run, "iterations").integer(0, INT64_MAX);
+        if (process.number_per_run == 0)
+          throw Error("the case returned without running its timed loop.");
         process.samples_ns.push_back(nanoseconds(run));
       });
   if (process.samples_ns.empty()) process.samples_ns = medians;  // ReportAggregatesOnly
   if (process.samples_ns.empty()) throw Error("the program reported no time for the case.");
   time.processes.push_back(std::move(process));
-  if (const JsonValue* stated = top.at("context").find("library_version")) {
+  if (const JsonValue* stated = own_member(top.at("context"), "library_version")) {
     std::string_view version = stated->text();
     consume(version, "v");
     time.info.context["benchmark_library"] = fmt::format("Google Benchmark {}", version);
@@ -58,9 +68,10 @@ void add_samples(Measurement& time, std::string report) {
 
 class OwnClock final : public Clock {
  public:
-  OwnClock(Job job, std::string filter, const Conditions& conditions, const Sampling& sampling)
+  OwnClock(Job job, std::vector<CodeFile> code_files, const Conditions& conditions,
+           const Sampling& sampling)
       : job_(std::move(job)),
-        filter_(std::move(filter)),
+        code_files_(std::move(code_files)),
         conditions_(conditions),
         sampling_(sampling) {}
 
@@ -68,56 +79,31 @@ class OwnClock final : public Clock {
     const std::int64_t samples = sampling_.samples.value_or(10);
     const Scratch scratch;
     const std::filesystem::path report = scratch.path() / "report.json";
-    run_natively(job_, conditions_,
-                 {filter_,
-                  fmt::format("--benchmark_min_time={:f}",
-                              sampling_.min_run_time / static_cast<double>(samples)),
-                  fmt::format("--benchmark_repetitions={}", samples), "--benchmark_out_format=json",
-                  "--benchmark_out=" + report.string()});
+    Job job = job_;
+    job.choice.insert(
+        job.choice.end(),
+        {{min_time_key, fmt::format("--benchmark_min_time={:f}",
+                                    sampling_.min_run_time / static_cast<double>(samples))},
+         {repetitions_key, fmt::format("--benchmark_repetitions={}", samples)},
+         {report_key, "--benchmark_out=" + report.string()}});
+    Child(std::move(job), conditions_).finish();
     add_samples(time, read_if_present(report));
   }
 
-  void describe(Measurement& time) const override {
-    time.info.code_files = code_files_among(loaded_files(job_, conditions_), job_);
-  }
+  void describe(Measurement& time) const override { time.info.code_files = code_files_; }
 
  private:
   Job job_;
-  std::string filter_;
+  std::vector<CodeFile> code_files_;
   const Conditions& conditions_;
   Sampling sampling_;
 };
 
 }  // namespace
 
-std::unique_ptr<Clock> own_clock(Job job, std::string filter, const Conditions& conditions,
-                                 const Sampling& sampling) {
-  job.preload.reset();
-  return std::make_unique<OwnClock>(std::move(job), std::move(filter), conditions, sampling);
+std::unique_ptr<Clock> own_clock(Job job, std::vector<CodeFile> code_files,
+                                 const Conditions& conditions, const Sampling& sampling) {
+  return std::make_unique<OwnClock>(std::move(job), std::move(code_files), conditions, sampling);
 }
 
-std::string run_natively(Job job, const Conditions& conditions,
-                         std::vector<std::string> arguments) {
-  job.plan.mode = protocol::Mode::time;
-  job.arguments = std::move(arguments);
-  return output_of(job, conditions, Scratch());
-}
-
-std::set<std::string> loaded_files(Job job, const Conditions& conditions) {
-  const Scratch scratch;
-  job.plan.mode = protocol::Mode::time;
-  job.variables["LD_TRACE_LOADED_OBJECTS"] = "1";
-  job.arguments = {"--benchmark_list_tests=true"};  // A static program ignores the variable.
-  std::set<std::string> paths{job.program};
-  const std::string listing = output_of(job, conditions, scratch);
-  for (const std::string_view line : split_lines(listing)) {
-    const std::size_t start = line.find(" => /");
-    if (start == std::string_view::npos) continue;
-    std::error_code absent;
-    paths.insert(
-        std::filesystem::canonical(line.substr(start + 4, line.rfind(" (") - start - 4), absent));
-  }
-  return paths;
-}
-
-}  // namespace tallygrind::detail::google_benchmark
+}  // namespace tallygrind::google_benchmark

@@ -28,7 +28,7 @@ class Timer::State {
     runner_.check(request);
     detail::Case chosen = built();
     if (request.counting) chosen.number = request.counting->number;
-    return runner_.measure_one(chosen, request);
+    return std::move(runner_.measure_case(chosen, request).benchmarks.at(0));
   }
 
   Measurement time(const detail::Sampling& sampling) {

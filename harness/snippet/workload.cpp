@@ -98,6 +98,7 @@ void load_symbol(const TimerOptions& options, Job& job, Info& info) {
   const bool is_path = options.load.has_parent_path() || fs::exists(options.load);
   job.arguments = {is_path ? pad_path(options.load, library_path_length) : options.load.string(),
                    symbol, mangled(symbol)};
+  job.opens_library = is_path;
   write_file(job.program, embedded::loader_program());
   fs::permissions(job.program, fs::perms::owner_all);
   info.stmt = symbol + "()";

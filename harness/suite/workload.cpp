@@ -27,11 +27,13 @@ void describe_case(Case& described, std::string_view key, const std::string& val
 
 class OwnSuite final : public Workload {
  public:
-  explicit OwnSuite(std::filesystem::path program) : program_(std::move(program)) {}
+  explicit OwnSuite(Program program) : program_(std::move(program)) {}
 
   std::vector<Case> list(const Conditions& conditions) override {
-    const Job job{
-        .program = program_, .threads = conditions.threads, .plan = {.mode = protocol::Mode::list}};
+    const Job job{.program = program_.path,
+                  .arguments = program_.arguments,
+                  .threads = conditions.threads,
+                  .plan = {.mode = protocol::Mode::list}};
     const ChildStatus status = Child(job, conditions).finish();
     std::vector<Case> cases;
     for (const auto& [key, value] : status.records()) {
@@ -45,16 +47,19 @@ class OwnSuite final : public Workload {
     return cases;
   }
 
-  void prepare(const Case& /*chosen*/, Job& job) const override { job.program = program_; }
+  void prepare(const Case& /*chosen*/, Job& job) const override {
+    job.program = program_.path;
+    job.arguments = program_.arguments;
+  }
   bool can_serve() const override { return true; }
 
  private:
-  std::filesystem::path program_;
+  Program program_;
 };
 
 }  // namespace
 
-std::unique_ptr<Workload> open_suite(const std::filesystem::path& program, const ElfFile& elf) {
+std::unique_ptr<Workload> open_suite(const Program& program, const ElfFile& elf) {
   if (!elf.has_constant(protocol::suite_signature)) return nullptr;
   return std::make_unique<OwnSuite>(program);
 }

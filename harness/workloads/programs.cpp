@@ -8,6 +8,7 @@
 #include "stats/text/hash.hpp"
 #include "stats/text/spelling.hpp"
 #include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
 
 namespace tallygrind {
 namespace {
@@ -15,20 +16,23 @@ namespace {
 using namespace detail;
 namespace fs = std::filesystem;
 
-std::unique_ptr<Workload> open_program(const std::string& name) {
+std::unique_ptr<Workload> open_program(const std::string& name,
+                                       const std::vector<std::string>& arguments) {
   const fs::path path = find_program(fs::exists(name) ? fs::absolute(name).string() : name);
   if (path.empty()) {
     throw Error(fmt::format("{} is not a program that can be run. Build it first.", name));
   }
   const ElfFile elf(path);
   for (OpenWorkload* const open : kinds_of_program) {
-    if (std::unique_ptr<Workload> workload = open(path, elf); workload && !elf.is_tallygrind())
+    if (std::unique_ptr<Workload> workload = open({path, arguments}, elf);
+        workload && !elf.is_tallygrind())
       return workload;
   }
-  throw Error(
-      fmt::format("{} is neither a tallygrind suite nor a Google Benchmark program. To count any "
-                  "program as a whole, use `tallygrind exec`.",
-                  path.string()));
+  throw Error(fmt::format(
+      "{} is not a tallygrind suite, a Google Benchmark program or a Catch2 program. Count "
+      "it with `tallygrind exec`: as a whole, or with a benchmark for each part that you put "
+      "between TALLYGRIND_START_NAMED(name) and TALLYGRIND_STOP() of <tallygrind/markers.h>.",
+      path.string()));
 }
 
 /// "sort" also selects "sort/n=8".
@@ -46,11 +50,13 @@ void require_each_to_match(const std::vector<Case>& cases, const Selection& sele
     throw Error(fmt::format("no case has the tag \"{}\".{}", tag, did_you_mean(tag, tags)),
                 {"list"});
   }
-  for (const std::string& filter : selection.filters) {
+  std::vector<std::string> globs = selection.filters;
+  append(globs, selection.exclusions);
+  for (const std::string& filter : globs) {
     if (std::ranges::any_of(cases, [&](const Case& listed) { return matches(filter, listed); }))
       continue;
     throw Error(
-        fmt::format("the filter \"{}\" matches no case. It is a glob, as in '*sort*'.", filter),
+        fmt::format("the pattern \"{}\" matches no case. It is a glob, as in '*sort*'.", filter),
         {"list"});
   }
 }
@@ -64,9 +70,11 @@ std::vector<Case> select(std::vector<Case> cases, Selection& selection) {
       return std::ranges::count(listed.info.tags, tag) == 0;
     };
     return (!selection.filters.empty() && std::ranges::none_of(selection.filters, selects)) ||
+           std::ranges::any_of(selection.exclusions, selects) ||
            std::ranges::any_of(selection.tags, is_lacked);
   });
-  if (cases.empty()) throw Error("no case has all those tags and matches a filter.", {"list"});
+  if (cases.empty())
+    throw Error("no case has all those tags, matches a filter and is not excluded.", {"list"});
 
   std::set<std::string_view> names;
   std::string all_names;
@@ -101,12 +109,13 @@ struct BenchmarkPrograms::State {
 };
 
 BenchmarkPrograms::BenchmarkPrograms(const std::vector<std::string>& programs,
-                                     Conditions conditions)
+                                     Conditions conditions,
+                                     const std::vector<std::string>& arguments)
     : state_(std::make_shared<State>(std::move(conditions))) {
   state_->runner.report_progress("listing cases");
   for (const std::string& name : programs) {
-    const std::vector<Case> cases =
-        state_->workloads.emplace_back(open_program(name))->list(state_->runner.conditions());
+    const std::vector<Case> cases = state_->workloads.emplace_back(open_program(name, arguments))
+                                        ->list(state_->runner.conditions());
     if (cases.empty()) throw Error(fmt::format("{} has no cases.", name));
     state_->cases.insert(state_->cases.end(), cases.begin(), cases.end());
   }

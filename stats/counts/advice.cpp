@@ -41,7 +41,7 @@ void warn_of_missing_symbols(CallgrindStats& stats) {
   stats.info.warn(
       WarningCode::missing_symbols,
       fmt::format("Debug symbols are missing: {}. The count is still right. For detail, build "
-                  "with -gdwarf-4 and do not strip, or install the debug package.",
+                  "with -g and do not strip, or install the debug package.",
                   join(gaps, "; ")));
 }
 

@@ -27,10 +27,21 @@ struct Cell {
   std::optional<double> value{};
 };
 
+/// Up to where its parameters begin. A fixture's or a section's name has slashes too.
+std::string name_without_parameters(const Info& info) {
+  if (info.parameters.empty()) return info.name;
+  const auto& [name, value] = info.parameters[0];
+  std::size_t end = std::string::npos;
+  for (const std::string& start : {name + "=", name + ":", std::string()}) {
+    end = std::min(end, info.name.find(fmt::format("/{}{}", start, value)));
+  }
+  return info.name.substr(0, end == std::string::npos ? info.name.find('/') : end);
+}
+
 Parameters parameters_of(const Benchmark& benchmark) {
   Parameters all = benchmark.info.parameters;
   if (std::ranges::count(all, "name", &Parameters::value_type::first) == 0) {
-    all.emplace(all.begin(), "name", benchmark.info.name.substr(0, benchmark.info.name.find('/')));
+    all.emplace(all.begin(), "name", name_without_parameters(benchmark.info));
   }
   return all;
 }

@@ -14,27 +14,15 @@ enum class JsonForm : bool { full, compact };
 std::string to_json(const Result& result, JsonForm form = JsonForm::full);
 Result read_json(Input& input);
 
-inline constexpr std::array<std::string_view, 21> warning_code_names{"other",
-                                                                     "incomplete",
-                                                                     "unstable",
-                                                                     "optimised_away",
-                                                                     "missing_symbols",
-                                                                     "unused_noise",
-                                                                     "not_cached",
-                                                                     "library_overridden",
-                                                                     "unoptimised",
-                                                                     "no_warm_up",
-                                                                     "child_processes",
-                                                                     "busy_threads",
-                                                                     "refused_system_call",
-                                                                     "noisy_time",
-                                                                     "clock_overhead",
-                                                                     "gpu_timing",
-                                                                     "runtime",
-                                                                     "doubtful_input",
-                                                                     "device_code",
-                                                                     "runs_differ",
-                                                                     "interrupted"};
+inline constexpr std::array<std::string_view, 22> warning_code_names{
+    "other",          "incomplete",          "unstable",
+    "optimised_away", "missing_symbols",     "unused_noise",
+    "not_cached",     "library_overridden",  "unoptimised",
+    "manual_time",    "cases_missed",        "child_processes",
+    "busy_threads",   "refused_system_call", "noisy_time",
+    "clock_overhead", "gpu_timing",          "runtime",
+    "doubtful_input", "device_code",         "runs_differ",
+    "interrupted"};
 static_assert(warning_code_names.size() == static_cast<std::size_t>(WarningCode::interrupted) + 1);
 
 std::string_view status_name(Status status);

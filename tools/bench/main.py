@@ -25,6 +25,7 @@ BENCHES: dict[str, Callable[[Bench], None]] = {
     "own-gate": own_gate.profile_reader,
     "torch-suite": suites.torch_suite,
     "small-suites": suites.small_suites,
+    "existing": suites.existing_programs,
     "python": snippets.python_snippet,
     "kernels": kernels.beside_aten,
 }

@@ -32,11 +32,37 @@ TALLYGRIND_BENCHMARK(sum, tallygrind::sample(CASES, 1, {tallygrind::uniform("n",
 }
 """
 
+GOOGLE_BENCHMARKS = """
+#include <benchmark/benchmark.h>
+#include <numeric>
+void sum(benchmark::State& state) {
+  const std::vector<long> numbers(state.range(0), 7);
+  for (auto _ : state)
+    benchmark::DoNotOptimize(std::accumulate(numbers.begin(), numbers.end(), 0L));
+}
+BENCHMARK(sum)->DenseRange(1, 100);
+BENCHMARK_MAIN();
+"""
+
+CATCH2_BENCHMARKS = """
+#define CATCH_CONFIG_MAIN
+#define CATCH_CONFIG_ENABLE_BENCHMARKING
+#include <catch2/catch.hpp>
+#include <numeric>
+TEST_CASE("sum") {
+  const std::vector<long> numbers(GENERATE(range(1, 101)), 7);
+  BENCHMARK(std::to_string(numbers.size())) {
+    return std::accumulate(numbers.begin(), numbers.end(), 0L);
+  };
+}
+"""
+
 
 def build(bench: Bench, name: str, source: str, flags: list[str]) -> Path:
     (bench.folder / "suite.cpp").write_text("#include <tallygrind/suite.hpp>\n" + source)
-    include = Path(__file__).resolve().parents[2] / "harness" / "include"
-    bench.run(["g++", "suite.cpp", bench.build / "harness" / "libtallygrind_main.a", "-I", include,
+    root = Path(__file__).resolve().parents[2]
+    bench.run(["g++", "suite.cpp", bench.build / "harness" / "libtallygrind_main.a",
+               "-I", root / "harness" / "include", "-I", root / "collector" / "include",
                *flags, "-std=c++20", "-o", name])
     return bench.folder / name
 
@@ -63,3 +89,19 @@ def small_suites(bench: Bench) -> None:
     bench.record_speedup("A suite of 200 small cases", forked, unforked, 10)
     bench.record("2,000 small cases", f"{many:.1f} s: {many / forked:.1f}× as long", "at most 12×",
                  many <= 12 * forked)
+
+
+def existing_programs(bench: Bench) -> None:
+    programs = [build(bench, "own", SMALL_SUITE, ["-O2", "-g", "-DCASES=100"])]
+    for name, source in (("google", GOOGLE_BENCHMARKS), ("catch2", CATCH2_BENCHMARKS)):
+        (bench.folder / f"{name}.cpp").write_text(source)
+        bench.run(["g++", "-O2", "-g1", f"{name}.cpp", "-Wl,--as-needed", "-lbenchmark",
+                   "-o", name])
+        programs.append(bench.folder / name)
+    own, *others = bench.medians_in_turns(
+        [[bench.tallygrind, "run", program, "-j2"] for program in programs], 3)
+    for library, run in zip(("Google Benchmark", "Catch2"), others):
+        bench.record(f"100 small {library} cases",
+                     f"{run.seconds:.2f} s against {own.seconds:.2f} s: "
+                     f"{run.seconds / own.seconds:.1f}× as long",
+                     "at most 3×", run.seconds <= 3 * own.seconds)

@@ -43,6 +43,12 @@ class Subcommand {
 
   virtual Help help() const = 0;
   virtual std::vector<OptionGroup> options() = 0;
+  /// Gets what stood before and after "--". By default both are operands.
+  virtual std::vector<std::string> operands_from(std::vector<std::string> before,
+                                                 const std::vector<std::string>& after) {
+    before.insert(before.end(), after.begin(), after.end());
+    return before;
+  }
   virtual Exit run(const std::vector<std::string>& operands) = 0;
 };
 

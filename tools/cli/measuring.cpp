@@ -1,6 +1,9 @@
 #include "tools/cli/measuring.hpp"
 
+#include <algorithm>
+
 #include "collector/system/interrupt.hpp"
+#include "stats/text/numbers.hpp"
 #include "stats/text/words.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/values.hpp"
@@ -30,6 +33,16 @@ OptionGroup counting_options(CallgrindOptions& options) {
             one_of<Reader>(options.reader,
                            {{"native", Reader::native}, {"annotate", Reader::annotate}})},
            {"--keep-profile", "PATH", "Save Callgrind's own file", into(options.keep_profile)}}};
+}
+
+void require_no_failure(const Result& result, std::string_view kind) {
+  const auto failed = std::ranges::count(result.benchmarks, Status::failed, &Benchmark::status);
+  if (failed == 0) return;
+  const Benchmark& first =
+      *std::ranges::find(result.benchmarks, Status::failed, &Benchmark::status);
+  throw Error(fmt::format("{} of {} failed. The first is {}: {}", failed,
+                          detail::count_of(std::ssize(result.benchmarks), kind), first.info.name,
+                          first.reason.substr(0, first.reason.find('\n'))));
 }
 
 OptionGroup SnippetCommand::snippet_options() {

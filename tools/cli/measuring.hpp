@@ -15,6 +15,9 @@ OptionGroup counting_options(CallgrindOptions& options);
 OptionGroup condition_options(Conditions& options);
 OptionGroup gpu_options(GpuOptions& options);
 
+/// Throws if a benchmark has failed. `kind` is what to call one, such as "case".
+void require_no_failure(const Result& result, std::string_view kind);
+
 /// What `count` and `time` have in common: a snippet in, one benchmark out.
 class SnippetCommand : public Subcommand {
  public:

@@ -1,6 +1,7 @@
 #include "tools/cli/output.hpp"
 
 #include <algorithm>
+#include <variant>
 
 #include "stats/io/files.hpp"
 #include "tools/cli/console.hpp"
@@ -11,25 +12,40 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// From case to case, the texts of these differ only in figures and names.
+bool is_of_one_kind(WarningCode code) {
+  return code == WarningCode::missing_symbols || code == WarningCode::unstable ||
+         code == WarningCode::noisy_time || code == WarningCode::optimised_away ||
+         code == WarningCode::child_processes;
+}
+
 void print_warnings(const Result& result) {
   for (const std::string& warning : result.warnings) print_message("warning", warning);
-  // A suite's cases often all have the same one.
-  std::vector<std::string> warnings;
-  std::map<std::string, std::vector<const Benchmark*>> owners;
+  struct Shared {
+    std::string text;
+    std::vector<const Benchmark*> owners{};
+  };
+  std::vector<Shared> warnings;
+  std::map<std::variant<WarningCode, std::string>, std::size_t> places;
   for (const Benchmark& benchmark : result.benchmarks) {
-    for (const std::string& warning : benchmark.info.warnings) {
-      if (owners[warning].empty()) warnings.push_back(warning);
-      owners[warning].push_back(&benchmark);
+    for (const std::string& text : benchmark.info.warnings) {
+      const auto coded = benchmark.info.warning_codes.find(text);
+      const bool folds = result.benchmarks.size() > 1 &&
+                         coded != benchmark.info.warning_codes.end() &&
+                         is_of_one_kind(coded->second);
+      const auto [place, is_new] = folds ? places.emplace(coded->second, warnings.size())
+                                         : places.emplace(text, warnings.size());
+      if (is_new) warnings.push_back({text});
+      std::vector<const Benchmark*>& owners = warnings[place->second].owners;
+      if (owners.empty() || owners.back() != &benchmark) owners.push_back(&benchmark);
     }
   }
-  for (const std::string& warning : warnings) {
-    const auto& of = owners[warning];
+  for (const auto& [text, owners] : warnings) {
+    const std::string& first = owners[0]->info.name;
     const std::string subject =
-        of.size() == 1 ? of[0]->info.name
-                       : fmt::format("{} and {} more", of[0]->info.name, of.size() - 1);
-    print_message("warning", result.benchmarks.size() == 1
-                                 ? warning
-                                 : fmt::format("{}: {}", subject, warning));
+        owners.size() == 1 ? first : fmt::format("{} cases, such as {}", owners.size(), first);
+    print_message("warning",
+                  result.benchmarks.size() == 1 ? text : fmt::format("{}: {}", subject, text));
   }
 }
 

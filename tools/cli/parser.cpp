@@ -109,6 +109,7 @@ std::string flags_for(const Error& error, Subcommand& command) {
   }
   std::vector<std::string> flags;
   for (const std::string& field : error.options()) {
+    if (field == "arguments") flags.emplace_back("-- ARGS");
     const std::string flag =
         "--" + (renamed.contains(field) ? renamed.at(field) : detail::replace_all(field, "_", "-"));
     if (std::ranges::count(known, flag.substr(0, flag.find(' '))) != 0) flags.push_back(flag);
@@ -150,8 +151,8 @@ std::optional<std::vector<std::string>> parse(Subcommand& command,
         "there is no option {}.{}", operand,
         suggestion.empty() ? " If it is not meant as one, put it last, after --." : suggestion));
   }
-  if (separator != words.end()) operands.insert(operands.end(), separator + 1, words.end());
-  return operands;
+  return command.operands_from(std::move(operands),
+                               {separator + (separator == words.end() ? 0 : 1), words.end()});
 }
 
 }  // namespace tallygrind::cli

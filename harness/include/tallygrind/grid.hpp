@@ -1,10 +1,17 @@
 #pragma once
 
+#if __cplusplus < 201703L
+#error "A tallygrind suite needs C++17 or later."
+#endif
+
+#if __cplusplus > 201703L
 #include <concepts>
+#endif
 #include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace tallygrind {
@@ -15,11 +22,14 @@ class Value {
   Value(const char* text) : text_(text) {}
   Value(std::string text) : text_(std::move(text)) {}
   Value(double number);
-  template <std::integral Integer>
+  template <typename Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
   Value(Integer number) : text_(std::to_string(number)) {}
 
   const std::string& text() const { return text_; }
-  bool operator==(const Value&) const = default;
+  bool operator==(const Value& other) const { return text_ == other.text_; }
+#ifndef __cpp_impl_three_way_comparison
+  bool operator!=(const Value& other) const { return text_ != other.text_; }
+#endif
 
  private:
   std::string text_;
@@ -78,8 +88,8 @@ std::string type_name_in(std::string_view signature);
 template <typename T>
 std::string type_name() {
   // Compilers spell the integer types differently.
-  if constexpr (std::integral<T> && !std::same_as<T, bool> && !std::same_as<T, char>) {
-    return (std::signed_integral<T> ? "int" : "uint") + std::to_string(8 * sizeof(T));
+  if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool> && !std::is_same_v<T, char>) {
+    return (std::is_signed_v<T> ? "int" : "uint") + std::to_string(8 * sizeof(T));
   } else {
     return type_name_in(__PRETTY_FUNCTION__);
   }

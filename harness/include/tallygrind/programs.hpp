@@ -8,8 +8,9 @@
 namespace tallygrind {
 
 struct Selection {
-  /// Globs. A case is selected if any matches, and if it has all the `tags`.
+  /// Globs. A case is selected if any filter and no exclusion matches, and it has all the `tags`.
   std::vector<std::string> filters{};
+  std::vector<std::string> exclusions{};
   std::vector<std::string> tags{};
   std::optional<Shard> shard{};
 };
@@ -27,13 +28,16 @@ struct RunOptions {
   bool fork = true;
 };
 
-/// The cases of some suites and Google Benchmark programs. The program that was counted last stays
-/// loaded, so counting more of its cases is quick. Make a new object after a rebuild.
+/// The cases of suites, Google Benchmark programs and Catch2 programs. The program that was counted
+/// last stays loaded, so counting more of its cases is quick. Make a new object after a rebuild.
 class BenchmarkPrograms {
  public:
-  explicit BenchmarkPrograms(const std::vector<std::string>& programs, Conditions conditions = {});
+  /// Each program gets the `arguments`.
+  explicit BenchmarkPrograms(const std::vector<std::string>& programs, Conditions conditions = {},
+                             const std::vector<std::string>& arguments = {});
 
-  /// Both throw if a filter or tag matches no case, or if two selected cases have one name.
+  /// Both throw if a filter, exclusion or tag matches no case, or if two selected cases have one
+  /// name.
   std::vector<Info> list(Selection selection = {}) const;
   /// A case that fails does so alone. Not for two threads at once.
   Result run(Selection selection = {}, const RunOptions& options = {});
@@ -55,8 +59,9 @@ struct CommandOptions {
   bool merge_threads = false;
 };
 
-/// Counts any program from start to end, with its threads and its children.
-Benchmark count_command(const CommandOptions& command, const CallgrindOptions& counting = {},
-                        const Conditions& conditions = {});
+/// Counts any program from start to end, with its threads and its children. Each name of a
+/// marked region is a benchmark, and one whose markers do not pair up has failed.
+Result count_command(const CommandOptions& command, const CallgrindOptions& counting = {},
+                     const Conditions& conditions = {});
 
 }  // namespace tallygrind

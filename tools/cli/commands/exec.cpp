@@ -40,12 +40,14 @@ class Exec : public Subcommand {
     output_.check_destinations(inputs, counting_.keep_profile);
     detail::catch_interrupts();
     command_.command = operands;
-    output_.deliver(Result{{count()}});
+    const Result result = count();
+    output_.deliver(result);
+    require_no_failure(result, "region");
     return Exit::fine;
   }
 
  private:
-  Benchmark count() {
+  Result count() {
     Progress progress(!conditions_.on_output);
     conditions_.on_progress = progress.callback();
     return tallygrind::count_command(command_, counting_, conditions_);

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <tallygrind/programs.hpp>
 
 #include "collector/system/interrupt.hpp"
@@ -25,7 +24,8 @@ Shard parse_shard(const std::string& text) {
 class Run : public Subcommand {
  public:
   Help help() const override {
-    return {"run", "SUITE...", "Measure compiled suites and Google Benchmark programs.",
+    return {"run", "PROGRAM... [-- ARGS]",
+            "Measure suites, and Google Benchmark and Catch2 programs.",
             "tallygrind run ./bench --tag short --mode both --pivot n,variant -o new.json"};
   }
 
@@ -43,6 +43,8 @@ class Run : public Subcommand {
         {"Suite",
          {{"--filter", "GLOB", "Only cases that match one of these", into(selection_.filters),
            true},
+          {"--exclude", "GLOB", "No cases that match one of these", into(selection_.exclusions),
+           true},
           {"--tag", "TAG", "Only cases that have all of these", into(selection_.tags), true},
           {"--list", "", "Print the cases and their tags; measure nothing", setting(list_)},
           {"--mode", "MODE", "count (default), time or both", one_of(mode_, modes)},
@@ -59,11 +61,20 @@ class Run : public Subcommand {
         output_.options()};
   }
 
+  std::vector<std::string> operands_from(std::vector<std::string> before,
+                                         const std::vector<std::string>& after) override {
+    if (before.empty()) return after;  // As in `run -- ./suite`.
+    arguments_ = after;
+    return before;
+  }
+
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 1);
     std::tie(suite_.counts, suite_.times) = mode_;
     suite_.timing.repeats = suite_.counting.repeats;
-    output_.check_destinations(operands, suite_.counting.keep_profile);
+    std::vector<std::string> inputs = operands;
+    inputs.insert(inputs.end(), arguments_.begin(), arguments_.end());
+    output_.check_destinations(inputs, suite_.counting.keep_profile);
     detail::catch_interrupts();
     if (list_) {
       list(operands);
@@ -72,19 +83,14 @@ class Run : public Subcommand {
     const Result result = measure(operands);
     output_.deliver(result);
     detail::throw_if_interrupted();
-    const auto failed = std::ranges::count(result.benchmarks, Status::failed, &Benchmark::status);
-    if (failed == 0) return Exit::fine;
-    const Benchmark& first =
-        *std::ranges::find(result.benchmarks, Status::failed, &Benchmark::status);
-    throw Error(fmt::format("{} of {} failed. The first is {}: {}", failed,
-                            detail::count_of(std::ssize(result.benchmarks), "case"),
-                            first.info.name, first.reason.substr(0, first.reason.find('\n'))));
+    require_no_failure(result, "case");
+    return Exit::fine;
   }
 
  private:
   void list(const std::vector<std::string>& programs) const {
     std::string text;
-    for (const Info& info : BenchmarkPrograms(programs, conditions_).list(selection_)) {
+    for (const Info& info : BenchmarkPrograms(programs, conditions_, arguments_).list(selection_)) {
       text += detail::printable(info.name) +
               (info.tags.empty() ? "" : "\t" + detail::printable(detail::join(info.tags, ","))) +
               "\n";
@@ -95,9 +101,10 @@ class Run : public Subcommand {
   Result measure(const std::vector<std::string>& programs) {
     Progress progress(!conditions_.on_output);
     conditions_.on_progress = progress.callback();
-    return BenchmarkPrograms(programs, conditions_).run(selection_, suite_);
+    return BenchmarkPrograms(programs, conditions_, arguments_).run(selection_, suite_);
   }
 
+  std::vector<std::string> arguments_;
   Selection selection_;
   RunOptions suite_;
   Conditions conditions_;

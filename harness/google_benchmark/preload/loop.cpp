@@ -1,16 +1,20 @@
 // Cuts an unmodified Google Benchmark program at its timed loop. Valgrind sends calls of these
 // members of benchmark::State to our wrappers, whether the library is shared or linked in.
 
+#include "harness/google_benchmark/preload/loop.hpp"
+
 #include <pthread.h>
 #include <valgrind/callgrind.h>
 
 #include <atomic>
 
+#include "collector/runtime/hooking/foreign_string.hpp"
 #include "collector/runtime/job.hpp"
 #include "collector/runtime/other_threads.hpp"
 #include "collector/runtime/pinning.hpp"
 
 using namespace tallygrind;
+using namespace tallygrind::google_benchmark;
 using namespace tallygrind::runtime;
 
 namespace {
@@ -24,7 +28,8 @@ struct State {
 
 pthread_barrier_t barrier;
 pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-/// The program runs the case again and again. The first run is our warm-up and the next is counted.
+/// Until then the wrappers do nothing: the program may have other cases to run first.
+bool is_counting = false;
 int finished_runs = 0;
 int prepared_runs = 0;
 std::atomic<bool> had_pauses = false;
@@ -34,13 +39,8 @@ __attribute__((tls_model("initial-exec"))) thread_local bool in_counted_loop = f
 
 bool is_counted_run() { return finished_runs == (plan().warm_up == 0 ? 0 : 1); }
 
-/// The case goes on after its counted loop, since it may check its results and report an error.
-/// It is over when the program starts another run, or exits.
-__attribute__((destructor)) void finish_if_counted() {
-  if (has_job() && finished_runs > (plan().warm_up == 0 ? 0 : 1)) finish();
-}
-
 void prepare_run() {
+  if (!is_counting) return;
   pthread_mutex_lock(&lock);
   finish_if_counted();
   if (prepared_runs == finished_runs) {
@@ -59,21 +59,26 @@ void alone(Action action) {
   pthread_barrier_wait(&barrier);
 }
 
-void stop_case(const char* key, const char* message) {
+void stop_case(State* state, OrigFn original, const void* argument, const char* key,
+               const char* message) {
+  if (!is_counting) {
+    CALL_FN_v_WW(original, state, argument);
+    return;
+  }
   note(key, *message == '\0' ? "no reason given" : message);
   if (key == protocol::skipped_key) finish();
   leave(1);
 }
 
-/// libstdc++ starts a string with its pointer. libc++ has short text in place, and marks long text
-/// with the lowest bit.
-const char* libstdcxx_text(const void* string) { return *static_cast<const char* const*>(string); }
-const char* libcxx_text(const void* string) {
-  const char* const bytes = static_cast<const char*>(string);
-  return (bytes[0] & 1) == 0 ? bytes + 1 : static_cast<const char* const*>(string)[2];
-}
-
 }  // namespace
+
+void google_benchmark::count_coming_runs() { is_counting = true; }
+
+// The case goes on after its counted loop, since it may check its results and report an error. It
+// is over when the library starts another run, or sums up.
+void google_benchmark::finish_if_counted() {
+  if (finished_runs > (plan().warm_up == 0 ? 0 : 1)) finish();
+}
 
 // In any object. In the pattern for a mangled name "ZZ" is "Z", "Zu" is "_" and "Za" is "*".
 #define WRAP(member) extern "C" void I_WRAP_SONAME_FNNAME_ZZ(Za, ZuZZN9benchmark5State##member)
@@ -90,7 +95,7 @@ WRAP(CZa)(State* state, long a, long b, long c, long d, long e, long f, long g, 
   unsigned long ignored = 0;
   CALL_FN_W_12W(ignored, original, state, a, b, c, d, e, f, g, h, i, j, k);
   static_cast<void>(ignored);
-  if (plan().number != 0) {
+  if (is_counting && plan().number != 0) {
     state->max_iterations =
         static_cast<std::int64_t>(is_counted_run() ? plan().number : plan().warm_up);
   }
@@ -101,6 +106,7 @@ WRAP(16StartKeepRunningEv)(State* state) {
   VALGRIND_GET_ORIG_FN(original);
   prepare_run();
   CALL_FN_v_W(original, state);
+  if (!is_counting) return;
   enter_statement();
   if (!is_counted_run()) return;
   alone([] { CALLGRIND_START_INSTRUMENTATION; });
@@ -118,7 +124,7 @@ WRAP(17FinishKeepRunningEv)(State* state) {
   VALGRIND_GET_ORIG_FN(original);
   if (!in_counted_loop) {
     CALL_FN_v_W(original, state);
-    alone([] { ++finished_runs; });
+    if (is_counting) alone([] { ++finished_runs; });
     return;
   }
   CALLGRIND_TOGGLE_COLLECT;
@@ -153,20 +159,31 @@ WRAP(12ResumeTimingEv)(State* state) {
   if (in_counted_loop) CALLGRIND_TOGGLE_COLLECT;
 }
 
-WRAP(13SkipWithErrorEPKc)(State* /*state*/, const char* text) {
-  stop_case(protocol::error_key, text);
+WRAP(13SkipWithErrorEPKc)(State* state, const char* text) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  stop_case(state, original, text, protocol::error_key, text);
 }
-WRAP(13SkipWithErrorERKNSt7Za)(State* /*state*/, const void* text) {
-  stop_case(protocol::error_key, libstdcxx_text(text));
+
+WRAP(13SkipWithErrorERKZa)(State* state, const void* text) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  stop_case(state, original, text, protocol::error_key, ForeignString::text_at(text).data());
 }
-WRAP(13SkipWithErrorERKNSt3Za)(State* /*state*/, const void* text) {
-  stop_case(protocol::error_key, libcxx_text(text));
+
+WRAP(15SkipWithMessageERKZa)(State* state, const void* text) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  stop_case(state, original, text, protocol::skipped_key, ForeignString::text_at(text).data());
 }
-WRAP(15SkipWithMessageERKNSt7Za)(State* /*state*/, const void* text) {
-  stop_case(protocol::skipped_key, libstdcxx_text(text));
-}
-WRAP(15SkipWithMessageERKNSt3Za)(State* /*state*/, const void* text) {
-  stop_case(protocol::skipped_key, libcxx_text(text));
+
+// It would assert that the warm-up had as many iterations as the counted run.
+extern "C" void I_WRAP_SONAME_FNNAME_ZZ(Za, ZuZZN9benchmark12ComputeStatsERKZa)(void* result,
+                                                                                const void* runs) {
+  OrigFn original;
+  VALGRIND_GET_ORIG_FN(original);
+  finish_if_counted();
+  CALL_FN_v_WW(original, result, runs);
 }
 
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming,performance-no-int-to-ptr)

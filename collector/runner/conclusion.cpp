@@ -1,0 +1,73 @@
+#include "collector/runner/conclusion.hpp"
+
+#include <algorithm>
+#include <tallygrind/error.hpp>
+
+#include "stats/counts/advice.hpp"
+#include "stats/counts/repeats.hpp"
+#include "stats/io/files.hpp"
+#include "stats/text/numbers.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+std::optional<std::string> failure_of(const std::vector<Repeat>& repeats, int expected) {
+  std::vector<std::int64_t> numbers;
+  for (const Repeat& repeat : repeats) {
+    if (repeat.failure) return repeat.failure;
+    numbers.push_back(repeat.stats.number);
+  }
+  numbers.resize(static_cast<std::size_t>(expected));
+  const auto [fewest, most] = std::ranges::minmax(numbers);
+  if (fewest == most) return std::nullopt;
+  return fmt::format(
+      "it ran {} in one repeat and {} in another. Give it a fixed number of iterations.",
+      count_of(fewest, "time"), count_of(most, "time"));
+}
+
+CallgrindStats combined(std::vector<Repeat> repeats, std::string& raw_profile) {
+  std::vector<CallgrindStats> counts;
+  counts.reserve(repeats.size());
+  for (Repeat& repeat : repeats) counts.push_back(std::move(repeat.stats));
+  raw_profile += repeats[median_repeat(counts)].raw_profile;
+  CallgrindStats stats = combine_repeats(std::move(counts));
+  add_advice(stats);
+  return stats;
+}
+
+}  // namespace
+
+std::vector<Benchmark> conclude(const Info& known, std::vector<Repeat> repeats,
+                                const CallgrindOptions& options) {
+  std::vector<Benchmark> benchmarks;
+  std::map<std::string, std::vector<Repeat>> by_name;
+  for (Repeat& repeat : repeats) {
+    const std::string name = repeat.name.value_or(known.name);
+    std::vector<Repeat>& alike = by_name[name];
+    if (alike.empty()) {
+      Info& info = benchmarks.emplace_back(Benchmark{known}).info;
+      info.name = name;
+      info.named = known.named || repeat.name;
+    } else if (alike[0].name != repeat.name) {
+      throw Error(
+          fmt::format("\"{}\" names both a region and the command. Name the command otherwise.",
+                      name),
+          {"name"});
+    }
+    alike.push_back(std::move(repeat));
+  }
+  std::string raw_profile;
+  for (Benchmark& benchmark : benchmarks) {
+    std::vector<Repeat>& alike = by_name[benchmark.info.name];
+    if (const std::optional<std::string> failure = failure_of(alike, options.repeats)) {
+      benchmark.status = Status::failed;
+      benchmark.reason = *failure;
+    } else {
+      benchmark.add(combined(std::move(alike), raw_profile));
+    }
+  }
+  if (!options.keep_profile.empty()) replace_file(options.keep_profile, raw_profile);
+  return benchmarks;
+}
+
+}  // namespace tallygrind::detail

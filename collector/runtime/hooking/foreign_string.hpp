@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace tallygrind::runtime {
+
+/// A `std::string` of the program's C++ library, which need not be ours.
+class ForeignString {
+ public:
+  /// Of one character or none, so that it has nothing to free.
+  explicit ForeignString(char only);
+  ForeignString(const ForeignString&) = delete;
+  ForeignString& operator=(const ForeignString&) = delete;
+  /// Not trivial, so that it is passed and returned as a `std::string` is.
+  ~ForeignString() {}  // NOLINT(modernize-use-equals-default)
+
+  static std::size_t size_in_memory();
+  /// The text of the `index`-th of some that follow each other. A NUL comes after it.
+  static std::string_view text_at(const void* strings, std::size_t index = 0);
+  /// Whether there is a string at that place, and it starts with `start`. For a short text.
+  static bool is_at(const void* strings, std::size_t index, std::string_view start);
+
+ private:
+  /// Only `size_in_memory` bytes of it may be touched.
+  std::array<std::uintptr_t, 4> words_;
+};
+
+}  // namespace tallygrind::runtime

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+/// Reads the few structures of Catch2 that we need. Each has been the same throughout 2.13, and
+/// throughout 3.
+namespace tallygrind::catch2 {
+
+bool is_version_2();
+
+/// Of a TestCaseInfo or a SectionInfo.
+std::string_view name_of(const void* info);
+/// Reports each tag of a TestCaseInfo.
+void note_tags(const void* info);
+/// Of a SectionStats.
+std::uint64_t failed_assertions(const void* stats);
+/// From the arguments of benchmarkPreparing.
+std::string_view benchmark_name(const void* first, std::size_t second);
+
+/// Makes Catch2's own meter show so long a time that it asks for no more iterations.
+void show_long_time(void* meter);
+
+/// For a text that has no NUL after it.
+void note_text(const char* key, std::string_view text);
+
+}  // namespace tallygrind::catch2

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+
+#include "harness/command/images.hpp"
+
+namespace tallygrind::detail {
+
+/// A region's name. The regions without one, or the whole command, have none.
+using RegionName = std::optional<std::string>;
+
+/// Works out from the markers' dumps which region each dump belongs to.
+class RegionBook {
+ public:
+  struct Region {
+    std::int64_t entries = 0;
+    /// Why its count cannot be trusted.
+    std::optional<std::string> failure{};
+  };
+
+  /// Gives the region of each of the image's dumps. A process that was forked within a region
+  /// starts in it.
+  std::vector<RegionName> follow(const Image& image, RegionName open);
+
+  /// In the order in which they were first entered.
+  const std::vector<std::string>& names() const { return names_; }
+  /// Call it when all images have been followed.
+  Region operator[](const RegionName& name) const;
+
+ private:
+  void fail(const RegionName& name, const std::string& reason);
+  void enter(const std::string& name, const RegionName& open, bool is_counting);
+
+  std::vector<std::string> names_;
+  std::map<RegionName, Region> regions_;
+};
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,203 @@
+// Takes a Google Benchmark program over where it calls RunSpecifiedBenchmarks. By then its `main`
+// has read its options, loaded its data and registered its cases, however it does those. We set the
+// library's flags after it, and pick one case by giving it the only name that our filter matches.
+
+#include <alloca.h>
+#include <sys/personality.h>
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "collector/runtime/hooking/foreign_string.hpp"
+#include "collector/runtime/hooking/patching.hpp"
+#include "collector/runtime/job.hpp"
+#include "harness/google_benchmark/preload/loop.hpp"
+#include "harness/google_benchmark/records.hpp"
+
+namespace tallygrind::google_benchmark {
+namespace {
+
+using namespace runtime;
+
+using Run = std::size_t(void* display_reporter, void* file_reporter, const void* filter);
+
+Detour run_detour;
+Detour name_detour;
+Symbol run_function;
+long rounds_begun = 0;
+
+/// Flags that this version lacks are ignored.
+void set_flags(std::initializer_list<const char*> flags) {
+  std::array<const char*, 16> arguments{"benchmark"};
+  std::ranges::copy(flags, arguments.begin() + 1);
+  int count = static_cast<int>(flags.size()) + 1;
+  hooks()
+      .symbol(initialize_key)
+      .as<void(int*, const char**, void*)>()(&count, arguments.data(), nullptr);
+}
+
+/// Version 1.7 frees its default reporter twice if it is used twice, so we bring our own.
+class Reporter {
+ public:
+  explicit Reporter(void** slots) {
+    hooks().symbol(new_reporter_key).as<void(void*)>()(static_cast<void*>(words_.data()));
+    words_[0] = static_cast<void*>(slots);
+  }
+
+  static Reporter silent() {
+    static std::array<void*, 16> slots;
+    slots.fill(reinterpret_cast<void*>(+[] { return true; }));
+    return Reporter(slots.data());
+  }
+
+ private:
+  std::array<void*, 32> words_{};
+};
+
+/// A BenchmarkName is the family's name, the arguments, and options, of which the threads are last.
+/// Version 1.7 added one, and made it eight strings.
+std::size_t parts_in(const void* name) { return ForeignString::is_at(name, 7, "threads:") ? 8 : 7; }
+
+ForeignString note_name(const void* name) {
+  for (std::size_t i = 0; i < parts_in(name); ++i) {
+    const std::string_view part = ForeignString::text_at(name, i);
+    if (i == 0) note(family_key, part.data());
+    if (i != 0 && !part.empty()) note(i == 1 ? arguments_key : option_key, part.data());
+  }
+  return name_detour.call_original<ForeignString>(name);
+}
+
+std::string_view wanted_name;
+/// How often the library has asked for that name, and when to give the one that it looks for.
+long times_asked = 0;
+long time_to_match = -1;
+
+bool is_wanted(const void* name) {
+  std::string_view rest = wanted_name;
+  for (std::size_t i = 0; i < parts_in(name); ++i) {
+    const std::string_view part = ForeignString::text_at(name, i);
+    if (part.empty()) continue;
+    if (rest.size() != wanted_name.size()) {
+      if (!rest.starts_with('/')) return false;
+      rest.remove_prefix(1);
+    }
+    if (!rest.starts_with(part)) return false;
+    rest.remove_prefix(part.size());
+  }
+  return rest.empty();
+}
+
+ForeignString match_wanted(const void* name) {
+  return ForeignString(is_wanted(name) && times_asked++ == time_to_match ? '=' : '\0');
+}
+
+constexpr std::uintptr_t stack_period = std::uintptr_t{1} << 16U;
+
+[[gnu::noinline]] std::size_t frame_address(void* /*unused*/, void* /*unused*/,
+                                            const void* /*unused*/) {
+  return reinterpret_cast<std::size_t>(__builtin_frame_address(0));
+}
+
+[[gnu::noinline]] std::size_t call_lower(std::size_t bytes, Run* run) {
+  Reporter reporter = Reporter::silent();
+  const ForeignString filter('=');
+  void* const gap = alloca(bytes + 16);
+  __asm__ __volatile__("" : "+r"(run));
+  const std::size_t result = run(&reporter, nullptr, &filter);
+  __asm__ __volatile__("" : : "r"(gap));
+  return result;
+}
+
+/// Runs the wanted case, if there is one. Alignment changes counts, so its stack is aligned as if
+/// the library had been entered in place of the hook whose frame is at `frame`.
+bool run_wanted(std::uintptr_t frame, long match) {
+  times_asked = 0;
+  time_to_match = match;
+  return call_lower((call_lower(0, frame_address) - frame) % stack_period,
+                    run_function.as<Run>()) != 0;
+}
+
+[[noreturn]] void measure(std::uintptr_t frame) {
+  // The library would run each case once more for each of these.
+  hooks().for_each_symbol(register_manager_key,
+                          [](Symbol function) { function.as<void(void*)>()(nullptr); });
+  set_flags({"--benchmark_filter==", "--benchmark_list_tests=false", "--benchmark_dry_run=false",
+             "--benchmark_min_time=0", "--benchmark_min_warmup_time=0", "--benchmark_repetitions=2",
+             "--benchmark_out=", "--benchmark_out_format=json",
+             "--benchmark_perf_counters=", "--benchmark_report_aggregates_only=false",
+             "--benchmark_enable_random_interleaving=false"});
+  name_detour.install(hooks().symbol(name_text_key), reinterpret_cast<void*>(match_wanted));
+  // Valgrind translates this now, and not again in each forked case.
+  hooks().for_each_symbol(describe_machine_key, [](Symbol function) { function.as<void()>()(); });
+  run_wanted(frame, -1);
+
+  const Directions choice = await_choice();
+  wanted_name = choice.text(name_key);
+  long match = 0;
+  if (const long twin = choice.number(twin_key); twin != 0) {
+    run_wanted(frame, -1);  // Some versions ask twice for a name that does not match.
+    match = twin * (times_asked / choice.number(twins_key));
+  }
+  const bool is_timing = plan().mode == protocol::Mode::time;
+  if (is_timing) {
+    set_flags({choice.text(min_time_key), choice.text(repetitions_key), choice.text(report_key)});
+    note(protocol::stage_key, protocol::stage_statement);
+  } else {
+    count_coming_runs();
+  }
+  // With Repetitions(1), one call is only the warm-up.
+  for (int call = 0; call < 2; ++call) {
+    if (!run_wanted(frame, match)) {
+      fail(
+          "the program did not register this case again. Under Valgrind the CPU has fewer "
+          "features, such as no AVX-512.");
+    }
+    if (is_timing) finish();
+    finish_if_counted();
+  }
+  fail(
+      "the case returned without running its timed loop to the end, or -flto has inlined that part "
+      "of the library.");
+}
+
+std::size_t list(const void* filter) {
+  const bool notes = plan().mode == protocol::Mode::list;
+  set_flags({"--benchmark_list_tests=true", "--benchmark_out=/dev/null"});
+  if (notes) {
+    note(round_key, "");
+    name_detour.install(hooks().symbol(name_text_key), reinterpret_cast<void*>(note_name));
+  }
+  Reporter console(slots_of(hooks().symbol(console_table_key)));
+  const std::size_t count = run_function.as<Run>()(&console, nullptr, filter);
+  if (notes) {
+    name_detour.toggle();
+    note(listed_key, count);
+  }
+  return count;
+}
+
+std::size_t take_round(void* display_reporter, void* file_reporter, const void* filter) {
+  run_detour.toggle();
+  if (rounds_begun++ == hooks().number(round_key) && plan().mode != protocol::Mode::list) {
+    measure(reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
+  }
+  std::size_t count = list(filter);
+  if (hooks().number(runs_rounds_key) != 0) {
+    set_flags({"--benchmark_list_tests=false", "--benchmark_min_time=0"});
+    count = run_function.as<Run>()(display_reporter, file_reporter, filter);
+  }
+  run_detour.toggle();
+  return count;
+}
+
+}  // namespace
+
+extern "C" void tallygrind_hook_google_benchmark() {
+  // From 1.9.3 the program starts itself again unless this is set. It acts only on later programs.
+  ::personality(static_cast<unsigned long>(::personality(0xffffffff)) | ADDR_NO_RANDOMIZE);
+  run_function =
+      hooks().symbol(hooks().text(run_key) != nullptr ? run_key : run_without_filter_key);
+  run_detour.install(run_function, reinterpret_cast<void*>(take_round));
+}
+
+}  // namespace tallygrind::google_benchmark

@@ -1,0 +1,37 @@
+#pragma once
+
+/// The keys by which the workload and its preloaded hooks speak to each other.
+namespace tallygrind::google_benchmark {
+
+// Symbols of the library.
+inline constexpr const char* run_key = "run";
+inline constexpr const char* run_without_filter_key = "run_without_filter";  // Before 1.6.1.
+inline constexpr const char* initialize_key = "initialize";
+inline constexpr const char* name_text_key = "name_text";
+inline constexpr const char* new_reporter_key = "new_reporter";
+inline constexpr const char* console_table_key = "console_table";
+inline constexpr const char* register_manager_key = "register_manager";
+inline constexpr const char* describe_machine_key = "describe_machine";
+
+/// A round is one call of RunSpecifiedBenchmarks. This says which has the case, from 0.
+inline constexpr const char* round_key = "round";
+/// The other rounds run, and are not only listed.
+inline constexpr const char* runs_rounds_key = "runs_rounds";
+
+// The choice. Of the cases that have this name in their round, it is the `twin_key`-th.
+inline constexpr const char* name_key = "name";
+inline constexpr const char* twin_key = "twin";
+inline constexpr const char* twins_key = "twins";
+/// Flags of the library, for timing.
+inline constexpr const char* min_time_key = "min_time";
+inline constexpr const char* repetitions_key = "repetitions";
+inline constexpr const char* report_key = "report";
+
+// In a listing, `round_key` begins a round. Each name that the library asks for is a `family_key`,
+// perhaps an `arguments_key`, and any `option_key`. The last `listed_key` of them are its cases.
+inline constexpr const char* family_key = "family";
+inline constexpr const char* arguments_key = "arguments";
+inline constexpr const char* option_key = "option";
+inline constexpr const char* listed_key = "listed";
+
+}  // namespace tallygrind::google_benchmark
