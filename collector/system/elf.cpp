@@ -54,8 +54,16 @@ std::string_view ElfFile::section(std::string_view name) const {
   return found.empty() ? "" : found[0].bytes();
 }
 
+bool ElfFile::has_symbol(std::initializer_list<std::string_view> starts) const {
+  const auto has_start = [&](std::string_view name) {
+    return std::ranges::any_of(starts,
+                               [&](std::string_view start) { return name.starts_with(start); });
+  };
+  return !symbols(has_start).empty();
+}
+
 std::vector<ElfFile::Symbol> ElfFile::symbols(
-    std::initializer_list<std::string_view> starts) const {
+    const std::function<bool(std::string_view)>& is_wanted) const {
   const auto is_table = [](const GElf_Shdr& header) {
     return header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM;
   };
@@ -64,9 +72,9 @@ std::vector<ElfFile::Symbol> ElfFile::symbols(
     GElf_Sym symbol{};
     for (int i = 0; gelf_getsym(table.data, i, &symbol) != nullptr; ++i) {
       const std::string_view name = string_at(elf_.get(), table.header.sh_link, symbol.st_name);
-      const auto begins = [&](std::string_view start) { return name.starts_with(start); };
-      if (std::ranges::any_of(starts, begins)) {
-        found.push_back({name, symbol.st_value, symbol.st_size, symbol.st_shndx != SHN_UNDEF});
+      if (is_wanted(name)) {
+        found.push_back({name, symbol.st_value, symbol.st_size, symbol.st_shndx != SHN_UNDEF,
+                         GELF_ST_TYPE(symbol.st_info) == STT_FUNC});
       }
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <tallygrind/info.hpp>
 
@@ -21,13 +22,13 @@ class ElfFile {
     std::uint64_t address = 0;
     std::uint64_t size = 0;
     bool is_defined = false;
+    bool is_function = false;
   };
 
-  /// Those that it defines or needs, and whose names have one of these starts.
-  std::vector<Symbol> symbols(std::initializer_list<std::string_view> starts) const;
-  bool has_symbol(std::initializer_list<std::string_view> starts) const {
-    return !symbols(starts).empty();
-  }
+  /// Of those that it defines or needs.
+  std::vector<Symbol> symbols(const std::function<bool(std::string_view)>& is_wanted) const;
+  /// Whether the name of one has any of these starts.
+  bool has_symbol(std::initializer_list<std::string_view> starts) const;
   /// Whether it names a library to load whose name has this start.
   bool needs_library(std::string_view start) const;
   /// The program that loads its libraries. A static one has none.

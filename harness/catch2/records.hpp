@@ -17,6 +17,7 @@ inline constexpr const char* section_starting_key = "section_starting";
 inline constexpr const char* section_ended_key = "section_ended";
 inline constexpr const char* assertion_ended_key = "assertion_ended";
 inline constexpr const char* benchmark_preparing_key = "benchmark_preparing";
+inline constexpr const char* benchmark_failed_key = "benchmark_failed";
 /// Only version 2 has this, and its structures differ.
 inline constexpr const char* test_groups_key = "test_groups";
 inline constexpr const char* clock_estimate_key = "clock_estimate";
@@ -38,6 +39,7 @@ inline constexpr const char* section_end_key = "section_end";  // With its faile
 inline constexpr const char* benchmark_key = "benchmark";
 inline constexpr const char* reached_key = "reached";      // The address of a benchmark's table.
 inline constexpr const char* assertion_key = "assertion";  // What Catch2 printed for it.
+inline constexpr const char* thrown_key = "thrown";        // By the chosen benchmark.
 inline constexpr const char* test_end_key = "test_end";
 /// The wait status of a test case that ended its process.
 inline constexpr const char* death_key = "death";

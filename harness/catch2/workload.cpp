@@ -13,7 +13,7 @@ namespace {
 
 using namespace catch2;
 
-constexpr std::array<Hook, 8> needed_hooks{
+constexpr std::array<Hook, 9> needed_hooks{
     {{console_table_key, "_ZTVN5Catch15ConsoleReporterE"},
      {xml_table_key, "_ZTVN5Catch11XmlReporterE"},
      {test_starting_key, "_ZN5Catch11XmlReporter16testCaseStartingE*"},
@@ -21,6 +21,7 @@ constexpr std::array<Hook, 8> needed_hooks{
      {section_starting_key, "_ZN5Catch15ConsoleReporter15sectionStartingE*"},
      {section_ended_key, "_ZN5Catch15ConsoleReporter12sectionEndedE*"},
      {assertion_ended_key, "_ZN5Catch15ConsoleReporter14assertionEndedE*"},
+     {benchmark_failed_key, "_ZN5Catch15ConsoleReporter15benchmarkFailedE*"},
      {benchmark_preparing_key, "_ZN5Catch15ConsoleReporter18benchmarkPreparingE*"}}};
 
 constexpr std::array<Hook, 15> other_hooks{
@@ -121,6 +122,10 @@ class Catch2 final : public HookedProgram {
                                      std::size_t place) {
     const std::vector<Pass> passes = passes_in(status);
     if (!passes.empty() && passes[0].failure) throw Error(*passes[0].failure);
+    // Version 2 does not take that for a failed assertion.
+    if (const std::vector<std::string> thrown = status.all(thrown_key); !thrown.empty()) {
+      throw Error("the benchmark threw an exception: " + thrown[0]);
+    }
     const bool was_reached = !passes.empty() && place < passes[0].benchmarks.size();
     if (was_reached ? passes[0].benchmarks[place] != name : !status.all(test_end_key).empty()) {
       throw Error(

@@ -80,12 +80,10 @@ class OwnClock final : public Clock {
     const Scratch scratch;
     const std::filesystem::path report = scratch.path() / "report.json";
     Job job = job_;
-    job.choice.insert(
-        job.choice.end(),
-        {{min_time_key, fmt::format("--benchmark_min_time={:f}",
-                                    sampling_.min_run_time / static_cast<double>(samples))},
-         {repetitions_key, fmt::format("--benchmark_repetitions={}", samples)},
-         {report_key, "--benchmark_out=" + report.string()}});
+    const double least_ns = 1e9 * sampling_.min_run_time / static_cast<double>(samples);
+    job.choice.insert(job.choice.end(), {{min_time_key, fmt::format("{:.0f}e-9s", least_ns)},
+                                         {repetitions_key, std::to_string(samples)},
+                                         {report_key, report}});
     Child(std::move(job), conditions_).finish();
     add_samples(time, read_if_present(report));
   }

@@ -64,28 +64,23 @@ std::vector<std::pair<std::string, std::string>> Instance::parameters() const {
 
 std::vector<Instance> instances_in(const ChildStatus& listing) {
   std::vector<Instance> instances;
-  std::vector<Instance> asked;
   int round = -1;
+  std::size_t filtered = 0;
   for (const auto& [key, value] : listing.records()) {
     if (key == round_key) ++round;
-    if (key == family_key) asked.push_back({.family = value, .round = round});
-    if (key == arguments_key) asked.back().arguments = value;
-    if (key == option_key) asked.back().options.push_back(value);
-    if (key != listed_key) continue;
-    const std::int64_t count = parse_integer(value).value_or(0);
-    // It asks once to filter and once to list.
-    if (std::ssize(asked) < 2 * count) {
-      throw Error(
-          "the names of the cases cannot be read, because -flto has inlined Google Benchmark into "
-          "the program. Build that library without -flto.");
-    }
-    asked.erase(asked.begin(), asked.end() - count);
-    std::map<std::string, int> twins;
-    for (Instance& instance : asked) instance.twin = twins[instance.name()]++;
-    for (Instance& instance : asked) instance.twins = twins[instance.name()];
-    instances.insert(instances.end(), asked.begin(), asked.end());
-    asked.clear();
+    if (key == filtered_key) ++filtered;
+    if (key == family_key) instances.push_back({.family = value, .round = round});
+    if (key == arguments_key) instances.back().arguments = value;
+    if (key == option_key) instances.back().options.push_back(value);
   }
+  if (filtered < instances.size()) {
+    throw Error(
+        "the cases cannot be chosen, because -flto has inlined Google Benchmark into the program. "
+        "Build that library without -flto.");
+  }
+  std::map<std::pair<int, std::string>, int> twins;
+  for (Instance& instance : instances) instance.twin = twins[{instance.round, instance.name()}]++;
+  for (Instance& instance : instances) instance.twins = twins[{instance.round, instance.name()}];
   return instances;
 }
 

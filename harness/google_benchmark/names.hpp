@@ -1,10 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <tallygrind/info.hpp>
 
 #include "collector/child/status.hpp"
-
-#include <optional>
 
 namespace tallygrind::google_benchmark {
 
@@ -28,7 +27,7 @@ struct Instance {
   std::vector<std::pair<std::string, std::string>> parameters() const;
 };
 
-/// The cases of every round that was listed to its end.
+/// The cases of every round that was listed.
 std::vector<Instance> instances_in(const detail::ChildStatus& listing);
 
 }  // namespace tallygrind::google_benchmark

@@ -6,6 +6,7 @@
 #include "harness/google_benchmark/names.hpp"
 #include "harness/google_benchmark/records.hpp"
 #include "harness/workloads/hooked.hpp"
+#include "stats/profile/symbols.hpp"
 #include "stats/result/conditions.hpp"
 #include "stats/text/strings.hpp"
 
@@ -14,24 +15,47 @@ namespace {
 
 using namespace google_benchmark;
 
-constexpr std::array<Hook, 10> hooks{
+// The flags have moved between namespaces.
+constexpr auto hooks = std::to_array<Hook>(
     {{run_key, "_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterES1_?*"},
      {run_without_filter_key, "_ZN9benchmark22RunSpecifiedBenchmarksEPNS_17BenchmarkReporterES1_"},
-     {initialize_key, "_ZN9benchmark10InitializeEPiPPc*"},
+     {main_key, "main"},
      {name_text_key, "_ZNK9benchmark13BenchmarkName3str*"},
      {new_reporter_key, "_ZN9benchmark17BenchmarkReporterC2Ev"},
      {console_table_key, "_ZTVN9benchmark15ConsoleReporterE"},
      {register_manager_key, "_ZN9benchmark21RegisterMemoryManagerE*"},
      {register_manager_key, "_ZN9benchmark23RegisterProfilerManagerE*"},
+     {manager_key, "_ZN9benchmark8internal14memory_managerE"},
+     {manager_key, "_ZN9benchmark8internal16profiler_managerE"},
      {describe_machine_key, "_ZN9benchmark7CPUInfo3GetEv"},
-     {describe_machine_key, "_ZN9benchmark10SystemInfo3GetEv"}}};
+     {describe_machine_key, "_ZN9benchmark10SystemInfo3GetEv"},
+     {parse_time_key, "_ZN9benchmark8internal17ParseBenchMinTimeE*"},
+     {list_key, "*FLAGS_benchmark_list_tests*", true},
+     {filter_key, "*22FLAGS_benchmark_filter*", true},
+     {extra_key, "*FLAGS_benchmark_dry_run*", true},
+     {extra_key, "*FLAGS_benchmark_report_aggregates_only*", true},
+     {extra_key, "*FLAGS_benchmark_enable_random_interleaving*", true},
+     {warm_up_key, "*FLAGS_benchmark_min_warmup_time*", true},
+     {perf_counters_key, "*FLAGS_benchmark_perf_counters*", true},
+     {report_format_key, "*FLAGS_benchmark_out_format*", true},
+     {min_time_key, "*FLAGS_benchmark_min_time*", true},
+     {repetitions_key, "*FLAGS_benchmark_repetitions*", true},
+     {report_key, "*19FLAGS_benchmark_out*", true},
+     {report_key, "FLAGS_benchmark_out", true},
+     {filter_key, "FLAGS_benchmark_filter", true}});
+
+bool reads_clock(const Profile& profile) {
+  return std::ranges::any_of(profile.functions, [](const Profile::Function& function) {
+    return standard_name(function.name) == "clock_gettime";
+  });
+}
 
 class GoogleBenchmark final : public HookedProgram {
  public:
   explicit GoogleBenchmark(Program program) : HookedProgram(std::move(program)) {}
 
   std::vector<Case> list(const Conditions& conditions) override {
-    find_hooks("tallygrind_hook_google_benchmark", "9benchmark", hooks, conditions);
+    find_hooks("tallygrind_hook_google_benchmark", "benchmark", hooks, conditions);
     require_hooks();
     Info shared = list_instances(conditions);
     shared.threads = conditions.threads;
@@ -71,6 +95,10 @@ class GoogleBenchmark final : public HookedProgram {
           WarningCode::manual_time,
           "With UseManualTime the whole loop is counted, not only the part that the case times. "
           "Put the rest between PauseTiming and ResumeTiming to leave it out.");
+    } else if (starts_at_main_ && reads_clock(repeat.stats.profile)) {
+      throw Error(
+          "the loop reads the clock, as it would if -flto had inlined PauseTiming, so paused work "
+          "may have been counted. Build Google Benchmark without -flto.");
     }
     return repeat;
   }
@@ -82,12 +110,13 @@ class GoogleBenchmark final : public HookedProgram {
   }
 
  private:
-  void require_hooks() const {
-    const auto is_found = [&](const char* key) { return found(key) != 0; };
-    if (std::ranges::any_of(std::array{run_key, run_without_filter_key}, is_found) &&
-        std::ranges::all_of(
-            std::array{initialize_key, name_text_key, new_reporter_key, console_table_key},
-            is_found))
+  void require_hooks() {
+    const auto has = [&](const char* key) { return found(key) != 0; };
+    starts_at_main_ = !(has(run_key) || has(run_without_filter_key)) || !has(new_reporter_key) ||
+                      !has(console_table_key);
+    if (std::ranges::all_of(std::array{name_text_key, list_key, filter_key, repetitions_key},
+                            has) &&
+        (has(main_key) || !starts_at_main_))
       return;
     throw Error(fmt::format(
         "{} lacks symbols of Google Benchmark that tallygrind needs. If that library is linked in, "
@@ -97,6 +126,7 @@ class GoogleBenchmark final : public HookedProgram {
 
   void hook_round(Job& job, int round) const {
     hook(job);
+    job.hooks.emplace_back(starts_at_main_key, starts_at_main_ ? "1" : "0");
     job.hooks.emplace_back(round_key, std::to_string(round));
     job.hooks.emplace_back(runs_rounds_key, runs_rounds_ ? "1" : "0");
   }
@@ -110,7 +140,7 @@ class GoogleBenchmark final : public HookedProgram {
     };
     Listing listing = run_main();
     const std::string name = program().path.filename();
-    if (listing.status.all(listed_key).empty()) {
+    if (listing.status.all(starts_at_main_ ? filtered_key : round_key).empty()) {
       throw Error(fmt::format("{} {} before it called benchmark::RunSpecifiedBenchmarks. It gets "
                               "only the arguments "
                               "and variables that are passed to it.{}",
@@ -119,7 +149,7 @@ class GoogleBenchmark final : public HookedProgram {
                   {"arguments", "env"});
     }
     // It may need the results of one round to go on to the next.
-    runs_rounds_ = !listing.outcome.succeeded();
+    runs_rounds_ = !listing.outcome.succeeded() && !starts_at_main_;
     if (runs_rounds_) listing = run_main();
     instances_ = instances_in(listing.status);
     Info info;
@@ -133,6 +163,7 @@ class GoogleBenchmark final : public HookedProgram {
   }
 
   std::vector<Instance> instances_;
+  bool starts_at_main_ = false;
   bool runs_rounds_ = false;
 };
 

@@ -75,16 +75,16 @@ void HookedProgram::find_hooks(const char* installer, std::string_view scope,
   for (const Library& file : files) {
     files_.insert(file.path);
     const ElfFile elf(file.path);
-    const auto within = [&](const char* start) { return fmt::format("{}{}", start, scope); };
-    const std::vector<ElfFile::Symbol> symbols =
-        elf.symbols({within("_ZN"), within("_ZNK"), within("_ZTVN"), within("_ZZN")});
+    const std::vector<ElfFile::Symbol> symbols = elf.symbols([&](std::string_view name) {
+      return contains(name, scope) || (name == "main" && file.name.empty());
+    });
     if (strings == protocol::Strings::libstdcxx_before_cxx11) strings = strings_of(symbols);
     std::set<std::pair<const char*, std::uint64_t>> seen;  // A file has two tables of symbols.
     for (const ElfFile::Symbol& symbol : symbols) {
       const std::optional<std::string_view> name = whole_symbol(symbol.name);
       for (const Hook& hook : hooks) {
-        if (symbol.is_defined && name && glob_match(hook.glob, *name) &&
-            seen.emplace(hook.key, symbol.address).second) {
+        if (symbol.is_defined && name && !(hook.is_variable && symbol.is_function) &&
+            glob_match(hook.glob, *name) && seen.emplace(hook.key, symbol.address).second) {
           hooks_.emplace_back(hook.key,
                               fmt::format("{} {} {}", symbol.address, symbol.size, file.name));
         }

@@ -13,6 +13,8 @@ struct Hook {
   const char* key;
   /// For its mangled name.
   std::string_view glob;
+  /// A function may have a variable's name within its own.
+  bool is_variable = false;
 };
 
 /// A program that was built for another harness, which our preloaded library takes over.
@@ -34,8 +36,8 @@ class HookedProgram : public Workload {
 
   explicit HookedProgram(Program program) : program_(std::move(program)) {}
 
-  /// Looks through the program and its libraries, without running them. `scope` is the harness's
-  /// namespace as it is mangled. Throws if the program is static.
+  /// Looks through the program and its libraries, without running them. All the symbols but `main`
+  /// have `scope` in their names. Throws if the program is static.
   void find_hooks(const char* installer, std::string_view scope, std::span<const Hook> hooks,
                   const Conditions& conditions);
   /// How many symbols were found for a key.

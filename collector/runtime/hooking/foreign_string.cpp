@@ -1,9 +1,11 @@
 #include "collector/runtime/hooking/foreign_string.hpp"
 
 #include <climits>
+#include <cstdlib>
 
 #include "collector/protocol.hpp"
 #include "collector/runtime/hooking/directions.hpp"
+#include "collector/runtime/job.hpp"
 
 namespace tallygrind::runtime {
 namespace {
@@ -17,23 +19,31 @@ struct SharedText {
   std::size_t size;
   std::size_t capacity;
   long other_owners;
-  std::array<char, 2> text;
 };
 
 }  // namespace
 
-// NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init)
-ForeignString::ForeignString(char only) {
-  const std::uintptr_t size = only == '\0' ? 0 : 1;
-  const auto character = static_cast<std::uintptr_t>(static_cast<unsigned char>(only));
-  if (layout() == Strings::libstdcxx) {
-    words_ = {reinterpret_cast<std::uintptr_t>(&words_[2]), size, character, 0};
+void ForeignString::make_at(void* place, const char* text) {
+  constexpr std::size_t longest_in_place = 15;
+  const std::size_t size = std::strlen(text);
+  const auto address = reinterpret_cast<std::uintptr_t>(text);
+  auto* const words = static_cast<std::uintptr_t*>(place);
+  if (layout() == Strings::libstdcxx_before_cxx11) {
+    auto* const shared = static_cast<SharedText*>(std::malloc(sizeof(SharedText) + size + 1));
+    if (shared == nullptr) fail("out of memory");
+    *shared = {size, size, INT_MAX / 2};
+    *static_cast<void**>(place) = std::memcpy(shared + 1, text, size + 1);
+  } else if (size > longest_in_place) {
+    const std::array<std::uintptr_t, 3> held = layout() == Strings::libcxx
+                                                   ? std::array{(size + 2) | 1U, size, address}
+                                                   : std::array{address, size, size};
+    std::memcpy(place, held.data(), sizeof held);
   } else if (layout() == Strings::libcxx) {
-    words_[0] = size << 1U | character << 8U;
+    *static_cast<unsigned char*>(place) = static_cast<unsigned char>(size << 1U);
+    std::memcpy(static_cast<char*>(place) + 1, text, size + 1);
   } else {
-    static std::array<SharedText, 2> texts;
-    texts[size] = {size, size, INT_MAX / 2, {only}};
-    words_[0] = reinterpret_cast<std::uintptr_t>(texts[size].text.data());
+    words[0] = reinterpret_cast<std::uintptr_t>(std::memcpy(words + 2, text, size + 1));
+    words[1] = size;
   }
 }
 

@@ -49,6 +49,10 @@ bool fork_for_test() {
   return false;
 }
 
+bool is_at_chosen_benchmark() {
+  return !is_listing() && is_reporting() && benchmarks_seen == choice.number(place_key) + 1;
+}
+
 }  // namespace
 
 bool is_reporting() {
@@ -106,6 +110,10 @@ void on_benchmark_named(std::string_view name) {
   if (is_reporting()) note_text(benchmark_key, name);
 }
 
+void on_benchmark_failed(std::string_view message) {
+  if (is_at_chosen_benchmark()) note_text(thrown_key, message);
+}
+
 void on_benchmark_called(Body body, void* own_meter) {
   if (!has_begun) {
     fail(
@@ -114,7 +122,7 @@ void on_benchmark_called(Body body, void* own_meter) {
   }
   if (std::exchange(awaits_first_call, false)) {
     if (is_listing()) note(reached_key, *static_cast<const std::uintptr_t*>(body.object));
-    if (!is_listing() && is_reporting() && benchmarks_seen == choice.number(place_key) + 1) {
+    if (is_at_chosen_benchmark()) {
       measure(body);
       has_measured = true;
     } else {

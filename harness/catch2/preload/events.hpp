@@ -15,6 +15,7 @@ bool on_pass_starting();
 void on_section_starting(std::string_view name);
 void on_section_ended(std::uint64_t failed_assertions);
 void on_benchmark_named(std::string_view name);
+void on_benchmark_failed(std::string_view message);
 /// Catch2 calls a benchmark several times.
 void on_benchmark_called(Body body, void* own_meter);
 /// Whether the collector wants to hear of assertions now.

@@ -106,7 +106,11 @@ void section_ended(const void* stats, std::size_t /*unused*/) {
   on_section_ended(failed_assertions(stats));
 }
 void benchmark_preparing(const void* first, std::size_t second) {
-  on_benchmark_named(benchmark_name(first, second));
+  on_benchmark_named(text_argument(first, second));
+}
+
+void benchmark_failed(const void* first, std::size_t second) {
+  on_benchmark_failed(text_argument(first, second));
 }
 
 void hook_invokers() {
@@ -157,6 +161,7 @@ extern "C" void tallygrind_hook_catch2() {
   hook_reporter<Before<section_starting>>(section_starting_key);
   hook_reporter<Before<section_ended>>(section_ended_key);
   hook_reporter<Before<benchmark_preparing>>(benchmark_preparing_key);
+  hook_reporter<Before<benchmark_failed>>(benchmark_failed_key);
   hook_reporter<CapturedAssertion>(assertion_ended_key);
   hook_invokers();
   hooks().for_each_symbol(benchmark_table_key, [](Symbol table) {

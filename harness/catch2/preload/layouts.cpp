@@ -64,7 +64,7 @@ std::uint64_t failed_assertions(const void* stats) {
                         : member_after<std::uint64_t>(stats, 1, 3);
 }
 
-std::string_view benchmark_name(const void* first, std::size_t second) {
+std::string_view text_argument(const void* first, std::size_t second) {
   if (is_version_2()) return ForeignString::text_at(first);
   return {static_cast<const char*>(first), second};
 }

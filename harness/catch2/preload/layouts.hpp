@@ -15,8 +15,8 @@ std::string_view name_of(const void* info);
 void note_tags(const void* info);
 /// Of a SectionStats.
 std::uint64_t failed_assertions(const void* stats);
-/// From the arguments of benchmarkPreparing.
-std::string_view benchmark_name(const void* first, std::size_t second);
+/// From the arguments of benchmarkPreparing or benchmarkFailed.
+std::string_view text_argument(const void* first, std::size_t second);
 
 /// Makes Catch2's own meter show so long a time that it asks for no more iterations.
 void show_long_time(void* meter);

@@ -5,12 +5,12 @@
 #include <alloca.h>
 #include <sys/personality.h>
 
-#include <algorithm>
-#include <initializer_list>
+#include <cstdlib>
 
 #include "collector/runtime/hooking/foreign_string.hpp"
 #include "collector/runtime/hooking/patching.hpp"
 #include "collector/runtime/job.hpp"
+#include "harness/google_benchmark/preload/flags.hpp"
 #include "harness/google_benchmark/preload/loop.hpp"
 #include "harness/google_benchmark/records.hpp"
 
@@ -19,21 +19,29 @@ namespace {
 
 using namespace runtime;
 
-using Run = std::size_t(void* display_reporter, void* file_reporter, const void* filter);
+/// RunSpecifiedBenchmarks takes two reporters and a filter; `main` also takes three arguments.
+using Run = std::size_t(void*, void*, const void*);
+struct Arguments {
+  void* first;
+  void* second;
+  const void* third;
+};
 
 Detour run_detour;
 Detour name_detour;
 Symbol run_function;
 long rounds_begun = 0;
+/// Of the round that is going on.
+Arguments given;
+std::uintptr_t round_frame = 0;
 
-/// Flags that this version lacks are ignored.
-void set_flags(std::initializer_list<const char*> flags) {
-  std::array<const char*, 16> arguments{"benchmark"};
-  std::ranges::copy(flags, arguments.begin() + 1);
-  int count = static_cast<int>(flags.size()) + 1;
-  hooks()
-      .symbol(initialize_key)
-      .as<void(int*, const char**, void*)>()(&count, arguments.data(), nullptr);
+bool starts_at_main() { return hooks().number(starts_at_main_key) != 0; }
+
+/// The library builds each case on the stack to try its name, and keeps those that match elsewhere.
+[[gnu::noinline]] bool is_being_filtered(const void* name) {
+  const auto address = reinterpret_cast<std::uintptr_t>(name);
+  return address > reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) &&
+         address < round_frame;
 }
 
 /// Version 1.7 frees its default reporter twice if it is used twice, so we bring our own.
@@ -59,7 +67,9 @@ class Reporter {
 std::size_t parts_in(const void* name) { return ForeignString::is_at(name, 7, "threads:") ? 8 : 7; }
 
 ForeignString note_name(const void* name) {
-  for (std::size_t i = 0; i < parts_in(name); ++i) {
+  const bool is_filtered = is_being_filtered(name);
+  if (is_filtered) note(filtered_key, "");
+  for (std::size_t i = 0; i < parts_in(name) && !is_filtered; ++i) {
     const std::string_view part = ForeignString::text_at(name, i);
     if (i == 0) note(family_key, part.data());
     if (i != 0 && !part.empty()) note(i == 1 ? arguments_key : option_key, part.data());
@@ -88,7 +98,17 @@ bool is_wanted(const void* name) {
 }
 
 ForeignString match_wanted(const void* name) {
-  return ForeignString(is_wanted(name) && times_asked++ == time_to_match ? '=' : '\0');
+  if (!is_wanted(name)) {
+    if (!is_being_filtered(name)) {
+      fail(
+          "the program's own filter keeps tallygrind from choosing a case. Leave it out, or build "
+          "Google Benchmark without -flto.");
+    }
+    return ForeignString("");
+  }
+  if (times_asked++ != time_to_match) return ForeignString("");
+  if (plan().mode != protocol::Mode::time) count_coming_runs();
+  return ForeignString(matching_name);
 }
 
 constexpr std::uintptr_t stack_period = std::uintptr_t{1} << 16U;
@@ -98,56 +118,66 @@ constexpr std::uintptr_t stack_period = std::uintptr_t{1} << 16U;
   return reinterpret_cast<std::size_t>(__builtin_frame_address(0));
 }
 
-[[gnu::noinline]] std::size_t call_lower(std::size_t bytes, Run* run) {
-  Reporter reporter = Reporter::silent();
-  const ForeignString filter('=');
+[[gnu::noinline]] std::size_t call_lower(std::size_t bytes, Run* run, Arguments arguments) {
   void* const gap = alloca(bytes + 16);
   __asm__ __volatile__("" : "+r"(run));
-  const std::size_t result = run(&reporter, nullptr, &filter);
+  const std::size_t result = run(arguments.first, arguments.second, arguments.third);
   __asm__ __volatile__("" : : "r"(gap));
   return result;
 }
 
-/// Runs the wanted case, if there is one. Alignment changes counts, so its stack is aligned as if
-/// the library had been entered in place of the hook whose frame is at `frame`.
-bool run_wanted(std::uintptr_t frame, long match) {
-  times_asked = 0;
-  time_to_match = match;
-  return call_lower((call_lower(0, frame_address) - frame) % stack_period,
-                    run_function.as<Run>()) != 0;
+/// Alignment changes counts, so the stack is aligned as if the library had been entered in place of
+/// our hook.
+void run_aligned(Arguments arguments) {
+  call_lower((call_lower(0, frame_address, arguments) - round_frame) % stack_period,
+             run_function.as<Run>(), arguments);
 }
 
-[[noreturn]] void measure(std::uintptr_t frame) {
-  // The library would run each case once more for each of these.
-  hooks().for_each_symbol(register_manager_key,
-                          [](Symbol function) { function.as<void(void*)>()(nullptr); });
-  set_flags({"--benchmark_filter==", "--benchmark_list_tests=false", "--benchmark_dry_run=false",
-             "--benchmark_min_time=0", "--benchmark_min_warmup_time=0", "--benchmark_repetitions=2",
-             "--benchmark_out=", "--benchmark_out_format=json",
-             "--benchmark_perf_counters=", "--benchmark_report_aggregates_only=false",
-             "--benchmark_enable_random_interleaving=false"});
+/// Runs the wanted case, if there is one.
+bool run_wanted(long match) {
+  times_asked = 0;
+  time_to_match = match;
+  if (starts_at_main()) {
+    run_aligned(given);
+  } else {
+    Reporter reporter = Reporter::silent();
+    const ForeignString filter(matching_name);
+    run_aligned({&reporter, nullptr, &filter});
+  }
+  return times_asked > match;
+}
+
+void finish_if_matched() {
+  if (times_asked > time_to_match) finish();
+}
+
+[[noreturn]] void measure() {
+  run_plainly();
   name_detour.install(hooks().symbol(name_text_key), reinterpret_cast<void*>(match_wanted));
   // Valgrind translates this now, and not again in each forked case.
   hooks().for_each_symbol(describe_machine_key, [](Symbol function) { function.as<void()>()(); });
-  run_wanted(frame, -1);
+  if (!starts_at_main()) run_wanted(-1);
 
   const Directions choice = await_choice();
   wanted_name = choice.text(name_key);
   long match = 0;
   if (const long twin = choice.number(twin_key); twin != 0) {
-    run_wanted(frame, -1);  // Some versions ask twice for a name that does not match.
+    if (starts_at_main())
+      fail("another case has its name. Rename one, or build Google Benchmark without -flto.");
+    run_wanted(-1);  // Some versions ask twice for a name that does not match.
     match = twin * (times_asked / choice.number(twins_key));
   }
   const bool is_timing = plan().mode == protocol::Mode::time;
   if (is_timing) {
-    set_flags({choice.text(min_time_key), choice.text(repetitions_key), choice.text(report_key)});
+    time_with(choice.text(min_time_key), static_cast<int>(choice.number(repetitions_key)),
+              choice.text(report_key));
     note(protocol::stage_key, protocol::stage_statement);
-  } else {
-    count_coming_runs();
   }
+  if (starts_at_main())
+    static_cast<void>(std::atexit(is_timing ? finish_if_matched : finish_if_counted));
   // With Repetitions(1), one call is only the warm-up.
   for (int call = 0; call < 2; ++call) {
-    if (!run_wanted(frame, match)) {
+    if (!run_wanted(match)) {
       fail(
           "the program did not register this case again. Under Valgrind the CPU has fewer "
           "features, such as no AVX-512.");
@@ -160,31 +190,33 @@ bool run_wanted(std::uintptr_t frame, long match) {
       "of the library.");
 }
 
-std::size_t list(const void* filter) {
+std::size_t run_as_given() {
+  return run_function.as<Run>()(given.first, given.second, given.third);
+}
+
+std::size_t list() {
   const bool notes = plan().mode == protocol::Mode::list;
-  set_flags({"--benchmark_list_tests=true", "--benchmark_out=/dev/null"});
+  only_list();
   if (notes) {
     note(round_key, "");
     name_detour.install(hooks().symbol(name_text_key), reinterpret_cast<void*>(note_name));
   }
+  if (starts_at_main()) return run_as_given();
   Reporter console(slots_of(hooks().symbol(console_table_key)));
-  const std::size_t count = run_function.as<Run>()(&console, nullptr, filter);
-  if (notes) {
-    name_detour.toggle();
-    note(listed_key, count);
-  }
+  const std::size_t count = run_function.as<Run>()(&console, nullptr, given.third);
+  if (notes) name_detour.toggle();
   return count;
 }
 
-std::size_t take_round(void* display_reporter, void* file_reporter, const void* filter) {
+std::size_t take_round(void* first, void* second, const void* third) {
+  given = {first, second, third};
+  round_frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   run_detour.toggle();
-  if (rounds_begun++ == hooks().number(round_key) && plan().mode != protocol::Mode::list) {
-    measure(reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)));
-  }
-  std::size_t count = list(filter);
+  if (rounds_begun++ == hooks().number(round_key) && plan().mode != protocol::Mode::list) measure();
+  std::size_t count = list();
   if (hooks().number(runs_rounds_key) != 0) {
-    set_flags({"--benchmark_list_tests=false", "--benchmark_min_time=0"});
-    count = run_function.as<Run>()(display_reporter, file_reporter, filter);
+    run_briefly();
+    count = run_as_given();
   }
   run_detour.toggle();
   return count;
@@ -197,6 +229,7 @@ extern "C" void tallygrind_hook_google_benchmark() {
   ::personality(static_cast<unsigned long>(::personality(0xffffffff)) | ADDR_NO_RANDOMIZE);
   run_function =
       hooks().symbol(hooks().text(run_key) != nullptr ? run_key : run_without_filter_key);
+  if (starts_at_main()) run_function = hooks().symbol(main_key);
   run_detour.install(run_function, reinterpret_cast<void*>(take_round));
 }
 
