@@ -1,8 +1,8 @@
-#include <iostream>
-
 #include "stats/text/words.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/suites.hpp"
+#include <cmath>
+#include <map>
 
 namespace tallygrind::test {
 namespace {
@@ -67,9 +67,10 @@ const std::string source =
     benchmark::RunSpecifiedBenchmarks();
   })cpp";
 
-void build(const Sandbox& sandbox, const Words& flags) {
-  sandbox.write("b.cpp", source);
-  Words words{"g++", "-O2", "-pthread", "b.cpp", "-o", "b"};
+void build(const Sandbox& sandbox, const Words& flags, const std::string& text = source,
+           const std::string& level = "-O2") {
+  sandbox.write("b.cpp", text);
+  Words words{"g++", "-O2", level, "-pthread", "b.cpp", "-o", "b"};
   detail::append(words, flags);
   sandbox.must_run(words);
 }
@@ -105,13 +106,6 @@ TEST_CASE("a Google Benchmark program has only its timed loops counted") {
   check_program(sandbox);
 }
 
-/// `tools/dev extras` fetches these.
-std::filesystem::path prefix_named_by(const char* variable) {
-  const char* const prefix = std::getenv(variable);
-  if (prefix == nullptr) std::cout << "SKIPPED: " << variable << " does not name an installation\n";
-  return prefix == nullptr ? "" : prefix;
-}
-
 TEST_CASE("a program of a current Google Benchmark is counted likewise") {
   const std::filesystem::path prefix = prefix_named_by("TALLYGRIND_TEST_BENCHMARK_CURRENT");
   if (prefix.empty()) return;
@@ -128,7 +122,111 @@ TEST_CASE("Google Benchmark linked in is counted unless it is stripped") {
   build(sandbox, {"-I", prefix / "include", prefix / "lib/libbenchmark.a"});
   check_program(sandbox);
   sandbox.must_run({"strip", "b"});
-  CHECK_THAT(run_suite(sandbox, "b --filter lazy")["lazy"].reason, has("do not strip"));
+  CHECK_THAT(run_suite(sandbox, "b --filter lazy").outcome.log, has("do not strip"));
+}
+
+/// The flags that link one of the installations.
+Words library_flags(bool is_current) {
+  if (!is_current) return {"-lbenchmark"};
+  const std::filesystem::path prefix = prefix_named_by("TALLYGRIND_TEST_BENCHMARK_CURRENT");
+  if (prefix.empty()) return {};
+  return {"-I", prefix / "include", prefix / "lib/libbenchmark.so",
+          "-Wl,-rpath," + (prefix / "lib").string()};
+}
+
+const std::string small_and_large =
+    "#include <benchmark/benchmark.h>\n#include <unistd.h>\n#include <cstdio>\n" + nops_macro + R"(
+  using benchmark::State;
+  void small(State& state) { for (auto _ : state) NOPS(1000); }
+  void large(State& state) { for (auto _ : state) NOPS(3000); }
+)";
+
+TEST_CASE("Google Benchmark cases are counted however the program is optimised") {
+  const Words library = library_flags(GENERATE(false, true));
+  const std::string level = GENERATE("-O0", "-flto");
+  if (library.empty()) return;
+  CAPTURE(level, library);
+  const Sandbox sandbox;
+  build(sandbox, library, small_and_large + "BENCHMARK(small); BENCHMARK(large); BENCHMARK_MAIN();",
+        level);
+  const SuiteOutcome run = run_suite(sandbox, "b -n 11 --warm-up 3");
+  CHECK(run["small"].counts->number == 11);
+  CHECK(run.count("large") - run.count("small") == 2000);
+  CHECK(std::abs(run.count("small") - 1000) < (level == "-O0" ? 40 : 10));
+}
+
+TEST_CASE("a Google Benchmark program may have any main") {
+  const Words library = library_flags(GENERATE(false, true));
+  if (library.empty()) return;
+  CAPTURE(library);
+  const Sandbox sandbox;
+  sandbox.write("b.data", "");
+  sandbox.write_script("benchmark", "touch unrelated");
+  build(sandbox, library, small_and_large + R"(
+    volatile bool is_tracking;
+    struct Manager : benchmark::MemoryManager {
+      void Start() { is_tracking = true; }
+      void Stop(Result&) { is_tracking = false; }
+      void Stop(Result*) { is_tracking = false; }
+    };
+    void tracked(State& state) { for (auto _ : state) { NOPS(1000); if (is_tracking) NOPS(5000); } }
+    struct Silent : benchmark::BenchmarkReporter {
+      bool ReportContext(const Context&) override { return true; }
+      void ReportRuns(const std::vector<Run>&) override {}
+    };
+    int main(int argc, char** argv) {
+      if (argc != 2 || std::string(argv[1]) != "go") return puts("usage: b go");
+      if (access((argv[0] + std::string(".data")).c_str(), R_OK) != 0) return 9;
+      FILE* const starts = fopen("starts", "a");
+      fputs("x", starts);
+      fclose(starts);
+      char filter[] = "--benchmark_filter=-unwanted", repeat[] = "--benchmark_repetitions=3";
+      char* own[] = {argv[0], filter, repeat};
+      int count = 3;
+      benchmark::Initialize(&count, own);
+      Manager manager;
+      benchmark::RegisterMemoryManager(&manager);
+      benchmark::RegisterBenchmark("unwanted", small);
+      benchmark::RegisterBenchmark("twin", small);
+      benchmark::RegisterBenchmark("twin", large);
+      benchmark::RegisterBenchmark("pool", small)->ArgNames({"threads", "iterations"})->Args({4, 9});
+      benchmark::RegisterBenchmark("tracked", tracked);
+      benchmark::RegisterBenchmark("manual", small)->UseManualTime()->Iterations(5);
+      Silent silent;
+      benchmark::RunSpecifiedBenchmarks(&silent);
+      benchmark::ClearRegisteredBenchmarks();
+      benchmark::RegisterBenchmark("later", large);
+      benchmark::RunSpecifiedBenchmarks();
+    })");
+  const SuiteOutcome run = run_suite(sandbox, "b --timeout 60 -- go");
+  const std::map<std::string, double> expected{
+      {"twin", 1000},    {"twin#2", 3000}, {"pool/threads:4/iterations:9", 1000},
+      {"tracked", 1000}, {"later", 3000},  {"manual/iterations:5/manual_time", 1000}};
+  CHECK(run.result.benchmarks.size() == expected.size());
+  for (const auto& [name, count] : expected) {
+    CAPTURE(name);
+    CHECK(std::abs(run.count(name) - count) < 15);
+  }
+  CHECK_THAT(run.outcome.log, has("UseManualTime") && !has("child process"));
+  // Once to list the cases, and once for each round.
+  CHECK(sandbox.read("starts") == "xxx");
+  CHECK_FALSE(std::filesystem::exists(sandbox.path("unrelated")));
+
+  const SuiteOutcome timed = run_suite(
+      sandbox, "b --mode time --min-run-time 0.02 --filter 'twin*' --filter later --exclude later -- go");
+  CHECK(timed.result.benchmarks.size() == 2);
+  CHECK(timed["twin#2"].time.has_value());
+  CHECK_THAT(run_suite(sandbox, "b").outcome.log, has("usage: b go") && has("RunSpecifiedBenchmarks"));
+}
+
+TEST_CASE("a program that is no benchmark is not started") {
+  const Sandbox sandbox;
+  build(sandbox, {}, R"(
+    #include <cstdio>
+    namespace benchmark { __attribute__((noinline)) void run() { fclose(fopen("started", "w")); } }
+    int main() { benchmark::run(); })");
+  CHECK_THAT(run_suite(sandbox, "b --list").outcome.log, has("TALLYGRIND_START_NAMED"));
+  CHECK_FALSE(std::filesystem::exists(sandbox.path("started")));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "stats/text/words.hpp"
 #include "tests/support/locations.hpp"
+#include <cstdlib>
 
 namespace tallygrind::test {
 
@@ -16,6 +17,11 @@ void build_suite(const Sandbox& sandbox, const std::string& name, const std::str
                          source_folder() / "collector/include", name + ".cpp",
                          build_folder() / "harness/libtallygrind_main.a", "-o", name});
   sandbox.must_run(words);
+}
+
+std::filesystem::path prefix_named_by(const char* variable) {
+  const char* const prefix = std::getenv(variable);
+  return skip_if(prefix == nullptr, variable) || prefix == nullptr ? "" : prefix;
 }
 
 const Benchmark& SuiteOutcome::operator[](const std::string& name) const {

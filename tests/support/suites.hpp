@@ -12,6 +12,9 @@ inline const std::string nops_macro =
 void build_suite(const Sandbox& sandbox, const std::string& name, const std::string& source,
                  const std::string& command = "g++ -O2");
 
+/// An installation that `tools/dev extras` has made. Empty, with a skip, if `variable` is not set.
+std::filesystem::path prefix_named_by(const char* variable);
+
 struct SuiteOutcome {
   detail::Outcome outcome;
   Result result;

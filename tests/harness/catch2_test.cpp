@@ -1,0 +1,113 @@
+#include <map>
+
+#include "stats/text/words.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/suites.hpp"
+
+namespace tallygrind::test {
+namespace {
+
+const std::string cases = nops_macro + R"cpp(
+  #include <stdexcept>
+  #include <vector>
+  TEST_CASE("plain", "[fast]") {
+    NOPS(9000);
+    BENCHMARK("one") { NOPS(1000); };
+    BENCHMARK("one") { NOPS(1500); };
+    SECTION("inner") { BENCHMARK("two") { NOPS(2000); return 2; }; }
+  }
+  TEST_CASE("generated") {
+    const bool is_large = GENERATE(false, true);
+    BENCHMARK(is_large ? "large" : "small") { NOPS(1000); if (is_large) NOPS(2000); };
+  }
+  TEMPLATE_TEST_CASE("typed", "", char, long) {
+    BENCHMARK("t") { NOPS(1000); if (sizeof(TestType) > 1) NOPS(3000); };
+  }
+  TEST_CASE("advanced") {
+    BENCHMARK_ADVANCED("stored")(Catch::Benchmark::Chronometer meter) {
+      std::vector<int> storage(meter.runs());
+      int* const slots = storage.data();
+      NOPS(7000);
+      meter.measure([&](int i) { NOPS(1000); return ++slots[i]; });
+      for (const int uses : storage) REQUIRE(uses == 1);
+    };
+  }
+  TEST_CASE("no benchmark") { CHECK(true); }
+  TEST_CASE("wrong", "[bad]") {
+    BENCHMARK("b") { NOPS(10); };
+    CHECK(6 * 7 == 41);
+  }
+  TEST_CASE("throws", "[bad]") {
+    BENCHMARK("b") { throw std::runtime_error("no input"); };
+  })cpp";
+
+void check_program(const Sandbox& sandbox, double most_for_loop) {
+  const SuiteOutcome run = run_suite(sandbox, "c --timeout 60");
+  const std::map<std::string, double> expected{
+      {"plain/one", 1000},       {"plain/one#2", 1500},     {"plain/inner/two", 2000},
+      {"generated/small", 1000}, {"generated/large", 3000}, {"typed - char/t", 1000},
+      {"typed - long/t", 4000},  {"advanced/stored", 1000}};
+  CHECK(run.result.benchmarks.size() == expected.size() + 2);
+  for (const auto& [name, count] : expected) {
+    CAPTURE(name);
+    CHECK(run.count(name) >= count);
+    CHECK(run.count(name) <= count + most_for_loop);
+  }
+  CHECK(run["plain/one"].info.tags == Words{"fast"});
+  CHECK_THAT(run["wrong/b"].reason, has("42 == 41"));
+  CHECK_THAT(run["throws/b"].reason, has("no input"));
+  CHECK(run.outcome.exit_status == 1);
+}
+
+void check_selection_and_time(const Sandbox& sandbox) {
+  CHECK(run_suite(sandbox, "c -- generated").result.benchmarks.size() == 2);
+  const SuiteOutcome timed =
+      run_suite(sandbox, "c --tag fast --exclude '*#2' --shard 2/2 --mode both --min-run-time 0.01");
+  CHECK(timed.result.benchmarks.size() == 1);
+  CHECK(timed["plain/inner/two"].time->median_ns() > 0);
+}
+
+void compile(const Sandbox& sandbox, const std::string& command, const Words& more = {}) {
+  Words words = detail::split_words(command + " -std=c++17 -w");
+  detail::append(words, more);
+  sandbox.must_run(words);
+}
+
+TEST_CASE("a Catch2 2 program has only its benchmarks' loops counted") {
+  const Sandbox sandbox;
+  const std::string start = "#define CATCH_CONFIG_ENABLE_BENCHMARKING\n#include <catch2/catch.hpp>\n";
+  sandbox.write("main.cpp", "#define CATCH_CONFIG_MAIN\n" + start);
+  sandbox.write("c.cpp", start + cases);
+  // Optimising the framework itself takes most of a minute.
+  compile(sandbox, "g++ -c main.cpp");
+  for (const auto& [command, most_for_loop] :
+       {std::pair("g++ -O0", 120), {"clang++ -O2", 20}, {"g++ -O2 -flto", 20}}) {
+    CAPTURE(command);
+    compile(sandbox, command, {"c.cpp", "main.o", "-o", "c"});
+    check_program(sandbox, most_for_loop);
+  }
+  check_selection_and_time(sandbox);
+  sandbox.must_run({"strip", "c"});
+  const SuiteOutcome stripped = run_suite(sandbox, "c");
+  CHECK(stripped.result.benchmarks.empty());
+  CHECK_THAT(stripped.outcome.log, has("do not strip"));
+}
+
+TEST_CASE("a Catch2 3 program is counted likewise") {
+  const std::filesystem::path prefix = prefix_named_by("TALLYGRIND_TEST_BENCHMARK_CURRENT");
+  if (prefix.empty()) return;
+  const Sandbox sandbox;
+  sandbox.write("c.cpp", "#include <catch2/catch_all.hpp>\n" + cases);
+  for (const auto& [command, most_for_loop] :
+       {std::pair("clang++ -O0", 120), {"g++ -O2", 20}, {"g++ -O2 -flto", 20}}) {
+    CAPTURE(command);
+    compile(sandbox, command,
+            {"c.cpp", "-o", "c", "-I", prefix / "include", "-L", prefix / "lib", "-lCatch2Main",
+             "-lCatch2", "-Wl,-rpath," + (prefix / "lib").string()});
+    check_program(sandbox, most_for_loop);
+  }
+  check_selection_and_time(sandbox);
+}
+
+}  // namespace
+}  // namespace tallygrind::test
