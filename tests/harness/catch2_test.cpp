@@ -8,27 +8,41 @@ namespace tallygrind::test {
 namespace {
 
 const std::string cases = nops_macro + R"cpp(
-  #include <stdexcept>
-  #include <vector>
+#include <stdexcept>
+#include <vector>
   TEST_CASE("plain", "[fast]") {
     NOPS(9000);
     BENCHMARK("one") { NOPS(1000); };
     BENCHMARK("one") { NOPS(1500); };
-    SECTION("inner") { BENCHMARK("two") { NOPS(2000); return 2; }; }
+    SECTION("inner") {
+      BENCHMARK("two") {
+        NOPS(2000);
+        return 2;
+      };
+    }
   }
   TEST_CASE("generated") {
     const bool is_large = GENERATE(false, true);
-    BENCHMARK(is_large ? "large" : "small") { NOPS(1000); if (is_large) NOPS(2000); };
+    BENCHMARK(is_large ? "large" : "small") {
+      NOPS(1000);
+      if (is_large) NOPS(2000);
+    };
   }
   TEMPLATE_TEST_CASE("typed", "", char, long) {
-    BENCHMARK("t") { NOPS(1000); if (sizeof(TestType) > 1) NOPS(3000); };
+    BENCHMARK("t") {
+      NOPS(1000);
+      if (sizeof(TestType) > 1) NOPS(3000);
+    };
   }
   TEST_CASE("advanced") {
     BENCHMARK_ADVANCED("stored")(Catch::Benchmark::Chronometer meter) {
       std::vector<int> storage(meter.runs());
       int* const slots = storage.data();
       NOPS(7000);
-      meter.measure([&](int i) { NOPS(1000); return ++slots[i]; });
+      meter.measure([&](int i) {
+        NOPS(1000);
+        return ++slots[i];
+      });
       for (const int uses : storage) REQUIRE(uses == 1);
     };
   }
@@ -61,8 +75,8 @@ void check_program(const Sandbox& sandbox, double most_for_loop) {
 
 void check_selection_and_time(const Sandbox& sandbox) {
   CHECK(run_suite(sandbox, "c -- generated").result.benchmarks.size() == 2);
-  const SuiteOutcome timed =
-      run_suite(sandbox, "c --tag fast --exclude '*#2' --shard 2/2 --mode both --min-run-time 0.01");
+  const SuiteOutcome timed = run_suite(
+      sandbox, "c --tag fast --exclude '*#2' --shard 2/2 --mode both --min-run-time 0.01");
   CHECK(timed.result.benchmarks.size() == 1);
   CHECK(timed["plain/inner/two"].time->median_ns() > 0);
 }
@@ -75,7 +89,8 @@ void compile(const Sandbox& sandbox, const std::string& command, const Words& mo
 
 TEST_CASE("a Catch2 2 program has only its benchmarks' loops counted") {
   const Sandbox sandbox;
-  const std::string start = "#define CATCH_CONFIG_ENABLE_BENCHMARKING\n#include <catch2/catch.hpp>\n";
+  const std::string start =
+      "#define CATCH_CONFIG_ENABLE_BENCHMARKING\n#include <catch2/catch.hpp>\n";
   sandbox.write("main.cpp", "#define CATCH_CONFIG_MAIN\n" + start);
   sandbox.write("c.cpp", start + cases);
   // Optimising the framework itself takes most of a minute.

@@ -1,8 +1,9 @@
+#include <cmath>
+#include <map>
+
 #include "stats/text/words.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/suites.hpp"
-#include <cmath>
-#include <map>
 
 namespace tallygrind::test {
 namespace {
@@ -213,10 +214,12 @@ TEST_CASE("a Google Benchmark program may have any main") {
   CHECK_FALSE(std::filesystem::exists(sandbox.path("unrelated")));
 
   const SuiteOutcome timed = run_suite(
-      sandbox, "b --mode time --min-run-time 0.02 --filter 'twin*' --filter later --exclude later -- go");
+      sandbox,
+      "b --mode time --min-run-time 0.02 --filter 'twin*' --filter later --exclude later -- go");
   CHECK(timed.result.benchmarks.size() == 2);
   CHECK(timed["twin#2"].time.has_value());
-  CHECK_THAT(run_suite(sandbox, "b").outcome.log, has("usage: b go") && has("RunSpecifiedBenchmarks"));
+  CHECK_THAT(run_suite(sandbox, "b").outcome.log,
+             has("usage: b go") && has("RunSpecifiedBenchmarks"));
 }
 
 TEST_CASE("a program that is no benchmark is not started") {

@@ -10,22 +10,24 @@ TEST_CASE("clang's DWARF 5 is counted, with its lines") {
   const Sandbox sandbox;
   sandbox.write("x.cpp", nops_macro + "int work(int i) {\n  NOPS(700);\n  return i;\n}");
   sandbox.write("y.cpp", "#include <string>\nstd::string other() { return \"x\"; }");
-  sandbox.must_run({"clang++", "-O2", "-gdwarf-5", "-shared", "-fPIC", "x.cpp", "y.cpp", "-o", "libx.so"});
+  sandbox.must_run(
+      {"clang++", "-O2", "-gdwarf-5", "-shared", "-fPIC", "x.cpp", "y.cpp", "-o", "libx.so"});
   sandbox.write("b.cpp", R"(
     #include <benchmark/benchmark.h>
     int work(int);
     void calls(benchmark::State& state) { for (auto _ : state) work(1); }
     BENCHMARK(calls);
     BENCHMARK_MAIN();)");
-  sandbox.must_run({"clang++", "-O2", "-gdwarf-5", "b.cpp", "y.cpp", "-L.", "-lx", "-Wl,-rpath,$ORIGIN",
-                    "-lbenchmark", "-o", "b"});
+  sandbox.must_run({"clang++", "-O2", "-gdwarf-5", "b.cpp", "y.cpp", "-L.", "-lx",
+                    "-Wl,-rpath,$ORIGIN", "-lbenchmark", "-o", "b"});
   const SuiteOutcome run = run_suite(sandbox, "b");
   const Profile& profile = run["calls"].counts->profile;
   const Profile::Line& first = function_named(profile, "work(int)").lines.at(0);
   CHECK(first.number == 3);
   CHECK(first.self[0] >= 7000);
   CHECK(profile.files[first.file] == sandbox.path("x.cpp").string());
-  for (const CodeFile& file : run["calls"].info.code_files) CHECK(std::filesystem::exists(file.path));
+  for (const CodeFile& file : run["calls"].info.code_files)
+    CHECK(std::filesystem::exists(file.path));
 }
 
 TEST_CASE("a suite builds as C++17, without the libraries that measuring needs") {
@@ -45,7 +47,8 @@ TEST_CASE("a suite builds as C++17, without the libraries that measuring needs")
     find_package(tallygrind REQUIRED)
     tallygrind_add_suite(s SOURCES s.cpp)
     set_target_properties(s PROPERTIES TALLYGRIND_CXX_17 ON))");
-  sandbox.must_run({"cmake", "-S", "project", "-B", "built", "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Release",
+  sandbox.must_run({"cmake", "-S", "project", "-B", "built", "-G", "Ninja",
+                    "-DCMAKE_BUILD_TYPE=Release",
                     "-DCMAKE_PREFIX_PATH=" + sandbox.path("prefix").string()});
   sandbox.must_run({"cmake", "--build", "built"});
   CHECK(run_suite(sandbox, "built/s").count("b/n=2/t=x") == 40);
@@ -59,7 +62,8 @@ TEST_CASE("a warning of many cases is printed once, and only where it is true") 
   const SuiteOutcome counted = run_suite(sandbox, "s");
   CHECK(detail::split_lines(detail::trim(counted.outcome.log)).size() == 1);
   CHECK_THAT(counted.outcome.log, has("3 cases, such as empty/n=1"));
-  const SuiteOutcome timed = run_suite(sandbox, "s --filter paused --mode both --min-run-time 0.02");
+  const SuiteOutcome timed =
+      run_suite(sandbox, "s --filter paused --mode both --min-run-time 0.02");
   CHECK_THAT(all_warnings(timed["paused"].info), !has("empty loop"));
 }
 

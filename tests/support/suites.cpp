@@ -1,10 +1,10 @@
 #include "tests/support/suites.hpp"
 
+#include <cstdlib>
 #include <tallygrind/error.hpp>
 
 #include "stats/text/words.hpp"
 #include "tests/support/locations.hpp"
-#include <cstdlib>
 
 namespace tallygrind::test {
 

@@ -14,7 +14,8 @@ SuiteOutcome count_regions(const std::string& body, const std::string& options =
     #include <sys/wait.h>
     #include <unistd.h>
     #include <tallygrind/markers.h>
-    int main(void) {)" + body + "return 0; }");
+    int main(void) {)" + body +
+                             "return 0; }");
   Words words = detail::split_words(compiler + " -O2 -Wall -Wextra -Werror app.c -o app -I");
   words.push_back(source_folder() / "harness/include");
   sandbox.must_run(words);
@@ -35,7 +36,8 @@ TEST_CASE("each name of a region is a benchmark") {
     TALLYGRIND_START_NAMED("forks");
     if (fork() == 0) { NOPS(50000); _exit(0); }
     wait(0);
-    TALLYGRIND_STOP();)", "--repeats 2", GENERATE("gcc -std=c99", "clang++ -x c++"));
+    TALLYGRIND_STOP();)",
+                                         "--repeats 2", GENERATE("gcc -std=c99", "clang++ -x c++"));
   CHECK(run.outcome.succeeded());
   CHECK(run.result.benchmarks.size() == 5);
   CHECK(run["parse"].counts->number == 3);
@@ -55,7 +57,8 @@ TEST_CASE("a region whose markers do not pair up fails alone") {
     TALLYGRIND_START_NAMED("outer"); TALLYGRIND_START_NAMED("inner"); NOPS(1); TALLYGRIND_STOP();
     TALLYGRIND_START_NAMED("fine"); NOPS(1000); TALLYGRIND_STOP();
     TALLYGRIND_START_NAMED("twice"); NOPS(1); TALLYGRIND_STOP(); TALLYGRIND_STOP();
-    TALLYGRIND_START_NAMED("open"); NOPS(1);)", "--name app");
+    TALLYGRIND_START_NAMED("open"); NOPS(1);)",
+                                         "--name app");
   CHECK(run.outcome.exit_status == 1);
   CHECK(run.count("app/fine") >= 1000);
   CHECK_THAT(run["app/outer"].reason, has("do not nest"));
