@@ -90,8 +90,8 @@ Error cause(std::string_view subject, const Outcome& outcome, std::string_view v
   }
   if (outcome.signal != 0) return Error(crash(subject, outcome.signal));
   return Error(fmt::format(
-      "{} ended the process with exit status {} before the measurement was complete. Measured code "
-      "must return, not call exit() or exec().",
+      "{} ended the process with exit status {} before the measurement was complete. If it did "
+      "not fail, make it return instead of calling exit() or exec().",
       subject, outcome.exit_status));
 }
 

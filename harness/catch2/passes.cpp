@@ -50,7 +50,8 @@ class Reader {
       ++next_.number;
       messages_.clear();
     }
-    sections_.push_back(section);
+    // GIVEN, WHEN and THEN pad their names.
+    sections_.emplace_back(trim(section));
     passes.back().path = join(sections_, "/");
   }
 

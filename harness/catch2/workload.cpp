@@ -63,6 +63,7 @@ class Catch2 final : public HookedProgram {
       if (!pass.benchmarks.empty()) tests_with_benchmarks.insert(pass.test);
     }
     std::vector<Case> cases;
+    std::vector<std::string> warnings;
     for (const Pass& pass : passes_) {
       const auto add = [&](const std::string& name, std::size_t place) -> Case& {
         places_.emplace_back(&pass, place);
@@ -74,29 +75,38 @@ class Catch2 final : public HookedProgram {
       };
       for (std::size_t i = 0; i < pass.benchmarks.size(); ++i) add(pass.benchmarks[i], i);
       // It may have failed on its way to a benchmark, which must not just be missing.
-      if (pass.failure && pass.benchmarks.empty() &&
-          (missed != 0 || tests_with_benchmarks.contains(pass.test))) {
+      if (!pass.failure || !pass.benchmarks.empty()) continue;
+      if (tests_with_benchmarks.contains(pass.test)) {
+        add(pass.path, 0).failure = *pass.failure;
+      } else if (missed != 0) {
         add(pass.path, 0).failure =
             *pass.failure + "\nThe test case reached no benchmark. If it has none, exclude it.";
+      } else {
+        warnings.push_back(
+            fmt::format("The test case \"{}\" failed, so any benchmark that it shares with "
+                        "another is missing: {}",
+                        pass.path, *pass.failure));
       }
     }
     if (cases.empty()) {
       throw Error(
           fmt::format("none of the {} in {} ran. Give it a test spec that selects them, such as "
-                      "'[.]' for hidden test cases.{}",
+                      "'*', which includes hidden test cases.{}",
                       count_of(static_cast<std::int64_t>(missed), "benchmark"),
                       program().path.string(),
                       passes_.empty() ? last_lines("Its last output:", listing.outcome.log) : ""),
           {"arguments"});
     }
+    if (missed != 0 && program().arguments.empty()) {
+      warnings.push_back(fmt::format(
+          "{} of the {} in {} did not run. Their test cases failed, were skipped or are hidden. To "
+          "run hidden ones too, pass a test spec: -- '*'.",
+          missed, count_of(static_cast<std::int64_t>(benchmarks_in_program()), "benchmark"),
+          program().path.filename().string()));
+    }
     for (Case& listed : cases) {
-      if (missed == 0 || !program().arguments.empty()) break;
-      listed.info.warn(
-          WarningCode::cases_missed,
-          fmt::format(
-              "{} of the {} in {} did not run. For hidden test cases, pass a test spec: -- '[.]'.",
-              missed, count_of(static_cast<std::int64_t>(benchmarks_in_program()), "benchmark"),
-              program().path.filename().string()));
+      for (const std::string& warning : warnings)
+        listed.info.warn(WarningCode::cases_missed, warning);
     }
     number_duplicates(cases);
     return cases;

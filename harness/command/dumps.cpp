@@ -247,6 +247,12 @@ class Ledger {
                       "Make the command wait for its children.",
                       count_of(static_cast<std::int64_t>(lost), "process", "processes")));
     }
+    if (book_.has_spare_stop()) {
+      gaps_.emplace_back(
+          "what ran before a TALLYGRIND_STOP() that found no region open. Regions do not nest, "
+          "those "
+          "of two threads must not overlap, and each needs one stop.");
+    }
     if (exec_in_region_ >= last_counted_program_) {
       gaps_.emplace_back(
           "the programs that were started within a region. Give them markers of their own, or pass "

@@ -34,10 +34,12 @@ std::string described(const RegionName& name) {
 std::vector<RegionName> RegionBook::follow(const Image& image, RegionName open) {
   std::vector<RegionName> owners;
   RegionName last_closed;
+  bool has_closed = false;
   bool was_opened_here = false;
   for (const auto& [thread, dump] : image.dumps) {
     owners.push_back(open);
-    const bool has_run = dump.to != dump.from;
+    // Callgrind takes each dump for one basic block.
+    const bool has_run = dump.to - dump.from > 1;
     if (const RegionName name = name_in(dump)) {
       enter(*name, open, has_run);
       open = name;
@@ -49,7 +51,9 @@ std::vector<RegionName> RegionBook::follow(const Image& image, RegionName open) 
              "TALLYGRIND_STOP() was called again after this region had ended. Regions do not nest, "
              "and each needs one stop.");
       }
+      if (!open && !has_run && has_closed && !last_closed) has_spare_stop_ = true;
       last_closed = std::exchange(open, std::nullopt);
+      has_closed = true;
     }
   }
   if (open && was_opened_here && image.has_final_dump) {

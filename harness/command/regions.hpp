@@ -26,6 +26,9 @@ class RegionBook {
   const std::vector<std::string>& names() const { return names_; }
   /// Call it when all images have been followed.
   Region operator[](const RegionName& name) const;
+  /// Whether a stop followed the end of a region without a name. If that region was within
+  /// another, it has cut the other short.
+  bool has_spare_stop() const { return has_spare_stop_; }
 
  private:
   void fail(const RegionName& name, const std::string& reason);
@@ -33,6 +36,7 @@ class RegionBook {
 
   std::vector<std::string> names_;
   std::map<RegionName, Region> regions_;
+  bool has_spare_stop_ = false;
 };
 
 }  // namespace tallygrind::detail

@@ -125,6 +125,13 @@ Repeat HookedProgram::interpret(const Ended& ended) const {
   repeat.stats.number =
       std::max<std::int64_t>(parse_integer(ended.status.last(protocol::number_key)).value_or(1), 1);
   repeat.stats.profile = without_hooks(repeat.stats.profile);
+  constexpr std::int64_t most_in_idle_loop = 12;
+  if (repeat.stats.total() <= most_in_idle_loop * repeat.stats.number) {
+    repeat.stats.info.warn(
+        WarningCode::optimised_away,
+        "An iteration runs hardly more instructions than an empty loop. If it should run more, its "
+        "work was optimised away, or it needs data from another case, which it does not get.");
+  }
   return repeat;
 }
 

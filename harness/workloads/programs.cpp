@@ -114,8 +114,10 @@ BenchmarkPrograms::BenchmarkPrograms(const std::vector<std::string>& programs,
     : state_(std::make_shared<State>(std::move(conditions))) {
   state_->runner.report_progress("listing cases");
   for (const std::string& name : programs) {
-    const std::vector<Case> cases = state_->workloads.emplace_back(open_program(name, arguments))
-                                        ->list(state_->runner.conditions());
+    std::vector<Case> cases = state_->workloads.emplace_back(open_program(name, arguments))
+                                  ->list(state_->runner.conditions());
+    for (Case& listed : cases)
+      listed.info.context["arguments"] = arguments.empty() ? "none" : quote_words(arguments);
     if (cases.empty()) throw Error(fmt::format("{} has no cases.", name));
     state_->cases.insert(state_->cases.end(), cases.begin(), cases.end());
   }

@@ -76,7 +76,7 @@ class Judge {
   void judge_unmeasured() {
     const bool had_figures = pair_.before != nullptr && pair_.before->status == Status::ok;
     if (pair_.after != nullptr && pair_.after->status == Status::failed) {
-      add(Kind::failed, fmt::format("It has no figures: {}", diff_.reason));
+      add(Kind::failed, fmt::format("It has no figures: {}", replace_all(diff_.reason, "\n", " ")));
     } else if (pair_.after != nullptr && pair_.after->status == Status::ok) {
       add(Kind::added, fmt::format("It has no baseline: {}. Accept the new figures with --accept.",
                                    diff_.reason));

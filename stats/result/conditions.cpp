@@ -50,7 +50,7 @@ struct Kind {
   std::string_view obstacle{};
 };
 
-constexpr std::array<Kind, 23> kinds{
+constexpr std::array<Kind, 24> kinds{
     {{"compiler", "compiler", Affects::all, true},
      {"flags", "flags", Affects::all, true},
      {"libc", "libc", Affects::all, true},
@@ -60,6 +60,7 @@ constexpr std::array<Kind, 23> kinds{
      {"threads", "threads", Affects::all, true},
      {"benchmark_library", "the benchmark library"},
      {"env", "environment variables"},
+     {"arguments", "the program's arguments"},
      {"cpus", "the number of CPUs"},
      // A native run sees features that Valgrind hides.
      {"cpu_features", "CPU features", Affects::like_figures, true},
@@ -99,7 +100,7 @@ Context all_conditions(const Benchmark& side) {
 }
 
 void make_paths_portable(Context& context) {
-  for (const char* key : {"flags", "env"}) {
+  for (const char* key : {"flags", "env", "arguments"}) {
     if (context.contains(key)) context[key] = portable_flags(context[key]);
   }
 }

@@ -1,6 +1,7 @@
 #include "stats/result/shards.hpp"
 
 #include <algorithm>
+#include <set>
 #include <tallygrind/error.hpp>
 
 #include "stats/result/conditions.hpp"
@@ -55,6 +56,26 @@ void warn_of_toolchains(Result& whole, const std::vector<Result>& shards) {
   }
 }
 
+void warn_of_builds(Result& whole, const std::vector<Result>& shards) {
+  // Two programs of one name may be in one run, so a build counts only against other shards'.
+  std::map<std::string, std::map<int, std::set<std::string>>> builds;
+  for (const Result& shard : shards) {
+    for (const Benchmark& benchmark : shard.benchmarks) {
+      for (const CodeFile& file : benchmark.info.code_files)
+        builds[file.name][shard.shard->index].insert(file.build_id);
+    }
+  }
+  for (const auto& [name, by_shard] : builds) {
+    const auto& [first, first_builds] = *by_shard.begin();
+    for (const auto& [other, other_builds] : by_shard) {
+      if (std::ranges::find_first_of(first_builds, other_builds) != first_builds.end()) continue;
+      whole.warn(
+          WarningCode::runs_differ,
+          fmt::format("Shards {} and {} are of different builds of {}.", first, other, name));
+    }
+  }
+}
+
 Result joined(std::vector<Result> shards) {
   std::ranges::sort(shards, {},
                     [](const Result& result) { return result.shard ? result.shard->index : 0; });
@@ -65,6 +86,7 @@ Result joined(std::vector<Result> shards) {
       whole.warn(shard.warning_codes[warning], warning);
   }
   warn_of_toolchains(whole, shards);
+  warn_of_builds(whole, shards);
   // Cases were dealt out in turn.
   for (std::size_t turn = 0, taken = 1; taken != 0; ++turn) {
     taken = 0;

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/suites.hpp"
@@ -74,7 +75,10 @@ void check_program(const Sandbox& sandbox, double most_for_loop) {
 }
 
 void check_selection_and_time(const Sandbox& sandbox) {
-  CHECK(run_suite(sandbox, "c -- generated").result.benchmarks.size() == 2);
+  const SuiteOutcome chosen = run_suite(sandbox, "c -- generated");
+  CHECK(chosen.result.benchmarks.size() == 2);
+  CHECK(chosen["generated/small"].info.context.at("arguments") == "generated");
+  CHECK_THAT(run_suite(sandbox, "c -- -r xml").outcome.log, has("console reporter"));
   const SuiteOutcome timed = run_suite(
       sandbox, "c --tag fast --exclude '*#2' --shard 2/2 --mode both --min-run-time 0.01");
   CHECK(timed.result.benchmarks.size() == 1);
@@ -102,6 +106,17 @@ TEST_CASE("a Catch2 2 program has only its benchmarks' loops counted") {
     check_program(sandbox, most_for_loop);
   }
   check_selection_and_time(sandbox);
+  sandbox.write("shared.cpp", start + R"cpp(
+    void shared() { BENCHMARK("idle"){}; }
+    SCENARIO("good") { GIVEN("input") shared(); }
+    TEST_CASE("early") {
+      REQUIRE(1 == 2);
+      shared();
+    })cpp");
+  compile(sandbox, "g++ -O2 shared.cpp main.o -o shared");
+  const std::string warnings = detail::join(
+      run_suite(sandbox, "shared")["Scenario: good/Given: input/idle"].info.warnings, " ");
+  CHECK_THAT(warnings, has("\"early\" failed") && has("an empty loop"));
   sandbox.must_run({"strip", "c"});
   const SuiteOutcome stripped = run_suite(sandbox, "c");
   CHECK(stripped.result.benchmarks.empty());

@@ -121,6 +121,13 @@ TEST_CASE("merging keeps the warnings of shards and notices another build") {
   const Result whole = merge({shard});
   CHECK(whole.warnings == shard.warnings);
   CHECK(whole.warning_codes == shard.warning_codes);
+  std::vector<Result> halves{{{costing("a", 1)}, Shard{1, 2, "x"}},
+                             {{costing("b", 1)}, Shard{2, 2, "x"}}};
+  for (Result& half : halves)
+    half.benchmarks[0].info.code_files = {{.name = "app", .build_id = "01"}};
+  CHECK(merge(halves).warnings.empty());
+  halves[1].benchmarks[0].info.code_files[0].build_id = "02";
+  CHECK_THAT(merge(halves).warnings.at(0), has("different builds of app"));
   Benchmark rebuilt = costing("a", 1);
   rebuilt.info.code_files = {{.name = "libx.so", .build_id = "1"}};
   const Benchmark first = rebuilt;

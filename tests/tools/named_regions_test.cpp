@@ -67,6 +67,14 @@ TEST_CASE("a region whose markers do not pair up fails alone") {
   CHECK_THAT(run["app/open"].reason, has("ended within"));
 }
 
+TEST_CASE("a region without a name does not silently end the one around it") {
+  const std::string inner =
+      "TALLYGRIND_START(); NOPS(9); TALLYGRIND_STOP(); NOPS(1000); TALLYGRIND_STOP();";
+  CHECK_THAT(count_regions("TALLYGRIND_START_NAMED(\"outer\");" + inner)["outer"].reason,
+             has("do not nest"));
+  CHECK_FALSE(count_regions("TALLYGRIND_START();" + inner)["app"].counts->complete);
+}
+
 TEST_CASE("a region must be entered equally often in each repeat") {
   const SuiteOutcome run = count_regions(R"(
     FILE* const runs = fopen("runs", "a");

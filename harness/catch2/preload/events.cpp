@@ -49,6 +49,13 @@ bool fork_for_test() {
   return false;
 }
 
+void require_console_reporter() {
+  if (has_begun) return;
+  fail(
+      "it does not use Catch2's console reporter, through which tallygrind follows it. Pass it no "
+      "reporter, or `-r console`.");
+}
+
 bool is_at_chosen_benchmark() {
   return !is_listing() && is_reporting() && benchmarks_seen == choice.number(place_key) + 1;
 }
@@ -79,6 +86,7 @@ void on_test_ended() {
 }
 
 bool on_pass_starting() {
+  require_console_reporter();
   if (!runs_test) return false;
   // Catch2's handlers would hide where it crashed, and whether Valgrind was the cause.
   for (const int crash : {SIGSEGV, SIGILL, SIGFPE, SIGABRT})
@@ -115,11 +123,7 @@ void on_benchmark_failed(std::string_view message) {
 }
 
 void on_benchmark_called(Body body, void* own_meter) {
-  if (!has_begun) {
-    fail(
-        "it does not use Catch2's console reporter, through which tallygrind follows it. Pass it "
-        "`-r console`.");
-  }
+  require_console_reporter();
   if (std::exchange(awaits_first_call, false)) {
     if (is_listing()) note(reached_key, *static_cast<const std::uintptr_t*>(body.object));
     if (is_at_chosen_benchmark()) {
