@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "stats/text/strings.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/locations.hpp"
@@ -22,10 +24,12 @@ TEST_CASE("clang's DWARF 5 is counted, with its lines") {
                     "-Wl,-rpath,$ORIGIN", "-lbenchmark", "-o", "b"});
   const SuiteOutcome run = run_suite(sandbox, "b");
   const Profile& profile = run["calls"].counts->profile;
-  const Profile::Line& first = function_named(profile, "work(int)").lines.at(0);
-  CHECK(first.number == 3);
-  CHECK(first.self[0] >= 7000);
-  CHECK(profile.files[first.file] == sandbox.path("x.cpp").string());
+  const Profile::Line nops =
+      std::ranges::max(function_named(profile, "work(int)").lines, {},
+                       [](const Profile::Line& line) { return line.self[0]; });
+  CHECK(nops.number == 3);
+  CHECK(nops.self[0] >= 7000);
+  CHECK(profile.files[nops.file] == sandbox.path("x.cpp").string());
   for (const CodeFile& file : run["calls"].info.code_files)
     CHECK(std::filesystem::exists(file.path));
 }

@@ -75,7 +75,8 @@ TEST_CASE("grids give stable names with tags and can be selected and pivoted") {
                               "--filter copy --filter absent", "s"}) {
     CHECK(run_suite(sandbox, std::string("s ") + nothing).outcome.exit_status == 1);
   }
-  CHECK_THAT(run_suite(sandbox, "/bin/true").outcome.log, has("neither") && has("tallygrind exec"));
+  CHECK_THAT(run_suite(sandbox, "/bin/true").outcome.log,
+             has("is not a tallygrind suite") && has("tallygrind exec"));
 }
 
 /// Each case's count follows the addresses it gets, and would follow the cases before it.
