@@ -93,7 +93,7 @@ def run(code: types.CodeType, runtime: ctypes.CDLL) -> None:
 def report_modules(runtime: ctypes.CDLL) -> None:
     """Where each outermost module came from, but for the standard library's."""
     files = {name: vars(module).get("__file__") for name, module in list(sys.modules.items())
-             if type(module) is types.ModuleType}
+             if type(module) is types.ModuleType}  # noqa: E721 (a lazy module would load)
     standard = os.path.dirname(os.__file__)
     for name, file in files.items():
         if not isinstance(file, str) or files.get(name.rpartition(".")[0]):
