@@ -52,8 +52,9 @@ std::string bare_units(const ElfFile& elf) {
     Dwarf_Attribute attribute{};
     Dwarf_Word lines = 0;
     if (type == DW_UT_type ||
-        dwarf_formudata(dwarf_attr(&entry, DW_AT_stmt_list, &attribute), &lines) != 0)
+        dwarf_formudata(dwarf_attr(&entry, DW_AT_stmt_list, &attribute), &lines) != 0) {
       continue;
+    }
     // The version, the place of the abbreviations, the size of an address, and the one entry.
     const std::string body = bytes_of<std::uint16_t>(4) + bytes_of<std::uint32_t>(0) + "\x08\x01" +
                              text_of(entry, DW_AT_name) + text_of(entry, DW_AT_comp_dir) +
@@ -93,9 +94,10 @@ void copy_with_old_dwarf(const fs::path& file, const fs::path& copy) {
                                              elf_ndxscn(section) * sizeof header))
         << bytes_of(header);
   }
-  if (!output.flush())
+  if (!output.flush()) {
     throw Error(fmt::format("cannot copy {}. Check that the temporary folder (TMPDIR) has room.",
                             file.string()));
+  }
 }
 
 }  // namespace tallygrind::detail

@@ -13,8 +13,9 @@ namespace fs = std::filesystem;
 
 void ReadableCopies::substitute(Job& job, const Conditions& conditions) {
   auto known = by_program_.find(job.program);
-  if (known == by_program_.end())
+  if (known == by_program_.end()) {
     known = by_program_.emplace(job.program, prepare(job, conditions)).first;
+  }
   if (const std::optional<Substitution>& substitution = known->second) apply(*substitution, job);
 }
 
@@ -26,8 +27,9 @@ std::optional<ReadableCopies::Substitution> ReadableCopies::prepare(const Job& j
                 [](const Library& library) { return !has_indexed_dwarf(library.path); });
   Substitution substitution{has_indexed_dwarf(job.program),
                             job.opens_library && has_indexed_dwarf(job.arguments.at(0))};
-  if (unreadable.empty() && !substitution.copies_program && !substitution.copies_opened_library)
+  if (unreadable.empty() && !substitution.copies_program && !substitution.copies_opened_library) {
     return std::nullopt;
+  }
   if (Valgrind(conditions.valgrind).version() >= std::pair(3, 20)) return std::nullopt;
 
   if (!mirror_) mirror_.emplace();
@@ -48,8 +50,9 @@ std::optional<ReadableCopies::Substitution> ReadableCopies::prepare(const Job& j
   const auto original = [&](const Library& library) {
     return as_given(changed, library.path.string());
   };
-  if (!std::ranges::equal(libraries, libraries_of(changed, conditions), {}, original, original))
+  if (!std::ranges::equal(libraries, libraries_of(changed, conditions), {}, original, original)) {
     return std::nullopt;
+  }
   return substitution;
 }
 

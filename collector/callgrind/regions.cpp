@@ -127,8 +127,9 @@ Repeat as_repeat(const Ended& ended, ProfileFile file, const std::vector<fs::pat
                  .noise = ended.options.noise,
                  .scope = Scope::loop}};
   if (!ended.options.keep_profile.empty()) {
-    for (const fs::path& path : dumps)
+    for (const fs::path& path : dumps) {
       repeat.raw_profile += as_given(ended.job, read_if_present(path));
+    }
   }
   return repeat;
 }
@@ -139,14 +140,17 @@ void note_stack_limit(Info& info) {
 }
 
 Repeat read_statement(const Ended& ended) {
-  if (ended.log.empty() && ended.status.records().empty())
+  if (ended.log.empty() && ended.status.records().empty()) {
     ended.valgrind.require_started(ended.outcome);
+  }
   require_finished(ended.job, ended.outcome, ended.status, ended.log);
   const std::vector<fs::path> dumps = dumps_of_region(ended, protocol::statement_label);
   Repeat repeat = as_repeat(ended, ended.valgrind.read(dumps, ended.options.reader), dumps);
   warn_of_children(repeat.stats, ended);
-  if (std::ranges::count(ended.status.all(protocol::unpinned_key), protocol::unpinned_threads) != 0)
+  if (std::ranges::count(ended.status.all(protocol::unpinned_key), protocol::unpinned_threads) !=
+      0) {
     note_stack_limit(repeat.stats.info);
+  }
   return repeat;
 }
 

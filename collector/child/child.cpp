@@ -24,8 +24,9 @@ std::string null_terminated(const std::vector<std::string>& strings) {
 
 void write_records(const fs::path& path, const Records& records) {
   std::string text;
-  for (const auto& [key, value] : records)
+  for (const auto& [key, value] : records) {
     text.append(key).append(" ").append(value).append(1, '\0');
+  }
   if (!text.empty()) write_file(path, text);
 }
 
@@ -129,8 +130,9 @@ std::vector<CodeFile> code_files_among(const std::set<std::string>& paths, const
     const bool is_ours = path.filename() == preload_name ||
                          path.filename().string().starts_with("vgpreload_") ||
                          (job.is_generated && fs::equivalent(path, job.program, absent));
-    if (!is_ours && path.is_absolute())
+    if (!is_ours && path.is_absolute()) {
       files.push_back(describe_code_file(as_given(job, path.string())));
+    }
   }
   return files;
 }

@@ -32,8 +32,9 @@ std::string crash_stack(std::string_view log) {
   for (const std::string_view line : split_lines(log.substr(report))) {
     if (!contains(line, " at 0x") && !contains(line, " by 0x")) continue;
     const std::string_view frame = line.substr(line.find(": ") + 2);
-    if (frame.starts_with("tallygrind::runtime::") || frame.starts_with("tallygrind::catch2::"))
+    if (frame.starts_with("tallygrind::runtime::") || frame.starts_with("tallygrind::catch2::")) {
       break;
+    }
     frames += replace_all(frame, "tallygrind_statement ", "") + "\n";
   }
   return last_lines("It was in:", frames);

@@ -75,8 +75,9 @@ std::string whereabouts(int process, const fs::path& vgdb, const fs::path& folde
     for (std::size_t k = 0; k < std::min<std::size_t>(threads.size(), 8); ++k) {
       lines += fmt::format("{}thread {} {}\n", i == 0 ? "" : fmt::format("child process {}, ", i),
                            k + 1, threads[k].second);
-      for (const std::string& frame : stacks[threads[k].first])
+      for (const std::string& frame : stacks[threads[k].first]) {
         lines += fmt::format("  in {}\n", frame);
+      }
     }
   }
   return lines;

@@ -31,8 +31,9 @@ class OwnFiles {
  public:
   explicit OwnFiles(const Worktree& tree) : top_(fs::canonical(tree.top())) {
     const std::string listing = tree.git({"ls-files", "-z"}).output;
-    for (const std::string_view name : split(listing, std::string_view("\0", 1)))
+    for (const std::string_view name : split(listing, std::string_view("\0", 1))) {
       tracked_.emplace(name);
+    }
     std::error_code ignored;
     for (fs::recursive_directory_iterator entry(top_, fs::directory_options::skip_permission_denied,
                                                 ignored);
@@ -51,8 +52,9 @@ class OwnFiles {
       const std::string& path = it->second;
       const fs::path relative = fs::path(path).lexically_relative(top_);
       if (loaded.name.ends_with(".py") ? is_same_module(path, loaded.name)
-                                       : is_other_build(path, relative, loaded))
+                                       : is_other_build(path, relative, loaded)) {
         return relative;
+      }
     }
     return {};
   }

@@ -15,8 +15,10 @@ Context shared_context(const Conditions& conditions, const Request& request) {
   context["cpu"] = cpu_info("model name");
   context["cpus"] = std::to_string(usable_cpus());
   std::vector<std::string> variables;
-  for (const auto& [name, value] : conditions.env)
+  variables.reserve(conditions.env.size());
+  for (const auto& [name, value] : conditions.env) {
     variables.push_back(fmt::format("{}={}", name, value));
+  }
   context["env"] = variables.empty() ? "none" : quote_words(variables);
   if (const auto& counting = request.counting) {
     context[method_key] = "1";

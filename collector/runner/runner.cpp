@@ -134,8 +134,9 @@ class Runner::Run {
     std::map<std::tuple<const Workload*, int, int>, Group> groups;
     for (Attempt& attempt : attempts_) {
       const Case& chosen = attempt.chosen;
-      if (!attempt.failure)
+      if (!attempt.failure) {
         groups[{chosen.workload, chosen.load, chosen.info.threads}].push_back(&attempt);
+      }
     }
     start_steps("counting under Callgrind", request_.counting->repeats);
     for (auto& [key, group] : groups) {
@@ -173,8 +174,9 @@ class Runner::Run {
         runner_.parent_->count(jobs, options, request_.jobs,
                                [&](std::size_t index, const Ended& ended) {
                                  // A forked case's output is kept in a file until it ends.
-                                 if (const auto& show = runner_.conditions_.on_output)
+                                 if (const auto& show = runner_.conditions_.on_output) {
                                    try_step(*group[index], [&] { show(ended.outcome.log); });
+                                 }
                                  on_ended(index, ended);
                                });
       } else {
@@ -195,8 +197,9 @@ class Runner::Run {
   bool load_parent(const Job& job) {
     std::unique_ptr<LoadedParent>& parent = runner_.parent_;
     if (parent && !parent->suits(job, *request_.counting)) parent.reset();
-    if (!parent)
+    if (!parent) {
       parent = std::make_unique<LoadedParent>(job, runner_.conditions_, *request_.counting);
+    }
     if (!parent->can_fork()) parent.reset();
     return parent != nullptr;
   }
@@ -234,8 +237,9 @@ class Runner::Run {
         const std::unique_ptr<Clock> clock =
             chosen.workload->clock(chosen, job_for(chosen, nullptr), runner_.conditions_, sampling);
         Measurement time;
-        for (; std::ssize(time.processes) < sampling.repeats; finish_step())
+        for (; std::ssize(time.processes) < sampling.repeats; finish_step()) {
           clock->add_process(time);
+        }
         clock->describe(time);
         warn_if_noisy(time);
         attempt.benchmarks.at(0).add(std::move(time));

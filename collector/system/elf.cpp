@@ -88,8 +88,9 @@ bool ElfFile::needs_library(std::string_view start) const {
     for (int i = 0; gelf_getdyn(table.data, i, &entry) != nullptr; ++i) {
       if (entry.d_tag == DT_NEEDED &&
           file_name(string_at(elf_.get(), table.header.sh_link, entry.d_un.d_val))
-              .starts_with(start))
+              .starts_with(start)) {
         return true;
+      }
     }
   }
   return false;

@@ -43,8 +43,9 @@ std::set<std::string> mapped_code(int process) {
   std::ifstream maps("/proc/" + std::to_string(process) + "/maps");
   for (std::string line; std::getline(maps, line);) {
     const std::size_t path = line.find('/');
-    if (path != std::string::npos && contains(split(line).at(1), "x"))
+    if (path != std::string::npos && contains(split(line).at(1), "x")) {
       paths.insert(line.substr(path));
+    }
   }
   return paths;
 }

@@ -37,8 +37,9 @@ class Reader {
     if (key == test_end_key) has_ended_ = true;
     if (key == death_key && !has_ended_) die(static_cast<int>(parse_integer(value).value_or(0)));
     if (sections_.empty()) return;
-    if (key == benchmark_key)
+    if (key == benchmark_key) {
       passes.back().benchmarks.push_back(join(sections_, "/") + "/" + value);
+    }
     if (key == assertion_key) add_once(messages_, without_headings(value));
     if (key == section_end_key) leave(value != "0");
   }

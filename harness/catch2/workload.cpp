@@ -105,8 +105,9 @@ class Catch2 final : public HookedProgram {
           program().path.filename().string()));
     }
     for (Case& listed : cases) {
-      for (const std::string& warning : warnings)
+      for (const std::string& warning : warnings) {
         listed.info.warn(WarningCode::cases_missed, warning);
+      }
     }
     number_duplicates(cases);
     return cases;
@@ -190,8 +191,9 @@ class Catch2 final : public HookedProgram {
       listing = run_tests();
     }
     // Where it has threads, its test cases run in its own process.
-    if (listing.outcome.signal != 0)
+    if (listing.outcome.signal != 0) {
       throw explain_failure(program().path.filename().string(), listing.outcome, "");
+    }
     return listing;
   }
 
@@ -206,8 +208,9 @@ class Catch2 final : public HookedProgram {
 std::unique_ptr<Workload> open_catch2(const Program& program, const ElfFile& elf) {
   // The constant is there in a stripped one too, which is then told what it lacks.
   if (!elf.has_symbol({"_ZN5Catch7AutoRegC", "_ZTVN5Catch15ConsoleReporterE"}) &&
-      !elf.needs_library("libCatch2") && !elf.has_constant("--benchmark-samples"))
+      !elf.needs_library("libCatch2") && !elf.has_constant("--benchmark-samples")) {
     return nullptr;
+  }
   return std::make_unique<Catch2>(program);
 }
 

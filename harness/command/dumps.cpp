@@ -59,8 +59,9 @@ class Ledger {
           "command, turn regions off.",
           {"regions false"});
     }
-    if (names.empty())
+    if (names.empty()) {
       throw Error("Callgrind wrote no profile. Check that the temporary folder has room.");
+    }
     note_last_gaps();
     std::vector<Repeat> repeats;
     repeats.reserve(names.size());
@@ -97,8 +98,9 @@ class Ledger {
     stats.number = std::max<std::int64_t>(region.entries, 1);
     stats.parts = std::move(sum.totals);
     stats.complete = gaps_.empty();
-    for (const std::string& gap : gaps_)
+    for (const std::string& gap : gaps_) {
       stats.info.warn(WarningCode::incomplete, "Left out of the count: " + gap);
+    }
     if (ran(stats.profile, "pthread_create")) note_stack_limit(stats.info);
     return repeat;
   }
@@ -112,8 +114,9 @@ class Ledger {
                      : std::vector<RegionName>(image.dumps.size());
     note_forks(image, regions, origin.value_or(Origin()));
     std::map<fs::path, RegionName> region_of;
-    for (std::size_t i = 0; i < regions.size(); ++i)
+    for (std::size_t i = 0; i < regions.size(); ++i) {
       region_of[image.dumps[i].second.path] = regions[i];
+    }
     const ByThread own = own_dumps(image, origin);
     bool started_threads = false;
     for (const auto& [thread, dumps] : own) {
@@ -127,8 +130,9 @@ class Ledger {
     // As with another C library, where threads do not dump as they start.
     const bool has_unseen_threads = how_.parts_threads && started_threads && own.size() == 1;
     if (image.is_forked && has_unseen_threads && image.has_final_dump &&
-        !origin.value_or(Origin()).others.empty())
+        !origin.value_or(Origin()).others.empty()) {
       lose_threads();
+    }
     if (image.is_replaced) check_exec(image, own, has_unseen_threads);
   }
 
@@ -151,8 +155,9 @@ class Ledger {
   std::optional<Origin> origin_of(const Image& image) {
     if (!image.is_forked || image.dumps.empty()) return Origin();
     const Dump& first = image.dumps[0].second;
-    if (const auto found = origins_.find({image.program, first.from}); found != origins_.end())
+    if (const auto found = origins_.find({image.program, first.from}); found != origins_.end()) {
       return found->second;
+    }
     // Outside a region nothing dumps before a fork, and there is nothing to inherit.
     if (how_.regions) {
       const std::optional<ProfileFile> start = read({first.path}, true);
@@ -280,16 +285,18 @@ std::vector<std::string> following_arguments(Following how) {
   const auto dump_around = [&](const auto& functions) {
     // The dump after one shows that the dump before it does not stand for a later, raw call.
     for (const char* function : functions) {
-      for (const char* when : {"before", "after"})
+      for (const char* when : {"before", "after"}) {
         arguments.push_back(fmt::format("--dump-{}={}", when, function));
+      }
     }
   };
   dump_around(forks);
   dump_around(clones);
   dump_around(execs);
-  if (how.parts_threads)
+  if (how.parts_threads) {
     arguments.insert(arguments.end(), {"--separate-threads=yes", std::string(thread_start),
                                        std::string(thread_end)});
+  }
   if (how.regions) {
     arguments.emplace_back("--instr-atstart=no");
   } else {

@@ -28,8 +28,9 @@ using Images = std::map<std::pair<int, int>, Image>;
 void add_folder(Images& images, const fs::path& folder, int program) {
   std::map<std::array<int, 3>, fs::path> in_order;
   for (const auto& entry : fs::directory_iterator(folder)) {
-    for (const int process : numbers_in(entry, "first"))
+    for (const int process : numbers_in(entry, "first")) {
       images[{program, process}].is_forked = false;
+    }
     const std::vector<int> numbers = numbers_in(entry, "out");
     // That one is made empty at the start.
     if (numbers.empty() || (numbers.size() == 1 && entry.file_size() == 0)) continue;
@@ -50,8 +51,9 @@ void add_folder(Images& images, const fs::path& folder, int program) {
 std::vector<Image> find_images(const Scratch& scratch) {
   Images images;
   for (const auto& entry : fs::directory_iterator(scratch.path())) {
-    if (const auto log = numbers_in(entry, "log"); log.size() == 2)
+    if (const auto log = numbers_in(entry, "log"); log.size() == 2) {
       images.try_emplace({log[1], log[0]});
+    }
     if (const auto run = numbers_in(entry, "run"); run.size() == 1 && entry.is_directory()) {
       add_folder(images, entry, run[0]);
     }

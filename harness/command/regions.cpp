@@ -19,7 +19,7 @@ RegionName name_in(const Dump& dump) {
   std::string name;
   for (; digits.size() >= 2; digits.remove_prefix(2)) {
     unsigned byte = 0;
-    std::from_chars(digits.data(), digits.data() + 2, byte, 16);
+    std::from_chars(digits.begin(), digits.begin() + 2, byte, 16);
     name += static_cast<char>(byte);
   }
   return name;

@@ -71,14 +71,17 @@ class WholeCommand final : public Workload {
     Ended ended = first_process;
     const Outcome& outcome = ended.outcome;
     const std::string& log = ended.log = all_logs(ended.scratch);
-    if (ended.scratch.is_full())
+    if (ended.scratch.is_full()) {
       throw Error("the temporary folder is full. Set TMPDIR to one with room.");
+    }
     if (log.empty()) ended.valgrind.require_started(outcome);
     // Also in a child whose failure the command overlooked.
-    if (const std::optional<Error> limit = valgrind_failure("the command", outcome, log))
+    if (const std::optional<Error> limit = valgrind_failure("the command", outcome, log)) {
       throw Error(*limit);
-    if (outcome.timed_out || outcome.signal != 0)
+    }
+    if (outcome.timed_out || outcome.signal != 0) {
       throw explain_failure("the command", outcome, log);
+    }
     if (outcome.exit_status != options_.expect_exit) {
       throw Error(
           fmt::format("the command exited with status {}, not {}. If that is right, expect that "

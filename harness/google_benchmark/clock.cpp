@@ -43,17 +43,20 @@ void add_samples(Measurement& time, std::string report) {
   std::vector<double> medians;
   const JsonValue top =
       parse_json(report, "benchmarks", [&](const JsonValue& run, const JsonValue& /*top*/) {
-        if (const JsonValue* message = own_member(run, "error_message"))
+        if (const JsonValue* message = own_member(run, "error_message")) {
           throw Error(message->text());
-        if (const JsonValue* message = own_member(run, "skip_message"))
+        }
+        if (const JsonValue* message = own_member(run, "skip_message")) {
           throw Skipped(message->text());
+        }
         if (const JsonValue* aggregate = own_member(run, "aggregate_name")) {
           if (aggregate->text() == "median") medians.push_back(nanoseconds(run));
           return;
         }
         process.number_per_run = needed_member(run, "iterations").integer(0, INT64_MAX);
-        if (process.number_per_run == 0)
+        if (process.number_per_run == 0) {
           throw Error("the case returned without running its timed loop.");
+        }
         process.samples_ns.push_back(nanoseconds(run));
       });
   if (process.samples_ns.empty()) process.samples_ns = medians;  // ReportAggregatesOnly

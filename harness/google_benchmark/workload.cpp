@@ -116,8 +116,9 @@ class GoogleBenchmark final : public HookedProgram {
                       !has(console_table_key);
     if (std::ranges::all_of(std::array{name_text_key, list_key, filter_key, repetitions_key},
                             has) &&
-        (has(main_key) || !starts_at_main_))
+        (has(main_key) || !starts_at_main_)) {
       return;
+    }
     throw Error(fmt::format(
         "{} lacks symbols of Google Benchmark that tallygrind needs. If that library is linked in, "
         "do not strip the program, and build the library without -flto. It must be 1.5 or later.",
@@ -173,8 +174,9 @@ std::unique_ptr<Workload> open_google_benchmark(const Program& program, const El
   // A stripped program with the library in it is opened too, to be told what it lacks.
   if (!elf.has_symbol(
           {"_ZN9benchmark22RunSpecifiedBenchmarksE", "_ZN9benchmark5State16StartKeepRunningEv"}) &&
-      !elf.needs_library("libbenchmark_main.") && !elf.has_constant("benchmark_list_tests"))
+      !elf.needs_library("libbenchmark_main.") && !elf.has_constant("benchmark_list_tests")) {
     return nullptr;
+  }
   return std::make_unique<GoogleBenchmark>(program);
 }
 

@@ -25,8 +25,9 @@ std::unique_ptr<Workload> open_program(const std::string& name,
   const ElfFile elf(path);
   for (OpenWorkload* const open : kinds_of_program) {
     if (std::unique_ptr<Workload> workload = open({path, arguments}, elf);
-        workload && !elf.is_tallygrind())
+        workload && !elf.is_tallygrind()) {
       return workload;
+    }
   }
   throw Error(fmt::format(
       "{} is not a tallygrind suite, a Google Benchmark program or a Catch2 program. Count "
@@ -53,8 +54,9 @@ void require_each_to_match(const std::vector<Case>& cases, const Selection& sele
   std::vector<std::string> globs = selection.filters;
   append(globs, selection.exclusions);
   for (const std::string& filter : globs) {
-    if (std::ranges::any_of(cases, [&](const Case& listed) { return matches(filter, listed); }))
+    if (std::ranges::any_of(cases, [&](const Case& listed) { return matches(filter, listed); })) {
       continue;
+    }
     throw Error(
         fmt::format("the pattern \"{}\" matches no case. It is a glob, as in '*sort*'.", filter),
         {"list"});
@@ -73,8 +75,9 @@ std::vector<Case> select(std::vector<Case> cases, Selection& selection) {
            std::ranges::any_of(selection.exclusions, selects) ||
            std::ranges::any_of(selection.tags, is_lacked);
   });
-  if (cases.empty())
+  if (cases.empty()) {
     throw Error("no case has all those tags, matches a filter and is not excluded.", {"list"});
+  }
 
   std::set<std::string_view> names;
   std::string all_names;
@@ -116,8 +119,9 @@ BenchmarkPrograms::BenchmarkPrograms(const std::vector<std::string>& programs,
   for (const std::string& name : programs) {
     std::vector<Case> cases = state_->workloads.emplace_back(open_program(name, arguments))
                                   ->list(state_->runner.conditions());
-    for (Case& listed : cases)
+    for (Case& listed : cases) {
       listed.info.context["arguments"] = arguments.empty() ? "none" : quote_words(arguments);
+    }
     if (cases.empty()) throw Error(fmt::format("{} has no cases.", name));
     state_->cases.insert(state_->cases.end(), cases.begin(), cases.end());
   }
@@ -130,8 +134,9 @@ std::vector<Info> BenchmarkPrograms::list(Selection selection) const {
 }
 
 Result BenchmarkPrograms::run(Selection selection, const RunOptions& options) {
-  if (!options.counts && !options.times)
+  if (!options.counts && !options.times) {
     throw UsageError("neither counts nor times are asked for.");
+  }
   std::vector<Case> cases = select(state_->cases, selection);
   for (Case& chosen : cases) chosen.number = options.number.value_or(chosen.number);
   if (!options.counting.keep_profile.empty() && cases.size() > 1) {
@@ -139,8 +144,9 @@ Result BenchmarkPrograms::run(Selection selection, const RunOptions& options) {
                      {"keep_profile", "filters"});
   }
   Request request{.jobs = options.jobs, .may_fork = options.fork};
-  if (options.counts)
+  if (options.counts) {
     request.counting.emplace(options.counting).number = options.number.value_or(1);
+  }
   if (options.times) request.timing = Sampling::blocked(options.timing);
   Result result = state_->runner.measure(cases, request);
   result.shard = selection.shard;

@@ -26,8 +26,9 @@ bool is_one_of(std::string_view name, std::initializer_list<std::string_view> na
 bool is_loader(std::string_view name, std::string_view object) {
   // These live in the loader too, but are the steady price of a thread-local, and of a throw.
   if (starts_with_any(name, "__tls_get_addr", "___tls_get_addr", "_dl_tlsdesc_")) return false;
-  if (starts_with_any(name, "_dl_find_object") && is_one_of(name, {"_dl_find_object"}))
+  if (starts_with_any(name, "_dl_find_object") && is_one_of(name, {"_dl_find_object"})) {
     return false;
+  }
   if (object.empty()) {
     // C reserves the prefix, but C++ code may have it within a namespace or with parameters.
     return starts_with_any(name, "_dl_", "do_lookup_x") &&

@@ -89,8 +89,9 @@ class Judge {
   void judge_counts(std::set<std::string>& matched) {
     std::map<std::string, Limit> limits = rule_.events;
     if (rule_.limit) limits.emplace(main_event(), *rule_.limit);
-    for (const Event& event : diff_.latest.descriptions)
+    for (const Event& event : diff_.latest.descriptions) {
       limits.emplace(event.name, event.default_limit);
+    }
     std::erase_if(limits, [](const auto& entry) { return !entry.second.is_set(); });
     judge_stability(limits);
     judge_completeness();
@@ -108,8 +109,9 @@ class Judge {
       // Only the first event's spread is recorded.
       if (change == diff_.events.end() || event != sides()[1]->profile.events[0]) return true;
       const Change& median = change->denoised;
-      if (exceeds({std::max(median.before - spread, 0.0), 0, median.delta + spread}, limit))
+      if (exceeds({std::max(median.before - spread, 0.0), 0, median.delta + spread}, limit)) {
         return true;
+      }
     }
     for (const CallgrindStats* side : sides()) {
       for (const CallgrindStats::Variation& function : side->varying) {

@@ -56,8 +56,9 @@ class Reader {
     while (end < line.size() && line[end] != '=' && line[end] != ':' && line[end] != ' ') ++end;
     if (first == '#' || (is_blank(first) && trim(line).empty())) return;
     if (is_banner(line) && !in_trigger_) {
-      if (name_ != no_index && !has_summary_)
+      if (name_ != no_index && !has_summary_) {
         throw Error("the run before this line has no \"summary:\"");
+      }
       has_summary_ = false;
     } else if (end < line.size() && line[end] == '=' && !in_trigger_) {
       read_specification(line.substr(0, end), line.substr(end + 1));
@@ -294,8 +295,9 @@ class Reader {
     if (in_trigger_) fail_truncated("it ends within a header");
     if (part_is_closed_) return;
     if (promises_total()) fail_truncated("the closing line with its totals is missing");
-    if (is_from_xdebug_ && !has_summary_)
+    if (is_from_xdebug_ && !has_summary_) {
       fail_truncated("the \"summary:\" that Xdebug writes at the end is missing");
+    }
     if (name_ == no_index) fail_truncated("it has no costs");
     if (input_.line_was_cut() && !has_summary_) {
       file_.warnings.emplace_back(

@@ -109,9 +109,10 @@ void make_paths_portable(Context& context) {
 
 Context portable_context(Context context, bool has_time) {
   for (const char* key : {"cpus", "unpinned", "commit"}) context.erase(key);
-  if (!has_time)
+  if (!has_time) {
     std::erase_if(context,
                   [](const auto& entry) { return entry.first == "cpu" || entry.first == "aslr"; });
+  }
   make_paths_portable(context);
   return context;
 }

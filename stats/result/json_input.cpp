@@ -94,10 +94,12 @@ void read_warnings(const JsonValue& json, Owner& owner) {
 Event read_event(const JsonValue& json) {
   Event event{json.at("name").text(), json.at("label").text(), text_or_empty(json, "unit"),
               json.at("better").text() == "higher"};
-  if (const JsonValue* limit = json.find("limit_percent"))
+  if (const JsonValue* limit = json.find("limit_percent")) {
     event.default_limit.percent = limit->number();
-  if (const JsonValue* limit = json.find("limit_absolute"))
+  }
+  if (const JsonValue* limit = json.find("limit_absolute")) {
     event.default_limit.absolute = limit->number();
+  }
   return event;
 }
 

@@ -22,8 +22,9 @@ Json function_json(const Profile& profile, const Profile::Function& function, Js
             {"self", function.self[0]},
             {"inclusive", function.inclusive[0]},
             {"calls", function.calls}};
-  if (function.self != Costs{function.self[0]})
+  if (function.self != Costs{function.self[0]}) {
     append_costs(json["self_more"], function.self, 1, events);
+  }
   if (function.inclusive != Costs{function.inclusive[0]}) {
     append_costs(json["inclusive_more"], function.inclusive, 1, events);
   }

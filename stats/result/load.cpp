@@ -43,8 +43,9 @@ Result as_result(ProfileFile file, const std::filesystem::path& path) {
                                 .stmt = names_program ? file.command : ""},
                        .profile = std::move(file.profile),
                        .scope = Scope::foreign_profile};
-  for (const std::string& doubt : file.warnings)
+  for (const std::string& doubt : file.warnings) {
     stats.info.warn(WarningCode::doubtful_input, doubt);
+  }
   if (const std::string version = valgrind_version(file.creator); !version.empty()) {
     stats.info.context["valgrind"] = version;
   }

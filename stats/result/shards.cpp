@@ -61,8 +61,9 @@ void warn_of_builds(Result& whole, const std::vector<Result>& shards) {
   std::map<std::string, std::map<int, std::set<std::string>>> builds;
   for (const Result& shard : shards) {
     for (const Benchmark& benchmark : shard.benchmarks) {
-      for (const CodeFile& file : benchmark.info.code_files)
+      for (const CodeFile& file : benchmark.info.code_files) {
         builds[file.name][shard.shard->index].insert(file.build_id);
+      }
     }
   }
   for (const auto& [name, by_shard] : builds) {
@@ -82,8 +83,9 @@ Result joined(std::vector<Result> shards) {
   require_each_once(shards);
   Result whole;
   for (Result& shard : shards) {
-    for (const std::string& warning : shard.warnings)
+    for (const std::string& warning : shard.warnings) {
       whole.warn(shard.warning_codes[warning], warning);
+    }
   }
   warn_of_toolchains(whole, shards);
   warn_of_builds(whole, shards);

@@ -134,8 +134,9 @@ std::size_t Table::width_without(std::size_t column) const {
     for (const auto& cells : rows) {
       width = std::max(width, i < cells.size() ? display_width(cells[i]) : 0);
     }
-    if (i != column && width != 0)
+    if (i != column && width != 0) {
       total += gap + std::max(width, display_width(columns[i].heading));
+    }
   }
   return total;
 }

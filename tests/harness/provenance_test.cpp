@@ -10,8 +10,9 @@ namespace {
 
 Words differences(const Benchmark& before, const Benchmark& after) {
   Words keys;
-  for (const Comparison::Condition& condition : diff({{before}}, {{after}}).conditions)
+  for (const Comparison::Condition& condition : diff({{before}}, {{after}}).conditions) {
     keys.push_back(condition.key);
+  }
   return keys;
 }
 

@@ -30,8 +30,9 @@ TEST_CASE("clang's DWARF 5 is counted, with its lines") {
   CHECK(nops.number == 3);
   CHECK(nops.self[0] >= 7000);
   CHECK(profile.files[nops.file] == sandbox.path("x.cpp").string());
-  for (const CodeFile& file : run["calls"].info.code_files)
+  for (const CodeFile& file : run["calls"].info.code_files) {
     CHECK(std::filesystem::exists(file.path));
+  }
 }
 
 TEST_CASE("a suite builds as C++17, without the libraries that measuring needs") {

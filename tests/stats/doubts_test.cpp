@@ -123,8 +123,9 @@ TEST_CASE("merging keeps the warnings of shards and notices another build") {
   CHECK(whole.warning_codes == shard.warning_codes);
   std::vector<Result> halves{{{costing("a", 1)}, Shard{1, 2, "x"}},
                              {{costing("b", 1)}, Shard{2, 2, "x"}}};
-  for (Result& half : halves)
+  for (Result& half : halves) {
     half.benchmarks[0].info.code_files = {{.name = "app", .build_id = "01"}};
+  }
   CHECK(merge(halves).warnings.empty());
   halves[1].benchmarks[0].info.code_files[0].build_id = "02";
   CHECK_THAT(merge(halves).warnings.at(0), has("different builds of app"));

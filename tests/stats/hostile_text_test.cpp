@@ -28,8 +28,9 @@ TEST_CASE("no format lets a name steer a terminal or a CI log") {
     CAPTURE(format);
     CHECK_THAT(text, has("error::x") && !has("##[error"));
     for (const std::string& control : controls) CHECK_THAT(text, !has(control));
-    for (const std::string_view line : detail::split_lines(text))
+    for (const std::string_view line : detail::split_lines(text)) {
       CHECK_FALSE(detail::trim(line).starts_with("::"));
+    }
   }
   CHECK(parse_result(report(after, {.format = Format::json})) == after);
 }

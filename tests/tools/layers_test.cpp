@@ -16,8 +16,9 @@ std::map<fs::path, std::string> sources_in(const std::string& folder) {
   std::map<fs::path, std::string> sources;
   for (const auto& entry : fs::recursive_directory_iterator(source_folder() / folder)) {
     if (!detail::contains(".cpp.hpp.cu.cuh.h.", entry.path().extension().string() + ".") ||
-        !entry.path().has_extension())
+        !entry.path().has_extension()) {
       continue;
+    }
     sources[entry.path().lexically_relative(source_folder())] =
         detail::read_if_present(entry.path());
   }
@@ -46,8 +47,9 @@ TEST_CASE("the layers include each other only as the architecture page says") {
       for (const fs::path& header : included_by(text)) {
         CAPTURE(path, header);
         CHECK(std::ranges::find(layers, header.begin()->string()) <= layer);
-        if (*layer == "kernels")
+        if (*layer == "kernels") {
           CHECK((*header.begin() == "kernels" || header.string().starts_with("harness/include/")));
+        }
       }
     }
   }

@@ -91,8 +91,9 @@ std::set<std::string> anchors_of(const std::filesystem::path& page) {
     std::string anchor;
     for (const char c : line.substr(line.find(' ') + 1)) {
       if (c == ' ' || c == '-') anchor += '-';
-      if (std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_')
+      if (std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_') {
         anchor += static_cast<char>(std::tolower(c));
+      }
     }
     anchors.insert(anchor);
   }

@@ -77,8 +77,10 @@ Words saved_forms(const Sandbox& sandbox, Words command, const std::string& stem
       "\xEF\xBB\xBF" + detail::replace_all(sandbox.read(stem + ".baseline"), "\n", "\r\n"));
   sandbox.must_run({"tallygrind", "merge", stem + ".json", "-o", stem + ".merged"});
   Words forms;
-  for (const char* end : {".json", ".baseline", ".json.gz", ".crlf", ".merged", ".out", ".out.gz"})
+  for (const char* end :
+       {".json", ".baseline", ".json.gz", ".crlf", ".merged", ".out", ".out.gz"}) {
     forms.push_back(stem + end);
+  }
   return forms;
 }
 
@@ -119,8 +121,9 @@ TEST_CASE("a planted regression never passes whatever the workload and the files
     int regressions = 0;
     for (int trial = 0; trial < 40; ++trial) {
       Words command{"check", any_of(before), any_of(after)};
-      for (auto count = random() % 3; count > 0; --count)
+      for (auto count = random() % 3; count > 0; --count) {
         detail::append(command, detail::split_words(any_of(options)));
+      }
       const detail::Outcome outcome = sandbox.tallygrind(command);
       CAPTURE(detail::quote_words(command), outcome.output, outcome.log);
       CHECK(outcome.exit_status != 0);

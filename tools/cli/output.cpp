@@ -114,6 +114,7 @@ OptionGroup Output::options(Of what) {
 void Output::check_destinations(const std::vector<std::string>& inputs,
                                 const fs::path& kept_profile) const {
   std::vector<fs::path> outputs;
+  outputs.reserve(files_.size() + 1);
   for (const auto& [format, path] : files_) outputs.push_back(path);
   if (!kept_profile.empty()) outputs.push_back(kept_profile);
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {

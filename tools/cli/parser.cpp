@@ -104,8 +104,9 @@ std::string flags_for(const Error& error, Subcommand& command) {
       {"input", "stdin"}, {"filters", "filter"}, {"regions false", "whole"}};
   std::vector<std::string> known;
   for (const OptionGroup& group : command.options()) {
-    for (const Option& option : group.options)
+    for (const Option& option : group.options) {
       known.push_back(option.names.substr(option.names.find(',') + 1));
+    }
   }
   std::vector<std::string> flags;
   for (const std::string& field : error.options()) {

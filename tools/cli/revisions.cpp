@@ -87,8 +87,9 @@ Result Recipe::measure(const Checkout& checkout, Progress& progress) const {
   Result result = load(file);
   for (const std::string& warning :
        detail::check_measured_code(result, checkout.tree, checkout.built)) {
-    for (Benchmark& benchmark : result.benchmarks)
+    for (Benchmark& benchmark : result.benchmarks) {
       benchmark.info.warn(WarningCode::library_overridden, warning);
+    }
   }
   return result;
 }

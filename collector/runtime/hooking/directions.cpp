@@ -34,7 +34,7 @@ void reopen(int folder, const char* name) {
   struct stat status{};
   if (shared <= STDERR_FILENO || ::fstat(shared, &status) != 0 || !S_ISREG(status.st_mode)) return;
   const int flags = ::fcntl(shared, F_GETFL);
-  if (flags < 0) return;  // One of Valgrind's own.
+  if (flags < 0 || folder < 0) return;  // One of Valgrind's own.
   const int own = ::openat(folder, name, flags & (O_ACCMODE | O_APPEND | O_DIRECT));
   if (own < 0) return;
   ::lseek(own, ::lseek(shared, 0, SEEK_CUR), SEEK_SET);

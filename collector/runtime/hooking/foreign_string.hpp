@@ -23,6 +23,9 @@ class ForeignString {
   static std::size_t size_in_memory();
   /// The text of the `index`-th of some that follow each other. A NUL comes after it.
   static std::string_view text_at(const void* strings, std::size_t index = 0);
+  static const char* c_str_at(const void* strings, std::size_t index = 0) {
+    return text_at(strings, index).begin();
+  }
   /// Whether there is a string at that place, and it starts with `start`. For a short text.
   static bool is_at(const void* strings, std::size_t index, std::string_view start);
 

@@ -19,6 +19,7 @@ constexpr std::size_t words_before_slots = 2;
 void make_writable(void* start, std::size_t size, int protection) {
   const auto page = static_cast<std::uintptr_t>(::getpagesize());
   const std::uintptr_t within = reinterpret_cast<std::uintptr_t>(start) % page;
+  // NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): other code on the page must still run.
   if (::mprotect(static_cast<char*>(start) - within, within + size, protection | PROT_WRITE) != 0) {
     fail("this system does not let tallygrind put its hooks into the program");
   }
@@ -56,7 +57,8 @@ void** slots_of(Symbol table) { return static_cast<void**>(table.address) + word
 
 int slot_of(Symbol table, Symbol function) {
   if (!table || !function) return -1;
-  void** const end = static_cast<void**>(table.address) + table.size / sizeof(void*);
+  const std::size_t words = table.size / sizeof(void*);
+  void** const end = static_cast<void**>(table.address) + words;
   void** const found = std::find(slots_of(table), end, function.address);
   return found == end ? -1 : static_cast<int>(found - slots_of(table));
 }

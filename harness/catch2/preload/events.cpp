@@ -89,8 +89,9 @@ bool on_pass_starting() {
   require_console_reporter();
   if (!runs_test) return false;
   // Catch2's handlers would hide where it crashed, and whether Valgrind was the cause.
-  for (const int crash : {SIGSEGV, SIGILL, SIGFPE, SIGABRT})
+  for (const int crash : {SIGSEGV, SIGILL, SIGFPE, SIGABRT}) {
     static_cast<void>(std::signal(crash, SIG_DFL));
+  }
   benchmarks_seen = 0;
   if (is_reporting()) pin_memory(Region::warm_up);
   return true;

@@ -77,6 +77,7 @@ struct CapturedAssertion {
     fflush_unlocked(stdout);
     const int output = ::dup(STDOUT_FILENO);
     const int capture = ::memfd_create("assertion", MFD_CLOEXEC);
+    if (output < 0 || capture < 0) fail("it has no file descriptor to spare");
     ::dup2(capture, STDOUT_FILENO);
     const bool result = original(reporter, stats, unused);
     fflush_unlocked(stdout);

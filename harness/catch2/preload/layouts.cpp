@@ -78,7 +78,7 @@ void show_long_time(void* meter) {
 
 void note_text(const char* key, std::string_view text) {
   static std::array<char, 1U << 16U> copy;
-  *std::copy_n(text.data(), std::min(text.size(), copy.size() - 1), copy.data()) = '\0';
+  copy[text.copy(copy.data(), copy.size() - 1)] = '\0';
   note(key, copy.data());
 }
 

@@ -168,13 +168,13 @@ WRAP(13SkipWithErrorEPKc)(State* state, const char* text) {
 WRAP(13SkipWithErrorERKZa)(State* state, const void* text) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
-  stop_case(state, original, text, protocol::error_key, ForeignString::text_at(text).data());
+  stop_case(state, original, text, protocol::error_key, ForeignString::c_str_at(text));
 }
 
 WRAP(15SkipWithMessageERKZa)(State* state, const void* text) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
-  stop_case(state, original, text, protocol::skipped_key, ForeignString::text_at(text).data());
+  stop_case(state, original, text, protocol::skipped_key, ForeignString::c_str_at(text));
 }
 
 // It would assert that the warm-up had as many iterations as the counted run.

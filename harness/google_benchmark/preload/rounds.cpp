@@ -162,8 +162,9 @@ void finish_if_matched() {
   wanted_name = choice.text(name_key);
   long match = 0;
   if (const long twin = choice.number(twin_key); twin != 0) {
-    if (starts_at_main())
+    if (starts_at_main()) {
       fail("another case has its name. Rename one, or build Google Benchmark without -flto.");
+    }
     run_wanted(-1);  // Some versions ask twice for a name that does not match.
     match = twin * (times_asked / choice.number(twins_key));
   }
@@ -173,8 +174,9 @@ void finish_if_matched() {
               choice.text(report_key));
     note(protocol::stage_key, protocol::stage_statement);
   }
-  if (starts_at_main())
+  if (starts_at_main()) {
     static_cast<void>(std::atexit(is_timing ? finish_if_matched : finish_if_counted));
+  }
   // With Repetitions(1), one call is only the warm-up.
   for (int call = 0; call < 2; ++call) {
     if (!run_wanted(match)) {

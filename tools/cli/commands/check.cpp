@@ -81,8 +81,9 @@ class Check : public Subcommand {
     for (const detail::Pair& pair : detail::pair_up(before, after)) {
       const Rule rule = rule_for(pair.latest());
       if (!pair.is_measured() ||
-          std::ranges::count(rule.allow, Finding::Kind::nothing_to_compare) != 0)
+          std::ranges::count(rule.allow, Finding::Kind::nothing_to_compare) != 0) {
         continue;
+      }
       std::string lost = pair.before->time && !pair.after->time ? "times" : "";
       if (pair.before->counts && !rule.time->is_set()) lost.clear();
       for (const auto& [event, limit] : rule.events) {
