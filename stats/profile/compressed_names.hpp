@@ -29,7 +29,7 @@ class CompressedNames {
 
   bool is_undefined(std::string_view text) const {
     const std::optional<std::size_t> id = take_id(text);
-    return id && trim(text).empty() && !(*id < dense_.size() && dense_[*id] != no_index) &&
+    return id && trim(text).empty() && (*id >= dense_.size() || dense_[*id] == no_index) &&
            !sparse_.contains(*id);
   }
 

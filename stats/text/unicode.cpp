@@ -42,12 +42,12 @@ std::string replace_controls(std::string_view text,
   while (!text.empty()) {
     const Character next = take_character(text);
     if (next.code >= 0 && !(next.is_control() && spell)) continue;
-    replaced.append(kept, next.bytes.data());
+    replaced.append(kept, next.bytes.begin());
     replaced += next.code < 0 ? fmt::format("\\x{:02x}", static_cast<unsigned char>(next.bytes[0]))
                               : spell(next.code);
     kept = text.data();
   }
-  return replaced.append(kept, text.data());
+  return replaced.append(kept, text.begin());
 }
 
 bool is_all_space(std::string_view text) {

@@ -110,7 +110,7 @@ TEST_CASE("a planted regression never passes whatever the workload and the files
   const Sandbox sandbox;
   sandbox.write("lax.toml", "limit = 0\nevents = { Ir = '9999%' }\n");
   sandbox.write("sections.toml", "limit = 'none'\n[[benchmark]]\nmatch = '*'\nlimit = '5%'\n");
-  std::mt19937 random(9);
+  std::mt19937 random(9);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   const auto any_of = [&](const Words& choices) { return choices[random() % choices.size()]; };
   for (const Workload& workload : workloads) {
     const Words before =

@@ -70,9 +70,9 @@ ForeignString note_name(const void* name) {
   const bool is_filtered = is_being_filtered(name);
   if (is_filtered) note(filtered_key, "");
   for (std::size_t i = 0; i < parts_in(name) && !is_filtered; ++i) {
-    const std::string_view part = ForeignString::text_at(name, i);
-    if (i == 0) note(family_key, part.data());
-    if (i != 0 && !part.empty()) note(i == 1 ? arguments_key : option_key, part.data());
+    const char* const part = ForeignString::c_str_at(name, i);
+    if (i == 0) note(family_key, part);
+    if (i != 0 && *part != '\0') note(i == 1 ? arguments_key : option_key, part);
   }
   return name_detour.call_original<ForeignString>(name);
 }
