@@ -7,15 +7,11 @@
 #include "tools/cli/values.hpp"
 
 namespace tallygrind::cli {
-namespace {
 
-/// Later than the stamp of any file written so far. That clock moves in steps of some milliseconds.
-timespec next_file_time() {
+timespec Recipe::next_file_time() {
   std::this_thread::sleep_for(std::chrono::milliseconds(20));
   return detail::file_clock_now();
 }
-
-}  // namespace
 
 OptionGroup Recipe::options() {
   return {"Revisions",

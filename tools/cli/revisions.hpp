@@ -42,10 +42,13 @@ class Recipe {
                          Result& after, Progress& progress) const;
 
  private:
+  /// Later than the stamp of any file written so far. That clock moves in steps of milliseconds.
+  static timespec next_file_time();
+
   std::string build_;
   std::vector<std::string> command_;
   int rounds_ = 8;
-  timespec started_ = detail::file_clock_now();
+  timespec started_ = next_file_time();
 };
 
 bool has_times(const Result& result);
