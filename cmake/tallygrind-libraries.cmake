@@ -1,6 +1,6 @@
 # Libraries that come with no CMake package. Both the build and the installed package read this;
 # the build sets tallygrind_need to REQUIRED.
-foreach(library dw elf utf8proc)
+foreach(library capstone dw elf utf8proc)
   if(NOT TARGET tallygrind::${library})
     find_library(TALLYGRIND_${library}_LIBRARY ${library} ${tallygrind_need})
   endif()

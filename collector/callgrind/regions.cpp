@@ -4,11 +4,14 @@
 #include <array>
 #include <tallygrind/error.hpp>
 
+#include "collector/callgrind/reading.hpp"
 #include "collector/child/child.hpp"
 #include "collector/child/failure.hpp"
 #include "collector/child/valgrind_limits.hpp"
 #include "collector/system/machine.hpp"
+#include "stats/cycles/estimate.hpp"
 #include "stats/io/files.hpp"
+#include "stats/profile/ownership.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/result/load.hpp"
@@ -50,11 +53,8 @@ Profile with_loop_folded(Profile profile) {
   for (const Profile::Function& function : profile.functions) {
     if (is_loop(function.name) && function.object != 0) program = profile.objects[function.object];
   }
-  // The compiler takes "<stmt>" for a file in the current folder.
   for (std::string& file : profile.files) {
-    if (file.ends_with('>') && file_name(file).starts_with('<')) {
-      file = std::string(file_name(file));
-    }
+    if (file.ends_with('>')) file = normal_path(file);
   }
   return renamed(
       profile, [&](const Profile::Function& /*function*/, std::string& name, std::string& object) {
@@ -122,6 +122,10 @@ Repeat as_repeat(const Ended& ended, ProfileFile file, const std::vector<fs::pat
       !refused.empty()) {
     info.warn(WarningCode::refused_system_call, refused);
   }
+  if (ended.options.cycles) {
+    info.context["cycle_model"] = cycle_model_revision;
+    for (const std::string& doubt : file.warnings) info.warn(WarningCode::doubtful_input, doubt);
+  }
   Repeat repeat{{.info = std::move(info),
                  .profile = std::move(file.profile),
                  .noise = ended.options.noise,
@@ -145,7 +149,7 @@ Repeat read_statement(const Ended& ended) {
   }
   require_finished(ended.job, ended.outcome, ended.status, ended.log);
   const std::vector<fs::path> dumps = dumps_of_region(ended, protocol::statement_label);
-  Repeat repeat = as_repeat(ended, ended.valgrind.read(dumps, ended.options.reader), dumps);
+  Repeat repeat = as_repeat(ended, read_dumps(ended, dumps), dumps);
   warn_of_children(repeat.stats, ended);
   if (std::ranges::count(ended.status.all(protocol::unpinned_key), protocol::unpinned_threads) !=
       0) {
@@ -159,9 +163,8 @@ Repeat read_loops(const Ended& ended) {
   CallgrindStats& stats = repeat.stats;
   stats.number = static_cast<std::int64_t>(ended.job.plan.number);
   stats.profile = with_loop_folded(std::move(stats.profile));
-  stats.baseline_profile = with_loop_folded(
-      ended.valgrind.read(dumps_of_region(ended, protocol::baseline_label), ended.options.reader)
-          .profile);
+  stats.baseline_profile =
+      with_loop_folded(read_dumps(ended, dumps_of_region(ended, protocol::baseline_label)).profile);
   if (stats.total() < stats.number) {
     throw Error(
         "Callgrind counted less than the loop alone costs. The measured code must not stop, "

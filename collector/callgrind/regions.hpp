@@ -7,11 +7,14 @@
 
 namespace tallygrind::detail {
 
+class Binaries;
+
 /// A job that has run under Callgrind, well or not, and where it left its files.
 struct Ended {
   const Job& job;
   const Valgrind& valgrind;
   const CallgrindOptions& options;
+  Binaries& binaries;
   const Scratch& scratch;
   int process;
   Outcome outcome;

@@ -2,9 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "stats/io/embed.hpp"
 #include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
+
+namespace tallygrind::detail::embedded {
+std::string_view watcher_library();
+}
+
+TALLYGRIND_EMBED(watcher_library, WATCHER_FILE)
 
 namespace tallygrind::detail {
 namespace {
@@ -83,6 +90,13 @@ Environment starting_environment(const Job& job, const Conditions& conditions,
     fs::create_symlink(preload_name, scratch.path() / "preload.so");
     std::string& preloads = environment["LD_PRELOAD"];
     preloads += fmt::format("{}{}/preload.so", preloads.empty() ? "" : ":", scratch.padded_path());
+  }
+  if (job.plan.watches_memory) {
+    // First, so that it stands before an allocator that the user preloads.
+    write_file(scratch.path() / watcher_name, embedded::watcher_library());
+    std::string& preloads = environment["LD_PRELOAD"];
+    preloads = fmt::format("{}/{}{}{}", scratch.padded_path(), watcher_name,
+                           preloads.empty() ? "" : ":", preloads);
   }
   if (!protocol::is_under_valgrind(job.plan.mode)) return environment;
 

@@ -22,6 +22,8 @@ struct Job {
   std::string mirror{};
   /// The program is ours, made for this measurement, and so no part of the result's provenance.
   bool is_generated = false;
+  /// The user's code that is in no file, by the names that the compiler was given for it.
+  std::map<std::string, std::string> source_texts{};
   /// The bytes of our runtime as a library, for a program that was not linked with it.
   std::optional<std::string_view> preload{};
   /// Searched before the caller's LD_LIBRARY_PATH.

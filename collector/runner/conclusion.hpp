@@ -11,4 +11,7 @@ namespace tallygrind::detail {
 std::vector<Benchmark> conclude(const Info& known, std::vector<Repeat> repeats,
                                 const CallgrindOptions& options);
 
+/// Gives the counted `benchmarks` of a case the figures of the run that watched its memory.
+void add_memory(std::vector<Benchmark>& benchmarks, const Info& known, std::vector<Repeat> watched);
+
 }  // namespace tallygrind::detail

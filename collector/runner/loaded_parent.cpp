@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Job as_server(Job job) {
-  job.plan = {.mode = protocol::Mode::serve};
+  job.plan = {.mode = protocol::Mode::serve, .watches_memory = job.plan.watches_memory};
   job.choice.clear();
   return job;
 }
@@ -44,7 +44,8 @@ bool LoadedParent::suits(const Job& job, const CallgrindOptions& options) {
   return running_.empty() && !child_.process().has_ended() && job.program == job_.program &&
          job.arguments == job_.arguments && job.hooks == job_.hooks &&
          job.threads == job_.threads && options.cache_sim == options_.cache_sim &&
-         options.branch_sim == options_.branch_sim;
+         options.branch_sim == options_.branch_sim && options.cycles == options_.cycles &&
+         options.reader == options_.reader && job.plan.watches_memory == job_.plan.watches_memory;
 }
 
 void LoadedParent::count(const std::vector<Job>& jobs, const CallgrindOptions& options, int at_once,
@@ -60,9 +61,10 @@ void LoadedParent::count(const std::vector<Job>& jobs, const CallgrindOptions& o
     fill();                       // First, so that the next case runs while we read this one.
     const Running& ended = found.mapped();
     const std::vector<std::string> family = family_of(reply.process);
-    on_ended(ended.job, {jobs[ended.job], valgrind_, options, child_.scratch(), reply.process,
-                         outcome_of(reply, ended), ChildStatus(status_).read(ended.folder),
-                         family.size() - 1, valgrind_log(child_.scratch(), reply.process), log_});
+    on_ended(ended.job,
+             {jobs[ended.job], valgrind_, options, binaries_, child_.scratch(), reply.process,
+              outcome_of(reply, ended), ChildStatus(status_).read(ended.folder), family.size() - 1,
+              valgrind_log(child_.scratch(), reply.process), log_});
     fs::remove_all(ended.folder);
     remove_files(family);
   }

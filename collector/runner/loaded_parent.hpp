@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "collector/callgrind/binaries.hpp"
 #include "collector/callgrind/regions.hpp"
 #include "collector/child/child.hpp"
 
@@ -49,6 +50,7 @@ class LoadedParent {
   const Conditions& conditions_;
   Valgrind valgrind_;
   CallgrindOptions options_;
+  Binaries binaries_;
   Child child_;
   std::optional<Time> loading_since_ = Time::clock::now();
   bool can_fork_ = false;

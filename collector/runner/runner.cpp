@@ -24,7 +24,7 @@ Job job_for(const Case& chosen, const CallgrindOptions* counting) {
     job.plan.number = static_cast<std::uint64_t>(chosen.number);
     job.plan.warm_up = static_cast<std::uint64_t>(
         counting->warm_up.value_or(std::min<std::int64_t>(chosen.number, 10)));
-    job.plan.simulates = counting->cache_sim || counting->branch_sim;
+    job.plan.simulates = counting->cache_sim || counting->branch_sim || counting->cycles;
   }
   chosen.workload->prepare(chosen, job);
   return job;
@@ -89,6 +89,8 @@ class Runner::Run {
 
  private:
   using Group = std::vector<Attempt*>;
+  /// The watcher of allocations costs instructions, and so has a run of its own.
+  enum class Pass : char { counting, watching_memory };
 
   /// Runs one step of a case, and records in the case why it did not work.
   static void try_step(Attempt& attempt, const std::function<void()>& step) {
@@ -138,27 +140,34 @@ class Runner::Run {
         groups[{chosen.workload, chosen.load, chosen.info.threads}].push_back(&attempt);
       }
     }
-    start_steps("counting under Callgrind", request_.counting->repeats);
+    const CallgrindOptions& options = *request_.counting;
+    start_steps("counting under Callgrind", options.repeats + (options.memory ? 1 : 0));
     for (auto& [key, group] : groups) {
-      for (int repeat = 0; repeat < request_.counting->repeats && !group.empty(); ++repeat) {
+      for (int repeat = 0; repeat < options.repeats && !group.empty(); ++repeat) {
         // Repeats from one parent would agree on all that start-up decided, such as a random seed.
         if (repeat != 0) drop_parent();
-        count_once(group);
+        count_once(group, options, Pass::counting);
         std::erase_if(group, [](const Attempt* attempt) { return attempt->failure != nullptr; });
+      }
+      if (options.memory && !group.empty()) {
+        count_once(group, {.warm_up = options.warm_up}, Pass::watching_memory);
       }
     }
   }
 
-  void count_once(const Group& group) {
-    const CallgrindOptions& options = *request_.counting;
+  void count_once(const Group& group, const CallgrindOptions& options, Pass pass) {
     std::vector<Job> jobs;
     std::vector<bool> has_ended(group.size());
     const OnEnded on_ended = [&](std::size_t index, const Ended& ended) {
       Attempt& attempt = *group[index];
       has_ended[index] = true;
       try_step(attempt, [&] {
-        std::ranges::move(attempt.chosen.workload->interpret_all(ended),
-                          std::back_inserter(attempt.repeats));
+        std::vector<Repeat> repeats = attempt.chosen.workload->interpret_all(ended);
+        if (pass == Pass::watching_memory) {
+          add_memory(attempt.benchmarks, attempt.chosen.info, std::move(repeats));
+          return;
+        }
+        std::ranges::move(repeats, std::back_inserter(attempt.repeats));
         if (++attempt.runs_counted < options.repeats) return;
         attempt.benchmarks =
             conclude(attempt.chosen.info, std::exchange(attempt.repeats, {}), options);
@@ -168,9 +177,11 @@ class Runner::Run {
     try {
       for (const Attempt* attempt : group) {
         jobs.push_back(job_for(attempt->chosen, &options));
+        jobs.back().plan.watches_memory = pass == Pass::watching_memory;
         runner_.copies_.substitute(jobs.back(), runner_.conditions_);
       }
-      if (request_.may_fork && group[0]->chosen.workload->can_serve() && load_parent(jobs[0])) {
+      if (request_.may_fork && group[0]->chosen.workload->can_serve() &&
+          load_parent(jobs[0], options)) {
         runner_.parent_->count(jobs, options, request_.jobs,
                                [&](std::size_t index, const Ended& ended) {
                                  // A forked case's output is kept in a file until it ends.
@@ -180,7 +191,7 @@ class Runner::Run {
                                  on_ended(index, ended);
                                });
       } else {
-        count_in_new_processes(group, jobs, on_ended);
+        count_in_new_processes(group, jobs, options, on_ended);
       }
     } catch (...) {
       drop_parent();
@@ -194,19 +205,19 @@ class Runner::Run {
     if (runner_.parent_) runner_.parent_.reset();
   }
 
-  bool load_parent(const Job& job) {
+  bool load_parent(const Job& job, const CallgrindOptions& options) {
     std::unique_ptr<LoadedParent>& parent = runner_.parent_;
-    if (parent && !parent->suits(job, *request_.counting)) parent.reset();
+    if (parent && !parent->suits(job, options)) parent.reset();
     if (!parent) {
-      parent = std::make_unique<LoadedParent>(job, runner_.conditions_, *request_.counting);
+      parent = std::make_unique<LoadedParent>(job, runner_.conditions_, options);
     }
     if (!parent->can_fork()) parent.reset();
     return parent != nullptr;
   }
 
   void count_in_new_processes(const Group& group, const std::vector<Job>& jobs,
-                              const OnEnded& on_ended) const {
-    const CallgrindOptions& options = *request_.counting;
+                              const CallgrindOptions& options, const OnEnded& on_ended) const {
+    Binaries binaries;
     const Valgrind valgrind(runner_.conditions_.valgrind);
     std::atomic<std::size_t> next = 0;
     std::mutex reporting;
@@ -214,8 +225,9 @@ class Runner::Run {
       Child child(jobs[index], runner_.conditions_, valgrind, options);
       const Outcome outcome = child.process().wait();
       const std::scoped_lock lock(reporting);
-      on_ended(index, {jobs[index], valgrind, options, child.scratch(), child.process().id(),
-                       outcome, child.status(), count_children(child.scratch())});
+      on_ended(index,
+               {jobs[index], valgrind, options, binaries, child.scratch(), child.process().id(),
+                outcome, child.status(), count_children(child.scratch())});
     };
     const auto work = [&] {
       for (std::size_t i = 0; (i = next++) < jobs.size();) try_step(*group[i], [&] { count(i); });
@@ -280,6 +292,11 @@ void Runner::check(const Request& request) const {
   require_range("the number of warm-up iterations",
                 static_cast<double>(options.warm_up.value_or(0)), 0, 1e15);
   require_range("the number of repeats", options.repeats, 1, 10'000);
+  if (options.reader == Reader::annotate && (options.cycles || options.memory)) {
+    throw UsageError("cycles and memory need each instruction, which only the native reader has.",
+                     {"reader"});
+  }
+  if (options.cycles) Decoder::require_support();
   const Valgrind valgrind(conditions_.valgrind);
   if (options.reader == Reader::annotate) valgrind.annotate_script();
   if (!options.keep_profile.empty()) require_writable(options.keep_profile);

@@ -54,6 +54,21 @@ std::string_view ElfFile::section(std::string_view name) const {
   return found.empty() ? "" : found[0].bytes();
 }
 
+std::string_view ElfFile::bytes_at(std::uint64_t address) const {
+  std::size_t size = 0;
+  const char* const bytes = elf_rawfile(elf_.get(), &size);
+  GElf_Phdr segment;
+  for (int i = 0; bytes != nullptr && gelf_getphdr(elf_.get(), i, &segment) != nullptr; ++i) {
+    const std::uint64_t within = address - segment.p_vaddr;
+    if (segment.p_type == PT_LOAD && within < segment.p_filesz &&
+        segment.p_offset + within < size) {
+      return std::string_view(bytes, size)
+          .substr(segment.p_offset + within, segment.p_filesz - within);
+    }
+  }
+  return {};
+}
+
 bool ElfFile::has_symbol(std::initializer_list<std::string_view> starts) const {
   const auto has_start = [&](std::string_view name) {
     return std::ranges::any_of(starts,

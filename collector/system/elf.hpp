@@ -42,6 +42,9 @@ class ElfFile {
   std::string build_id() const;
   /// What its .comment section names.
   std::string compilers() const;
+  /// The bytes that are loaded from `address` to the end of their segment; empty if none are.
+  std::string_view bytes_at(std::uint64_t address) const;
+
   /// For libelf and libdw. Null if the file cannot be read.
   Elf* handle() const { return elf_.get(); }
 

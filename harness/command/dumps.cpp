@@ -9,6 +9,7 @@
 #include <array>
 #include <tallygrind/error.hpp>
 
+#include "collector/callgrind/reading.hpp"
 #include "collector/system/interrupt.hpp"
 #include "harness/command/images.hpp"
 #include "harness/command/regions.hpp"
@@ -208,7 +209,7 @@ class Ledger {
   /// A process that was killed may have been cut off within a dump.
   std::optional<ProfileFile> read(const std::vector<fs::path>& paths, bool may_be_cut) const {
     try {
-      return ended_.valgrind.read(paths, ended_.options.reader);
+      return read_dumps(ended_, paths, how_.regions ? Entries::one_in_each_dump : Entries::one);
     } catch (const Interrupted&) {
       throw;
     } catch (const Error& error) {

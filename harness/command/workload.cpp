@@ -19,7 +19,7 @@ namespace {
 using namespace detail;
 
 /// The name that <tallygrind/markers.h> puts into a program, and reads from its environment.
-constexpr const char* regions_variable = "TALLYGRIND_COUNT_REGIONS";
+constexpr const char* regions_variable = protocol::region_signal;
 
 class WholeCommand final : public Workload {
  public:
@@ -111,9 +111,11 @@ class WholeCommand final : public Workload {
 Result count_command(const CommandOptions& command, const CallgrindOptions& counting,
                      const Conditions& conditions) {
   if (command.command.empty()) throw UsageError("the command is empty.");
-  if (counting.repeats > 1 && std::filesystem::is_fifo(command.input)) {
-    throw UsageError("a pipe can be read only once. With repeats, the input must be a file.",
-                     {"repeats", "input"});
+  if ((counting.repeats > 1 || counting.memory) && std::filesystem::is_fifo(command.input)) {
+    throw UsageError(
+        "a pipe can be read only once. To run the command again, as repeats and watching memory "
+        "do, the input must be a file.",
+        {counting.memory ? "memory" : "repeats", "input"});
   }
   WholeCommand workload(command);
   return Runner(conditions).measure_case(workload.list(conditions).at(0), {counting});

@@ -78,6 +78,9 @@ void build_snippet(const TimerOptions& options, const Conditions& conditions, Jo
   }
   append(chosen, request.link_flags);
   info.context = {{"compiler", request.compiler.version}, {"flags", quote_words(chosen)}};
+  job.source_texts = {{"<stmt>", options.stmt},
+                      {"<setup>", options.setup},
+                      {"<global-setup>", options.global_setup}};
   info.stmt = joined_text(snippet.statement);
   info.setup = joined_text(snippet.setup);
 }

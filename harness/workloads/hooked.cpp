@@ -7,36 +7,16 @@
 #include "collector/child/failure.hpp"
 #include "collector/child/libraries.hpp"
 #include "harness/workloads/embedded.hpp"
-#include "stats/profile/builder.hpp"
+#include "stats/profile/rewrite.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
 namespace {
 
 Profile without_hooks(const Profile& profile) {
-  ProfileBuilder builder;
-  for (const std::string& event : profile.events) builder.event(event);
-  const std::vector<std::uint32_t> files = builder.files_of(profile);
-  const auto is_ours = [&](const Profile::Function& function) {
-    return profile.objects[function.object] == preload_name;
-  };
-  const auto index = [&](const Profile::Function& function) {
-    return builder.function(builder.name(function.name),
-                            builder.object(profile.objects[function.object]));
-  };
-  for (const Profile::Function& function : profile.functions) {
-    if (is_ours(function) || function.self[0] == 0) continue;
-    builder.add_self(index(function), function, files);
-    for (const Profile::Call& call : function.callees) {
-      const Profile::Function& callee = profile.functions[call.callee];
-      if (!is_ours(callee) && callee.self[0] != 0) {
-        builder.add_call(index(function), {index(callee), call.count, call.inclusive});
-      }
-    }
-  }
-  Profile result = std::move(builder).finish();
-  result.has_calls = true;
-  return result;
+  return filtered(profile, [&](const Profile::Function& function) {
+    return profile.objects[function.object] != preload_name && function.self[0] != 0;
+  });
 }
 
 /// Link-time optimisation renames symbols that it makes local. Any other suffix marks a part or a

@@ -2,8 +2,10 @@
 #include <array>
 #include <cmath>
 
-#include "stats/compare/explanation.hpp"
+#include "stats/compare/blame.hpp"
+#include "stats/compare/causes.hpp"
 #include "stats/compare/heap_state.hpp"
+#include "stats/compare/net_of_inlining.hpp"
 #include "stats/compare/pairs.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/profile/rewrite.hpp"
@@ -43,8 +45,17 @@ std::vector<EventChange> compare_events(const Sides& sides, const std::vector<st
 void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& options) {
   const Tally functions = tally(sides, {.event = options.event, .noise = options.noise});
   diff.rows = rows_net_of_inlining(functions);
-  if (!diff.rows.empty() && diff.rows[0].cost.delta != 0) {
-    diff.call_path = call_path_to(functions, diff.rows[0]);
+  if (const double delta = diff.events[0].denoised.delta;
+      delta != 0 && sides[1]->scope != Scope::device_code) {
+    const DiffOptions inlined{
+        .by = Grouping::inlined, .event = options.event, .noise = options.noise};
+    const auto explained = [&](const Tally& view) {
+      return explain(view, options.event, delta > 0 ? 1 : -1);
+    };
+    Explanation explanation =
+        both_know_inlining(sides) ? explained(tally(sides, inlined)) : explained(functions);
+    diff.blame = std::move(explanation.blame);
+    diff.call_path = std::move(explanation.call_path);
   }
   if (is_only_allocators(diff.rows)) {
     diff.notes.emplace_back(
@@ -52,6 +63,11 @@ void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& 
         "asked for, and what setup left in the heap.");
   }
   if (options.by == Grouping::function && !options.inclusive) return;
+  if (options.by == Grouping::inlined && !both_know_inlining(sides)) {
+    diff.notes.emplace_back(
+        "One side does not say what was inlined (it is a baseline file or a raw profile, or has no "
+        "debug information), so the rows are whole functions.");
+  }
   const auto has_sources = [](const CallgrindStats* side) {
     return side->profile.files.size() > 1;
   };
@@ -74,6 +90,18 @@ bool has_worsened(const BenchmarkDiff& diff) {
   });
 }
 
+std::optional<Change> change_in_allocations(const Sides& sides) {
+  if (sides[0]->profile.find_event(allocations_event) &&
+      sides[1]->profile.find_event(allocations_event)) {
+    return std::nullopt;
+  }
+  const std::optional<AllocatorUse> before = sides[0]->allocator();
+  const std::optional<AllocatorUse> after = before ? sides[1]->allocator() : std::nullopt;
+  if (!before || !after) return std::nullopt;
+  return Change{before->allocations_per_iteration, after->allocations_per_iteration,
+                after->allocations_per_iteration - before->allocations_per_iteration};
+}
+
 void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options) {
   if (options.event.empty()) options.event = sides[1]->main_event();
   std::vector<EventChange> events = compare_events(sides, options.noise);
@@ -89,6 +117,11 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
   std::rotate(events.begin(), viewed, viewed + 1);
   diff.events = std::move(events);
   explain_counts(diff, sides, options);
+  if (delta != 0) diff.allocations = change_in_allocations(sides);
+  if (cycles_disagree(diff)) {
+    diff.notes.push_back(
+        fmt::format("Instructions and cycles disagree: {}.", cycles_against_instructions(diff)));
+  }
 
   diff.verdict = Verdict::unchanged;
   if (delta != 0) diff.verdict = delta > 0 ? Verdict::regressed : Verdict::improved;

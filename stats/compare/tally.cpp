@@ -5,12 +5,14 @@
 #include <tallygrind/error.hpp>
 #include <tuple>
 
+#include "stats/compare/line_map.hpp"
 #include "stats/compare/matching.hpp"
 #include "stats/counts/events.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/name_table.hpp"
 #include "stats/profile/rewrite.hpp"
+#include "stats/profile/sites.hpp"
 #include "stats/profile/symbols.hpp"
 
 namespace tallygrind::detail {
@@ -25,6 +27,7 @@ class Tallier {
   Tallier(const Sides& sides, const DiffOptions& options)
       : options_(options), objects_(sides), tally_{sides} {
     if (options.by == Grouping::file || options.by == Grouping::line) files_ = match_files(sides);
+    if (options.by == Grouping::line) lines_.emplace(sides);
     tally_.counts_calls = options.by == Grouping::function && sides[0]->profile.has_calls &&
                           sides[1]->profile.has_calls;
   }
@@ -124,6 +127,15 @@ class Tallier {
     return or_else(files_[side_].at(profile.files[file]), "(unknown file)");
   }
 
+  /// By its number on the new side.
+  std::string line_name(const Profile& profile, const Profile::Line& line,
+                        const std::string& file) const {
+    const std::optional<LineMap::Place> now =
+        &profile == &tally_.sides[0]->profile ? lines_->find(line.file, line.number) : std::nullopt;
+    if (now && now->removed != 0) return fmt::format("{}:{} (removed)", file, line.number);
+    return fmt::format("{}:{}", file, now ? now->line : line.number);
+  }
+
   void add_place(const std::string& name, Cost cost) {
     if (cost != 0) add_cost(entry(name, name), cost);
   }
@@ -146,9 +158,7 @@ class Tallier {
       }
       for (const Profile::Line& line : function.lines) {
         const std::string file = file_of(profile, line.file);
-        add_place(options_.by == Grouping::line && line.number != 0
-                      ? fmt::format("{}:{}", file, line.number)
-                      : file,
+        add_place(lines_ && line.number != 0 ? line_name(profile, line, file) : file,
                   sign * line.self[event]);
       }
     }
@@ -202,6 +212,7 @@ class Tallier {
   const DiffOptions& options_;
   ObjectNames objects_;
   BothSides<std::map<std::string, std::string>> files_;
+  std::optional<LineMap> lines_;
   Tally tally_;
   NameTable keys_;
   std::size_t side_ = 0;
@@ -209,7 +220,29 @@ class Tallier {
   const Tallier* by_function_ = nullptr;
 };
 
+Tally tally_inlined(const Sides& sides, DiffOptions options) {
+  options.by = Grouping::function;
+  if (!both_know_inlining(sides)) return tally(sides, options);
+  const InlinedNames names{&sides[0]->profile, &sides[1]->profile};
+  auto copies = std::make_shared<BothSides<CallgrindStats>>();
+  for (const std::size_t side : {0U, 1U}) {
+    const CallgrindStats& stats = *sides[side];
+    copies->at(side) = {.number = stats.number,
+                        .profile = with_inlined(stats.profile, names),
+                        .baseline_profile = with_inlined(stats.baseline_profile, names),
+                        .scope = stats.scope,
+                        .own_events = stats.own_events};
+  }
+  Tally functions = tally({&copies->front(), &copies->back()}, options);
+  functions.with_inlined = std::move(copies);
+  return functions;
+}
+
 }  // namespace
+
+bool both_know_inlining(const Sides& sides) {
+  return sides[0]->profile.knows_inlining && sides[1]->profile.knows_inlining;
+}
 
 Change per_iteration(const BothSides<Cost>& counts, const Sides& sides) {
   __extension__ using Wide = __int128;
@@ -225,13 +258,16 @@ Change per_iteration(const BothSides<Cost>& counts, const Sides& sides) {
 
 DiffRow Tally::row(const Entry& entry) const {
   DiffRow result{entry.name, entry.object, per_iteration(entry.cost, sides)};
-  if (counts_calls && entry.name != loop_function) result.calls = per_iteration(entry.calls, sides);
+  // Nothing counts the calls that were inlined.
+  if (counts_calls && !with_inlined && entry.name != loop_function)
+    result.calls = per_iteration(entry.calls, sides);
   if (!entry.present[0]) result.presence = DiffRow::Presence::added;
   if (!entry.present[1]) result.presence = DiffRow::Presence::vanished;
   return result;
 }
 
 Tally tally(const Sides& sides, const DiffOptions& options) {
+  if (options.by == Grouping::inlined) return tally_inlined(sides, options);
   Tallier tallier(sides, options);
   if (options.by != Grouping::line) return tallier.run().finish();
   // An edit shifts all the lines below it. Those of a function that costs the same only moved.

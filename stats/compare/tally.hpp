@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <tallygrind/comparison.hpp>
 
 namespace tallygrind::detail {
@@ -37,12 +38,17 @@ struct Tally {
   bool counts_calls = false;
   /// For self costs by function: the entry of each function of each side; `no_index` for noise.
   BothSides<std::vector<std::uint32_t>> entry_of{};
+  /// What `sides` point to, if inlined functions were made functions of their own.
+  std::shared_ptr<const BothSides<CallgrindStats>> with_inlined{};
 
   DiffRow row(const Entry& entry) const;
   double delta(std::uint32_t entry) const {
     return per_iteration(entries[entry].cost, sides).delta;
   }
 };
+
+/// Not so for a baseline file, a profile of another's making, or code without debug information.
+bool both_know_inlining(const Sides& sides);
 
 /// Leaves out noise: the built-in kinds and exactly `options.noise`.
 Tally tally(const Sides& sides, const DiffOptions& options);

@@ -13,9 +13,11 @@ namespace tallygrind::detail {
 std::size_t require_event(const Profile& profile, std::string_view event) {
   if (event.empty()) return 0;
   if (const auto index = profile.find_event(event)) return *index;
-  throw Error(fmt::format("the event \"{}\" was not recorded; there are: {}. Simulating the caches "
-                          "or the branches records more.",
-                          event, join(profile.events, ", ")),
+  const std::string missing = fmt::format("the event \"{}\" was not recorded; there are: {}.",
+                                          event, join(profile.events, ", "));
+  if (event.starts_with("Cycles")) throw Error(missing, {"cycles"});
+  if (event.starts_with("Alloc") || event == peak_bytes_event) throw Error(missing, {"memory"});
+  throw Error(missing + " Simulating the caches or the branches records more.",
               {"cache_sim", "branch_sim"});
 }
 
@@ -41,7 +43,17 @@ Event usual_description(std::string_view event, const CallgrindStats& stats) {
                                         {"Bc", "Conditional branches", "branches"},
                                         {"Bcm", "Mispredicted conditional", "branches"},
                                         {"Bi", "Indirect branches", "branches"},
-                                        {"Bim", "Mispredicted indirect", "branches"}};
+                                        {"Bim", "Mispredicted indirect", "branches"},
+                                        {"Cycles", "Cycles", "cycles"},
+                                        {"CyclesIssue", "Cycles of issuing", "cycles"},
+                                        {"CyclesChain", "Cycles of dependency chains", "cycles"},
+                                        {"CyclesMiss", "Cycles of cache misses", "cycles"},
+                                        {"CyclesBranch", "Cycles of mispredictions", "cycles"},
+                                        {"CyclesLock", "Cycles of locks and fences", "cycles"},
+                                        {"CyclesSystem", "Cycles of system calls", "cycles"},
+                                        {"Allocs", "Allocations", "allocations"},
+                                        {"AllocBytes", "Allocated bytes", "bytes"},
+                                        {"PeakBytes", "Peak bytes", "bytes"}};
   const auto found = std::ranges::find(known, event, &Event::name);
   Event usual = found != known.end() ? *found : Event{std::string(event), std::string(event)};
   if (event == stats.main_event()) usual.default_limit = usual_limit;

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "stats/compare/explanation.hpp"
+#include "stats/compare/blame.hpp"
+#include "stats/compare/net_of_inlining.hpp"
 #include "stats/counts/events.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/counts/scopes.hpp"
 #include "stats/gate/rules.hpp"
+#include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/sass/events.hpp"
 #include "stats/sass/judgement.hpp"
@@ -63,14 +65,15 @@ class Judge {
     if (kind == Kind::regression) diff_.verdict = Verdict::regressed;
   }
 
-  std::string broken_limit(std::string_view what, const Change& change, const Limit& limit) const {
+  std::string broken_limit(std::string_view what, const Change& change, const Limit& limit,
+                           bool is_peak = false) const {
     const std::string relative =
         change.before > 0 ? ", " + signed_percent(change.delta / change.before) : "";
-    return fmt::format("{} {} from {} to {}{} ({}{}); the limit is {}.", what,
-                       change.delta > 0 ? "rose" : "fell", amount(change.before),
-                       amount(change.after),
-                       words_for(diff_.latest.scope).is_per_iteration ? " an iteration" : "",
-                       signed_amount(change.delta), relative, limit_text(limit));
+    return fmt::format(
+        "{} {} from {} to {}{} ({}{}); the limit is {}.", what, change.delta > 0 ? "rose" : "fell",
+        amount(change.before), amount(change.after),
+        words_for(diff_.latest.scope).is_per_iteration && !is_peak ? " an iteration" : "",
+        signed_amount(change.delta), relative, limit_text(limit));
   }
 
   void judge_unmeasured() {
@@ -188,8 +191,9 @@ class Judge {
     Change worsening = change->denoised;
     if (change->description.is_better_higher) worsening.delta = -worsening.delta;
     if (exceeds(worsening, limit)) {
-      add(Kind::regression,
-          broken_limit(change->description.label, change->denoised, limit) + blame(event));
+      add(Kind::regression, broken_limit(change->description.label, change->denoised, limit,
+                                         event == peak_bytes_event) +
+                                blame(event));
     } else if (std::string split = sass::split_accesses(diff_, event);
                !split.empty() && change->all.delta >= 0) {
       add(Kind::regression, std::move(split));
@@ -197,6 +201,12 @@ class Judge {
   }
 
   std::string blame(const std::string& event) const {
+    std::vector<Blame> own = diff_.blame;
+    if (diff_.events[0].event != event && diff_.latest.scope != Scope::device_code) {
+      const DiffOptions view{.by = Grouping::inlined, .event = event, .noise = noise_};
+      own = explain(tally(sides(), view), event, 1).blame;
+    }
+    if (!own.empty()) return " " + blame_sentence(own);
     std::vector<std::string> culprits;
     const bool is_in_view =
         view_.by == Grouping::function && !view_.inclusive && diff_.events[0].event == event;
@@ -208,7 +218,7 @@ class Judge {
             fmt::format("{} ({})", short_name(row.name, 80), signed_amount(row.cost.delta)));
       }
     }
-    return culprits.empty() ? "" : fmt::format(" To blame: {}.", join(culprits, ", "));
+    return culprits.empty() ? "" : fmt::format(" {}{}.", blame_lead, join(culprits, ", "));
   }
 
   void judge_functions(std::set<std::string>& matched) {

@@ -159,6 +159,7 @@ void ProfileBuilder::add(const Profile& profile) {
       add_call(functions[i], {functions[call.callee], call.count, call.inclusive});
     }
   }
+  sites_.add(profile, functions, files);
 }
 
 std::vector<std::uint32_t> ProfileBuilder::costliest_first() const {
@@ -188,7 +189,7 @@ std::vector<std::uint32_t> ProfileBuilder::costliest_first() const {
   return order;
 }
 
-Profile ProfileBuilder::finish(std::vector<std::uint32_t>* positions) && {
+Profile ProfileBuilder::finish(Positions* positions) && {
   flush();
   const std::vector<std::uint32_t> order = costliest_first();
   std::vector<std::uint32_t> position(order.size());
@@ -229,7 +230,8 @@ Profile ProfileBuilder::finish(std::vector<std::uint32_t>* positions) && {
     sort_and_merge(function.callees);
   }
   names = std::vector<std::string>();
-  if (positions != nullptr) *positions = std::move(position);
+  std::move(sites_).move_into(profile, position, files);
+  if (positions != nullptr) *positions = {std::move(position), files};
   compute_inclusive(profile);
   return profile;
 }

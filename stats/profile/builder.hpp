@@ -2,9 +2,11 @@
 
 #include <deque>
 #include <functional>
+#include <span>
 #include <tallygrind/profile.hpp>
 
 #include "stats/profile/name_table.hpp"
+#include "stats/profile/site_table.hpp"
 
 namespace tallygrind::detail {
 
@@ -26,12 +28,16 @@ class ProfileBuilder {
   void define_in(std::uint32_t function, std::uint32_t file);
   void add_line(std::uint32_t function, Profile::Line&& line) {
     select(function);
-    Profile::Line* const last = pending_lines_.empty() ? nullptr : &pending_lines_.back();
-    if (last != nullptr && last->number == line.number && last->file == line.file) {
-      last->self += line.self;
-    } else {
-      pending_lines_.push_back(std::move(line));
+    pending_lines_.push_back(std::move(line));
+  }
+  void add_line(std::uint32_t function, std::uint32_t file, std::uint32_t number,
+                std::span<const Cost> costs) {
+    select(function);
+    if (pending_lines_.empty() || pending_lines_.back().number != number ||
+        pending_lines_.back().file != file) {
+      pending_lines_.push_back({file, number});
     }
+    pending_lines_.back().self.add(costs);
   }
   void add_call(std::uint32_t function, Profile::Call call);
 
@@ -43,8 +49,14 @@ class ProfileBuilder {
   /// Adds all of `profile`, which must have our events, matching the rest by name.
   void add(const Profile& profile);
 
-  /// `positions` receives the place in the profile of each function.
-  Profile finish(std::vector<std::uint32_t>* positions = nullptr) &&;
+  SiteTable& sites() { return sites_; }
+
+  /// Where each of ours stands in the finished profile.
+  struct Positions {
+    std::vector<std::uint32_t> functions;
+    std::vector<std::uint32_t> files;
+  };
+  Profile finish(Positions* positions = nullptr) &&;
 
  private:
   struct Entry {
@@ -70,6 +82,7 @@ class ProfileBuilder {
   NameTable files_;
   std::vector<std::uint32_t> first_of_name_;
   std::deque<Entry> entries_;
+  SiteTable sites_;
   // Costs come function by function. Merging each run before storing it keeps memory small.
   std::uint32_t selected_ = no_index;
   std::vector<Profile::Call> pending_calls_;

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <span>
 #include <utility>
 
 #include "stats/profile/builder.hpp"
 #include "stats/profile/compressed_names.hpp"
 #include "stats/profile/cost_line.hpp"
+#include "stats/profile/ownership.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/printable.hpp"
 
@@ -16,13 +19,14 @@ namespace tallygrind::detail {
 namespace {
 
 constexpr std::size_t max_positions = 3;  // instr, bb, line
+using Position = std::array<std::uint64_t, max_positions>;
 
 /// Xdebug writes one before each run that it appends to a file.
 bool is_banner(std::string_view line) { return line.starts_with("==== NEW PROFILING FILE"); }
 
 class Reader {
  public:
-  explicit Reader(Input& input) : input_(input) {}
+  Reader(Input& input, Detail detail) : input_(input), detail_(detail) {}
 
   ProfileFile read() && {
     for (std::string_view line; input_.next_line(line);) {
@@ -37,7 +41,9 @@ class Reader {
       }
     }
     check_complete();
-    file_.profile = std::move(builder_).finish();
+    ProfileBuilder::Positions positions;
+    file_.profile = std::move(builder_).finish(&positions);
+    renumber_code(positions);
     file_.profile.has_calls = !is_cachegrind();
     return std::move(file_);
   }
@@ -69,46 +75,93 @@ class Reader {
     }
   }
 
+  void renumber_code(const ProfileBuilder::Positions& positions) {
+    const auto renumber = [&](Code::Place& place) {
+      place.function = positions.functions[place.function];
+      place.file = positions.files[place.file];
+    };
+    for (Code::Instruction& instruction : file_.code.instructions) renumber(instruction.place);
+    for (Code::Jump& jump : file_.code.jumps) renumber(jump.place);
+    for (Code::Call& call : file_.code.calls) {
+      renumber(call.place);
+      call.call.callee = positions.functions[call.call.callee];
+    }
+  }
+
   [[gnu::always_inline]] bool read_plain_costs(std::string_view text) {
-    std::array position = base_;
-    Cost cost = 0;
-    if (next_ != Next::self_cost || function_ == no_index || in_trigger_ || columns_.empty() ||
-        columns_[0] != 0 || !read_plain_line(text, position_count_, position, cost)) {
+    if (!has_plain_columns_ || next_ == Next::call_cost || function_ == no_index || in_trigger_) {
       return false;
     }
-    Costs costs;
-    costs.set(0, cost);
-    add_self_cost(position, std::move(costs));
+    Position position = base_;
+    const std::optional<std::size_t> count = read_plain_line(
+        text, position_count_, position, std::span(plain_costs_.data(), columns_.size()));
+    if (!count) return false;
+    next_ = Next::self_cost;
+    add_self_cost(position, std::span(plain_costs_.data(), *count));
     return true;
   }
 
   [[gnu::noinline]] void read_costs(std::string_view text) {
     if (in_trigger_) return;
     CostLine line(text);
-    std::array<std::uint64_t, max_positions> position{};
+    Position position{};
     for (std::size_t i = 0; i < position_count_; ++i) position[i] = line.position(base_[i]);
     Costs costs = read_event_columns(line);
     const Next kind = std::exchange(next_, Next::self_cost);
     if (kind == Next::call_cost) {
+      if (detail_ == Detail::everything || (detail_ != Detail::none && has_own_lines())) {
+        file_.code.calls.push_back({place_at(position), {callee_, call_count_, costs}});
+      }
       builder_.add_call(current_function(), {callee_, call_count_, std::move(costs)});
       return;
     }
     if (kind == Next::jump_source && costs.is_zero()) {
-      base_ = position;
-      part_is_closed_ = false;
+      add_self_cost(position, {});
       return;
     }
     current_function();
-    add_self_cost(position, std::move(costs));
+    for (std::size_t event = 0; event < costs.size(); ++event) plain_costs_[event] = costs[event];
+    add_self_cost(position, std::span(plain_costs_.data(), costs.size()));
   }
 
-  [[gnu::always_inline]] void add_self_cost(
-      const std::array<std::uint64_t, max_positions>& position, Costs&& costs) {
+  [[gnu::always_inline]] void add_self_cost(const Position& position, std::span<const Cost> costs) {
     base_ = position;
     part_is_closed_ = false;
-    part_sum_ += costs;
-    const auto number = line_column_ < position_count_ ? position[line_column_] : 0;
-    builder_.add_line(function_, {source_, static_cast<std::uint32_t>(number), std::move(costs)});
+    if (detail_ == Detail::everything) keep_instruction(costs);
+    if (costs.empty()) return;
+    part_sum_.add(costs);
+    builder_.add_line(function_, source_, line_at(position), costs);
+  }
+
+  [[gnu::noinline]] void keep_instruction(std::span<const Cost> costs) {
+    if (std::exchange(jump_is_open_, false)) file_.code.jumps.back().place = place_at(base_);
+    if (costs.empty()) return;
+    file_.code.instructions.push_back({place_at(base_)});
+    file_.code.instructions.back().self.add(costs);
+  }
+
+  bool has_own_lines() const {
+    return source_at_function_ != 0 && !is_system_object_path(file_.code.object_paths[path_]);
+  }
+
+  std::uint32_t line_at(const Position& position) const {
+    return static_cast<std::uint32_t>(line_column_ < position_count_ ? position[line_column_] : 0);
+  }
+
+  Code::Place place_at(const Position& position) {
+    return {current_function(), path_, position[0], source_, line_at(position)};
+  }
+
+  /// "jump=COUNT TARGET" or "jcnd=TAKEN/EXECUTED TARGET". The next line has its source.
+  void read_jump(std::string_view value) {
+    next_ = Next::jump_source;
+    const bool leaves_function = std::exchange(jump_leaves_function_, false);
+    if (detail_ != Detail::everything || leaves_function) return;
+    const std::size_t counts_end = std::min(value.find(' '), value.size());
+    file_.code.jumps.push_back(
+        {.target = CostLine(value.substr(counts_end)).position(base_[0]),
+         .taken = CostLine(value.substr(0, std::min(counts_end, value.find('/')))).cost()});
+    jump_is_open_ = true;
   }
 
   [[gnu::always_inline]] Costs read_event_columns(CostLine& line) const {
@@ -153,13 +206,14 @@ class Reader {
     } else if (key == "fl") {
       source_ = function_source_ = file(value);
     } else if (key == "cob") {
-      callee_object_ = is_left_out(objects_, value) ? 0 : object(value);
+      callee_object_ = is_left_out(objects_, value) ? 0 : object_of_path_[object_path(value)];
     } else if (key == "ob") {
-      object_ = object(value);
+      path_ = object_path(value);
+      object_ = object_of_path_[path_];
     } else if (key == "jump" || key == "jcnd") {
-      next_ = Next::jump_source;
+      read_jump(value);
     } else if (key == "jfn" || key == "frfn") {
-      function_name(value);
+      jump_leaves_function_ = function_name(value) != name_ && key == "jfn";
     } else if (key != "bb" && key != "ln" && key != "rec") {
       throw Error("the Callgrind format has no such key");
     }
@@ -179,10 +233,16 @@ class Reader {
     next_ = Next::call_cost;
   }
 
-  std::uint32_t object(std::string_view text) {
+  std::uint32_t object_path(std::string_view text) {
     return objects_.resolve(text, [&](std::string_view path) {
-      file_.object_paths.emplace(path);
-      return builder_.object(path);
+      const auto [known, is_new] =
+          path_indexes_.emplace(path, static_cast<std::uint32_t>(object_of_path_.size()));
+      if (is_new) {
+        file_.object_paths.emplace(path);
+        file_.code.object_paths.emplace_back(path);
+        object_of_path_.push_back(builder_.object(path));
+      }
+      return known->second;
     });
   }
 
@@ -255,6 +315,7 @@ class Reader {
       columns_.push_back(event);
     }
     if (columns_.empty()) throw Error("no event is named");
+    has_plain_columns_ = std::ranges::is_sorted(columns_) && columns_.back() < columns_.size();
     in_trigger_ = false;
     part_is_closed_ = false;
   }
@@ -314,16 +375,22 @@ class Reader {
   }
 
   Input& input_;
+  Detail detail_;
   ProfileFile file_;
   ProfileBuilder builder_;
   CompressedNames objects_;
   CompressedNames files_;
   CompressedNames names_;
 
+  std::map<std::string, std::uint32_t> path_indexes_;
+  std::vector<std::uint32_t> object_of_path_{0};
+
   std::vector<std::size_t> columns_;
+  bool has_plain_columns_ = false;  ///< They are the profile's first events, in order.
+  std::array<Cost, ProfileBuilder::max_events> plain_costs_{};
   std::size_t position_count_ = 1;
   std::size_t line_column_ = 0;
-  std::array<std::uint64_t, max_positions> base_{};
+  Position base_{};
   Costs part_sum_;
   bool part_is_closed_ = true;
   bool has_version_ = false;
@@ -333,6 +400,7 @@ class Reader {
   bool in_trigger_ = false;
 
   std::uint32_t object_ = 0;
+  std::uint32_t path_ = 0;
   std::uint32_t name_ = no_index;
   std::uint32_t function_ = no_index;
   std::uint32_t source_ = 0;
@@ -340,6 +408,8 @@ class Reader {
   std::uint32_t source_at_function_ = 0;
 
   Next next_ = Next::self_cost;
+  bool jump_is_open_ = false;
+  bool jump_leaves_function_ = false;
   std::uint32_t callee_object_ = no_index;
   std::uint32_t callee_name_ = no_index;
   std::uint32_t callee_ = 0;
@@ -361,11 +431,11 @@ bool looks_like_callgrind(std::string_view head) {
   return false;
 }
 
-ProfileFile read_callgrind(Input& input) {
+ProfileFile read_callgrind(Input& input, Detail detail) {
   if (!looks_like_callgrind(input.head())) {
     throw Error(fmt::format("{} is not a Callgrind or Cachegrind profile.", input.name()));
   }
-  return Reader(input).read();
+  return Reader(input, detail).read();
 }
 
 }  // namespace tallygrind::detail

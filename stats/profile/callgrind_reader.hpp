@@ -4,6 +4,7 @@
 #include <tallygrind/profile.hpp>
 
 #include "stats/io/input.hpp"
+#include "stats/profile/code.hpp"
 
 namespace tallygrind::detail {
 
@@ -17,12 +18,13 @@ struct ProfileFile {
   bool is_annotate_text = false;
   /// The profile keeps only their file names.
   std::set<std::string> object_paths{};
+  Code code{};
 };
 
 /// Whether a file that starts so is in the Callgrind format, or its subset that Cachegrind writes.
 bool looks_like_callgrind(std::string_view head);
 
 /// Streams the format described at https://valgrind.org/docs/manual/cl-format.html.
-ProfileFile read_callgrind(Input& input);
+ProfileFile read_callgrind(Input& input, Detail detail = Detail::none);
 
 }  // namespace tallygrind::detail

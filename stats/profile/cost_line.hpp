@@ -2,6 +2,8 @@
 
 #include <array>
 #include <charconv>
+#include <optional>
+#include <span>
 #include <string_view>
 #include <tallygrind/costs.hpp>
 #include <tallygrind/error.hpp>
@@ -93,14 +95,16 @@ class CostLine {
   const char* end_;
 };
 
-/// Reads the shape that most lines have: `count` positions and one cost, all decimal and a single
-/// space apart. The positions are relative to `position`, and replace it. False for any other line,
-/// which is `CostLine`'s to read or refuse. The byte after `text` must be its line end.
+/// Reads the shape that most lines have: `count` positions and up to as many costs as `costs` has
+/// room for, all decimal and a single space apart. The positions are relative to `position`, and
+/// replace it. Gives the number of costs, or nothing for any other line, which is `CostLine`'s to
+/// read or refuse. The byte after `text` must be its line end.
 template <std::size_t Size>
-[[gnu::always_inline]] inline bool read_plain_line(std::string_view text, std::size_t count,
-                                                   std::array<std::uint64_t, Size>& position,
-                                                   Cost& cost) {
+[[gnu::always_inline]] inline std::optional<std::size_t> read_plain_line(
+    std::string_view text, std::size_t count, std::array<std::uint64_t, Size>& position,
+    std::span<Cost> costs) {
   const char* at = text.data();
+  const char* const end = at + text.size();
   std::uint64_t value = 0;
   const auto read_digits = [&] {
     const char* const start = at;
@@ -108,22 +112,27 @@ template <std::size_t Size>
     return at != start && at - start < 18;
   };
   for (std::size_t i = 0; i < count; ++i) {
+    if (i != 0 && *at++ != ' ') return std::nullopt;
     const char sign = *at;
     if (sign == '*') {
       ++at;
     } else if (sign == '+' || sign == '-') {
       ++at;
-      if (!read_digits()) return false;
+      if (!read_digits()) return std::nullopt;
       position[i] += sign == '+' ? value : 0 - value;
     } else {
-      if (!read_digits()) return false;
+      if (!read_digits()) return std::nullopt;
       position[i] = value;
     }
-    if (*at++ != ' ') return false;
   }
-  if (!read_digits()) return false;
-  cost = static_cast<Cost>(value);
-  return at == text.data() + text.size();
+  std::size_t found = 0;
+  for (; at != end; ++found) {
+    if (*at++ != ' ') return std::nullopt;
+    if (at == end) break;
+    if (found == costs.size() || !read_digits()) return std::nullopt;
+    costs[found] = static_cast<Cost>(value);
+  }
+  return found;
 }
 
 }  // namespace tallygrind::detail

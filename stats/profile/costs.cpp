@@ -21,11 +21,26 @@ void Costs::set_rest(std::size_t event, Cost value) {
 
 Costs& Costs::add_checked(const Costs& other) {
   first_ = detail::checked_sum(first_, other.first_);
-  // Last event first, so that the storage grows once.
-  for (std::size_t event = other.size() - 1; event > 0; --event) {
-    set_rest(event, detail::checked_sum((*this)[event], other[event]));
-  }
+  if (other.rest_) add_to_rest(*other.rest_);
   return *this;
+}
+
+void Costs::add_checked(std::span<const Cost> values) {
+  if (values.empty()) return;
+  first_ = detail::checked_sum(first_, values[0]);
+  add_to_rest(values.subspan(1));
+}
+
+void Costs::add_to_rest(std::span<const Cost> values) {
+  while (!values.empty() && values.back() == 0) values = values.first(values.size() - 1);
+  if (values.empty()) return;
+  if (!rest_) {
+    rest_ = std::make_unique<std::vector<Cost>>(values.begin(), values.end());
+    return;
+  }
+  std::vector<Cost>& rest = *rest_;
+  if (rest.size() < values.size()) rest.resize(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) rest[i] = detail::checked_sum(rest[i], values[i]);
 }
 
 bool Costs::operator==(const Costs& other) const {

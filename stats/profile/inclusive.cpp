@@ -2,54 +2,9 @@
 
 #include <algorithm>
 
-#include "stats/profile/name_table.hpp"
+#include "stats/profile/components.hpp"
 
 namespace tallygrind::detail {
-namespace {
-
-/// For each function, one member of its strongly connected component. Tarjan's algorithm, with an
-/// explicit stack because call chains can be deeper than ours.
-std::vector<std::uint32_t> find_cycles(const std::vector<Profile::Function>& functions) {
-  struct Frame {
-    std::uint32_t function;
-    std::uint32_t order;
-    std::size_t next_call = 0;
-  };
-  std::vector<std::uint32_t> cycle(functions.size(), no_index);
-  std::vector<std::uint32_t> lowest(functions.size(), no_index);
-  std::vector<std::uint32_t> open;
-  std::vector<Frame> path;
-  std::uint32_t visited = 0;
-  const auto enter = [&](std::uint32_t function) {
-    lowest[function] = visited;
-    path.push_back({function, visited++});
-    open.push_back(function);
-  };
-  for (std::uint32_t root = 0; root < functions.size(); ++root) {
-    if (lowest[root] == no_index) enter(root);
-    while (!path.empty()) {
-      Frame& frame = path.back();
-      const std::uint32_t current = frame.function;
-      if (frame.next_call < functions[current].callees.size()) {
-        const std::uint32_t callee = functions[current].callees[frame.next_call].callee;
-        if (lowest[callee] == no_index) {
-          enter(callee);
-          continue;
-        }
-        if (cycle[callee] == no_index) lowest[current] = std::min(lowest[current], lowest[callee]);
-        ++frame.next_call;
-        continue;
-      }
-      for (; lowest[current] == frame.order && cycle[current] == no_index; open.pop_back()) {
-        cycle[open.back()] = current;
-      }
-      path.pop_back();
-    }
-  }
-  return cycle;
-}
-
-}  // namespace
 
 void clamp_costs(Costs& costs, const Costs& floor, const Costs& bound) {
   for (std::size_t event = 0; event < costs.size(); ++event) {
@@ -59,7 +14,7 @@ void clamp_costs(Costs& costs, const Costs& floor, const Costs& bound) {
 
 void compute_inclusive(Profile& profile) {
   std::vector<Profile::Function>& functions = profile.functions;
-  const std::vector<std::uint32_t> cycle = find_cycles(functions);
+  const std::vector<std::uint32_t> cycle = strong_components(profile).of_node;
   std::vector<Costs> cycle_cost(functions.size());
   for (std::size_t i = 0; i < functions.size(); ++i) {
     Profile::Function& function = functions[i];

@@ -13,15 +13,6 @@
 namespace tallygrind::detail {
 namespace {
 
-void for_all_costs(Profile& profile, const std::function<void(Costs&)>& edit) {
-  for (Profile::Function& function : profile.functions) {
-    edit(function.self);
-    edit(function.inclusive);
-    for (Profile::Line& line : function.lines) edit(line.self);
-    for (Profile::Call& call : function.callees) edit(call.inclusive);
-  }
-}
-
 /// What the functions that become one say about it.
 struct Merged {
   Costs outer_inclusive;  ///< "f'2" runs within "f", so only "f" adds to this.
@@ -30,6 +21,17 @@ struct Merged {
 };
 
 }  // namespace
+
+void for_all_costs(Profile& profile, const std::function<void(Costs&)>& edit) {
+  for (Profile::Function& function : profile.functions) {
+    edit(function.self);
+    edit(function.inclusive);
+    for (Profile::Line& line : function.lines) edit(line.self);
+    for (Profile::Call& call : function.callees) edit(call.inclusive);
+    for (Profile::Site& site : function.sites) edit(site.cost);
+    for (Profile::Instruction& instruction : function.instructions) edit(instruction.line.self);
+  }
+}
 
 Profile renamed(const Profile& profile, const Rename& rename) {
   ProfileBuilder builder;
@@ -62,18 +64,45 @@ Profile renamed(const Profile& profile, const Rename& rename) {
     }
   }
 
-  std::vector<std::uint32_t> positions;
+  builder.sites().add(profile, targets, files);
+  ProfileBuilder::Positions positions;
   Profile result = std::move(builder).finish(&positions);
   const bool lists_calls = has_call_costs(profile);
   const Costs total = result.total();
   result.has_calls = profile.has_calls;
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    Profile::Function& function = result.functions[positions[i]];
+  for (std::size_t i = 0; i < positions.functions.size(); ++i) {
+    Profile::Function& function = result.functions[positions.functions[i]];
     function.calls = merged[i].calls;
     if (!merged[i].has_outer) continue;
     if (!lists_calls) function.inclusive = total;
     clamp_costs(function.inclusive, function.self, merged[i].outer_inclusive);
   }
+  return result;
+}
+
+Profile filtered(const Profile& profile,
+                 const std::function<bool(const Profile::Function&)>& is_kept) {
+  ProfileBuilder builder;
+  for (const std::string& event : profile.events) builder.event(event);
+  const std::vector<std::uint32_t> files = builder.files_of(profile);
+  std::vector<std::uint32_t> kept(profile.functions.size(), no_index);
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    const Profile::Function& function = profile.functions[i];
+    if (!is_kept(function)) continue;
+    kept[i] = builder.function(builder.name(function.name),
+                               builder.object(profile.objects[function.object]));
+  }
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    if (kept[i] == no_index) continue;
+    builder.add_self(kept[i], profile.functions[i], files);
+    for (const Profile::Call& call : profile.functions[i].callees) {
+      if (kept[call.callee] == no_index) continue;
+      builder.add_call(kept[i], {kept[call.callee], call.count, call.inclusive});
+    }
+  }
+  builder.sites().add(profile, kept, files);
+  Profile result = std::move(builder).finish();
+  result.has_calls = profile.has_calls;
   return result;
 }
 
@@ -107,6 +136,10 @@ void sort_functions(
   for (Profile::Function& function : sorted) {
     for (Profile::Call& call : function.callees) call.callee = position[call.callee];
     std::ranges::sort(function.callees, {}, &Profile::Call::callee);
+    for (Profile::Site& site : function.sites) {
+      if (site.callee) site.callee = position[*site.callee];
+    }
+    sort_sites(function.sites);
   }
   functions = std::move(sorted);
 }

@@ -8,12 +8,21 @@ namespace tallygrind::detail {
 inline constexpr std::string_view instructions_event = "Ir";
 inline constexpr std::string_view system_calls_event = "sysCount";
 inline constexpr std::string_view cycles_event = "EstCycles";
+inline constexpr std::string_view allocations_event = "Allocs";
+inline constexpr std::string_view allocated_bytes_event = "AllocBytes";
+inline constexpr std::string_view peak_bytes_event = "PeakBytes";
+
+void for_all_costs(Profile& profile, const std::function<void(Costs&)>& edit);
 
 /// The same profile under the names that `rename` gives each function. Functions that become one
 /// are merged, and calls between them disappear.
 using Rename =
     std::function<void(const Profile::Function& function, std::string& name, std::string& object)>;
 Profile renamed(const Profile& profile, const Rename& rename);
+
+/// Only the functions that `is_kept` accepts, and the calls among them.
+Profile filtered(const Profile& profile,
+                 const std::function<bool(const Profile::Function&)>& is_kept);
 
 /// False for a baseline file, which keeps who calls whom but not how often or at what cost.
 bool has_call_costs(const Profile& profile);

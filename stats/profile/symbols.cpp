@@ -99,6 +99,7 @@ std::size_t return_type_length(std::string_view name) {
     if (depths[at] != 0) continue;
     const bool opens_parameters = name[at] == '(' && at != 0 && name[at - 1] != ' ' &&
                                   !name.substr(at).starts_with(anonymous);
+    if (name.substr(at).starts_with(anonymous)) at += anonymous.size() - 1;
     if (opens_parameters || name.substr(at).starts_with("operator")) return length;
     if (name[at] == ' ') length = at + 1;
   }
@@ -205,12 +206,15 @@ std::string short_name(std::string_view name, std::size_t width) {
     shown = folded(simple, depths, deepest);
   }
   // The function's own name says more than its return type and outer scopes.
-  const std::size_t own_name = std::min(shown.rfind("::", shown.rfind('(')), shown.size());
-  for (std::size_t at = shown.find("::"); shown.size() > width && at <= own_name;
-       at = shown.find("::", at + 2)) {
-    if (shown.size() - at + 3 <= width || at == own_name) return "..." + shown.substr(at);
+  if (shown.size() <= width) return shown;
+  const std::vector<int> outer = nesting(shown);
+  std::size_t scope = npos;
+  for (std::size_t at = shown.find("::"); at != npos; at = shown.find("::", at + 2)) {
+    if (outer[at] != 0) continue;
+    scope = at;
+    if (shown.size() - at + 3 <= width) break;
   }
-  return shown;
+  return scope == npos ? shown : "..." + shown.substr(scope);
 }
 
 bool matches_function(std::string_view pattern, std::string_view name, std::string_view object) {

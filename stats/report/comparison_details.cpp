@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "stats/compare/blame.hpp"
 #include "stats/counts/scopes.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
@@ -33,6 +34,13 @@ Table figures_table(const BenchmarkDiff& diff) {
         (event.all.before != event.denoised.before || event.all.after != event.denoised.after)) {
       table.rows.push_back(change_cells("All, with noisy symbols", event.all));
     }
+  }
+  if (diff.allocations && diff.allocations->delta != 0) {
+    table.rows.push_back(change_cells("Allocations", *diff.allocations));
+  }
+  for (const BenchmarkDiff& sum : diff.since_good) {
+    if (sum.events.empty()) continue;
+    table.rows.push_back(change_cells("Since the good commit", sum.events[0].denoised));
   }
   if (const auto& time = diff.time) {
     table.rows.push_back({time->is_gpu_time ? "GPU time" : "Time",
@@ -71,7 +79,7 @@ std::vector<std::string> shown_names(const std::vector<DiffRow>& rows, std::size
 
 Table rows_table(const BenchmarkDiff& diff, const DiffOptions& view, const ReportOptions& options) {
   const ScopeWords& scope = words_for(diff.latest.scope);
-  const std::array<std::string_view, 4> kinds{scope.row, "File", "Object", "Line"};
+  const std::array<std::string_view, 5> kinds{scope.row, "File", "Object", "Line", scope.row};
   Table table{{{view.inclusive ? "Inclusive change" : "Change"},
                {"Old"},
                {"New"},
@@ -104,7 +112,7 @@ Table rows_table(const BenchmarkDiff& diff, const DiffOptions& view, const Repor
       std::ranges::all_of(diff.rows, has_first_object)) {
     for (std::size_t i = 0; i < listed; ++i) table.rows[i].pop_back();
   }
-  if (view.by == Grouping::function) {
+  if (view.by == Grouping::function || view.by == Grouping::inlined) {
     constexpr std::size_t column = 5;
     const std::vector<std::string> names =
         shown_names(diff.rows, listed, name_width(options, table, column));
@@ -166,6 +174,11 @@ void add_benchmark_details(Document& document, const BenchmarkDiff& diff, const 
   if (!diff.reason.empty() && diff.findings.empty()) {
     lines.push_back(fmt::format("Not compared: {}", diff.reason));
   }
+  const std::string blame = blame_sentence(diff.blame);
+  const auto repeats_blame = [&](const Finding& finding) {
+    return finding.message.ends_with(blame);
+  };
+  if (!blame.empty() && std::ranges::none_of(diff.findings, repeats_blame)) lines.push_back(blame);
   if (!diff.call_path.empty()) lines.push_back(call_path_line(diff.call_path));
   std::size_t explained = 0;
   for (const DiffRow& row : diff.rows) {

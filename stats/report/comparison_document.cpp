@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "stats/compare/causes.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/report/wording.hpp"
 #include "stats/result/conditions.hpp"
@@ -55,6 +56,12 @@ std::string verdict_line(const Comparison& comparison) {
   if (const auto noisy =
           std::ranges::count_if(comparison.benchmarks, &BenchmarkDiff::has_rise_in_noise)) {
     tally += fmt::format("; {} rose much in noisy symbols, which no limit sees", grouped(noisy));
+  }
+  const auto& diffs = comparison.benchmarks;
+  if (const auto disagreeing = std::ranges::count_if(diffs, cycles_disagree); disagreeing != 0) {
+    tally += diffs.size() == 1
+                 ? "; instructions and cycles disagree: " + cycles_against_instructions(diffs[0])
+                 : fmt::format("; instructions and cycles disagree in {}", grouped(disagreeing));
   }
   if (!comparison.gated) return fmt::format("Result: {}.", tally);
   if (!comparison.passed()) return fmt::format("Gate FAILED: {}.", tally);

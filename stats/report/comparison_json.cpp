@@ -1,5 +1,6 @@
 #include <array>
 
+#include "stats/compare/causes.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/io/json_text.hpp"
 #include "stats/report/formats.hpp"
@@ -21,6 +22,17 @@ Json row_json(const DiffRow& row) {
   json["status"] = presences.at(static_cast<std::size_t>(row.presence));
   if (row.calls) json["calls"] = with_change({}, *row.calls);
   for (const DiffRow& part : row.inlining) json["inlining"].push_back(row_json(part));
+  return json;
+}
+
+Json blame_json(const Blame& blame) {
+  Json json{{"name", blame.name}, {"object", blame.object}, {"delta", blame.delta}};
+  if (!blame.file.empty()) json["file"] = blame.file;
+  if (blame.line != 0) json["line"] = blame.line;
+  if (const auto& into = blame.into) {
+    json["into"] = {{"name", into->name}, {"object", into->object}};
+    if (into->more_calls) json["into"]["more_calls"] = *into->more_calls;
+  }
   return json;
 }
 
@@ -56,6 +68,8 @@ Json benchmark_json(const BenchmarkDiff& diff, bool gated) {
     json = with_change(std::move(json), diff.events[0].denoised);
   }
   if (diff.has_rise_in_noise) json["rise_in_noise"] = true;
+  if (cycles_disagree(diff)) json["cycles_disagree"] = true;
+  if (diff.allocations) json["allocations"] = with_change({}, *diff.allocations);
   if (!diff.reason.empty()) json["reason"] = diff.reason;
   if (gated) add_findings(json, diff.passed(), diff.findings);
   json["events"] = Json::object();
@@ -65,10 +79,17 @@ Json benchmark_json(const BenchmarkDiff& diff, bool gated) {
   }
   if (diff.time) json["time"] = time_json(*diff.time);
   json["notes"] = diff.notes;
+  json["blame"] = Json::array();
+  for (const Blame& blame : diff.blame) json["blame"].push_back(blame_json(blame));
   json["call_path"] = diff.call_path;
   Json& functions = json["functions"] = Json::array();
   for (const DiffRow& row : diff.rows) functions.push_back(row_json(row));
-  return json;
+  if (diff.since_good.empty()) return json;
+  // The figures of a bisection have always been against the good commit.
+  Json sum = benchmark_json(diff.since_good[0], gated);
+  for (const char* key : {"blame", "call_path"}) sum[key] = json[key];
+  sum["since_parent"] = std::move(json);
+  return sum;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "stats/counts/noise.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
+#include "stats/report/allocation_sites.hpp"
 #include "stats/report/wording.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/printable.hpp"
@@ -32,13 +33,15 @@ Table per_iteration_table(const CallgrindStats& stats, const Totals& run, const 
     const std::string& event = events[i];
     const double value = static_cast<double>(run.denoised[i] - baseline.denoised[i]) /
                          static_cast<double>(stats.number);
-    if (event == system_calls_event && value == 0) continue;
+    if (value == 0 && (event == system_calls_event || event.starts_with("Cycles"))) continue;
     const std::string label = stats.describe(event).label;
     table.rows.push_back(
         {label, amount(value), label == event || event == instructions_event ? "" : event});
   }
   if (const auto allocator = stats.allocator(); allocator && events[0] == instructions_event) {
-    table.rows.push_back({"Allocations", amount(allocator->allocations_per_iteration),
+    const bool is_watched = stats.profile.find_event(allocations_event).has_value();
+    table.rows.push_back({is_watched ? "Calls of the allocator" : "Allocations",
+                          amount(allocator->allocations_per_iteration),
                           allocator->share == 0 ? ""
                                                 : fmt::format("the allocator's share is {}",
                                                               share(allocator->share))});
@@ -168,6 +171,7 @@ void add_counts(Document& document, const CallgrindStats& stats, const Info& inf
   document.add_table(parts_table(stats, std::max(options.top, ReportOptions().top)));
   document.add_table(noise_table(stats));
   document.add_table(functions_table(stats, options));
+  document.add_table(allocation_sites(stats, options.top));
 }
 
 }  // namespace tallygrind::detail

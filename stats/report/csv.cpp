@@ -52,7 +52,8 @@ std::string result_csv(const Result& result) {
 
 std::string comparison_csv(const Comparison& comparison) {
   std::string csv = "name,verdict,passed,row,event,function,object,old,new,delta\n";
-  for (const BenchmarkDiff& diff : comparison.benchmarks) {
+  for (const BenchmarkDiff& explained : comparison.benchmarks) {
+    const BenchmarkDiff& diff = explained.since_good.empty() ? explained : explained.since_good[0];
     const std::string start = fmt::format("{},{},{}", text(diff.name), to_string(diff.verdict),
                                           comparison.gated ? fmt::to_string(diff.passed()) : "");
     if (diff.events.empty() && !diff.time) csv += start + ",total,,,,,,\n";
@@ -68,6 +69,12 @@ std::string comparison_csv(const Comparison& comparison) {
     for (const DiffRow& row : diff.rows) {
       csv += fmt::format("{},part,{},{},{},{}\n", start, text(diff.events[0].event), text(row.name),
                          text(row.object), change(row.cost));
+    }
+    for (const Blame& blame : explained.blame) {
+      const std::string place =
+          blame.line == 0 ? "" : fmt::format(" at {}:{}", blame.file, blame.line);
+      csv += fmt::format("{},blame,{},{},{},,,{}\n", start, text(explained.events[0].event),
+                         text(blame.name + place), text(blame.object), number(blame.delta));
     }
   }
   return inert_in_logs(csv);

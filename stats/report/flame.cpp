@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "stats/profile/components.hpp"
 #include "stats/profile/name_table.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
@@ -72,7 +73,17 @@ class Flame {
 
   void link_without_cycles() {
     std::vector<double> surplus(tally_.entries.size());
+    Graph callees(tally_.entries.size());
+    for (const Tally::Edge& edge : tally_.edges) callees[edge.caller].push_back(edge.callee);
+    const std::vector<std::uint32_t> circle = strong_components(callees).of_node;
     for (const Tally::Edge& edge : tally_.edges) {
+      // A program's unnamed code calls the C library, which calls its `main`. With two programs,
+      // that would lead from one to the other.
+      const Tally::Entry& callee = tally_.entries[edge.callee];
+      if (callee.name == unnamed_code && circle[edge.caller] == circle[edge.callee] &&
+          callee.object != tally_.entries[edge.caller].object) {
+        continue;
+      }
       const Amounts weight = weight_of(edge);
       nodes_[edge.caller].calls.push_back({edge.callee, weight});
       surplus[edge.caller] += weight[0] + weight[1];

@@ -6,13 +6,15 @@
 namespace tallygrind::detail {
 
 std::optional<Tally> Subject::functions() const {
-  if (is_compared()) return tally(pair.sides(), view);
+  DiffOptions inlined{.by = Grouping::inlined, .event = view.event, .noise = view.noise};
+  if (is_compared()) return tally(pair.sides(), inlined);
   const std::optional<CallgrindStats>& counts = latest().counts;
   if (!counts ||
       (diff != nullptr && !view.event.empty() && !counts->profile.find_event(view.event))) {
     return std::nullopt;
   }
-  return tally({&*counts, &*counts}, {.event = view.event, .noise = pair.noise(view.noise)});
+  inlined.noise = pair.noise(view.noise);
+  return tally({&*counts, &*counts}, inlined);
 }
 
 std::vector<Subject> subjects_of(const Result& result, const ReportOptions& options) {

@@ -18,8 +18,8 @@ struct Subject {
 
   const Benchmark& latest() const { return pair.latest(); }
   bool is_compared() const { return diff != nullptr && !diff->events.empty(); }
-  /// Self costs by function, less noise and baseline. Unless it `is_compared`, both sides are the
-  /// latest; nothing if that has no counts of the event.
+  /// Self costs by function, inlined ones too, less noise and baseline. Unless it `is_compared`,
+  /// both sides are the latest; nothing if that has no counts of the event.
   std::optional<Tally> functions() const;
 };
 

@@ -50,7 +50,7 @@ struct Kind {
   std::string_view obstacle{};
 };
 
-constexpr std::array<Kind, 24> kinds{
+constexpr std::array<Kind, 25> kinds{
     {{"compiler", "compiler", Affects::all, true},
      {"flags", "flags", Affects::all, true},
      {"libc", "libc", Affects::all, true},
@@ -65,6 +65,7 @@ constexpr std::array<Kind, 24> kinds{
      // A native run sees features that Valgrind hides.
      {"cpu_features", "CPU features", Affects::like_figures, true},
      {method_key, "the revision of the counting method", Affects::counts},
+     {"cycle_model", "the revision of the model of cycles", Affects::counts},
      {"warm_up", "warm-up iterations", Affects::counts},
      {"stack_limit", "the stack limit (ulimit -s)", Affects::unequal_counts},
      {"folder_length", "the length of the current folder's path", Affects::unequal_counts},

@@ -6,6 +6,7 @@
 #include "stats/io/json_text.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/result/json.hpp"
+#include "stats/result/json_sites.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -34,6 +35,7 @@ Json function_json(const Profile& profile, const Profile::Function& function, Js
       add_once(callees, profile.functions[call.callee].name);
     }
     if (!callees.empty()) json["callee_names"] = callees;
+    add_cost_by_text_json(json, profile, function);
     return json;
   }
   if (function.file != 0) json["file"] = function.file;
@@ -48,6 +50,7 @@ Json function_json(const Profile& profile, const Profile::Function& function, Js
   for (const Profile::Line& line : function.lines) {
     append(json["lines"], line.file, line.number, line.self);
   }
+  add_sites_json(json, profile, function);
   return json;
 }
 
@@ -60,7 +63,9 @@ void add_profile(Json& json, Profile profile, JsonForm form) {
     });
   } else if (profile.files.size() > 1) {
     json["files"] = profile.files;
+    add_frames_json(json, profile);
   }
+  if (!profile.system_objects.empty()) json["system_objects"] = profile.system_objects;
   Json& functions = json["functions"] = Json::array();
   for (const Profile::Function& function : profile.functions) {
     functions.push_back(function_json(profile, function, form));

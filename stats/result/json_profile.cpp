@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 #include <span>
 #include <unordered_map>
@@ -10,12 +11,15 @@
 #include "stats/profile/builder.hpp"
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/rewrite.hpp"
+#include "stats/profile/site_table.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
 namespace {
 
 using Numbers = std::span<const std::int64_t>;
+
+constexpr std::size_t line_numbers = std::size_t{1} << 32U;
 
 std::uint32_t checked_index(std::int64_t index, std::size_t size, std::string_view key) {
   if (index < 0 || static_cast<std::size_t>(index) >= size) {
@@ -43,22 +47,105 @@ Costs read_costs(const JsonValue& json, std::string_view key, std::string_view m
   return costs;
 }
 
-/// Calls and lines are flat lists in which two numbers and then the costs repeat.
+/// Calls, lines and the like are flat lists, in which `head` numbers and then the costs repeat.
+template <typename Visit>
+void for_each_record(const JsonValue* json, std::size_t head, std::size_t events, Visit visit) {
+  if (json == nullptr) return;
+  Numbers numbers = json->integers();
+  if (numbers.size() % (head + events) != 0) {
+    throw Error(fmt::format("\"{}\" must hold groups of {} numbers", json->key(), head + events));
+  }
+  for (; !numbers.empty(); numbers = numbers.subspan(head + events)) {
+    Costs costs;
+    set_costs(costs, 0, numbers.subspan(head, events));
+    visit(numbers, std::move(costs));
+  }
+}
+
 template <typename Record, typename Make>
 std::vector<Record> read_records(const JsonValue* json, std::size_t events, Make make) {
   std::vector<Record> records;
-  if (json == nullptr) return records;
-  Numbers numbers = json->integers();
-  if (numbers.size() % (2 + events) != 0) {
-    throw Error(fmt::format("\"{}\" must hold groups of {} numbers", json->key(), 2 + events));
-  }
-  records.reserve(numbers.size() / (2 + events));
-  for (; !numbers.empty(); numbers = numbers.subspan(2 + events)) {
-    Costs costs;
-    set_costs(costs, 0, numbers.subspan(2, events));
-    records.push_back(make(numbers[0], numbers[1], std::move(costs)));
-  }
+  if (json != nullptr) records.reserve(json->integers().size() / (2 + events));
+  for_each_record(json, 2, events, [&](Numbers head, Costs costs) {
+    records.push_back(make(head[0], head[1], std::move(costs)));
+  });
   return records;
+}
+
+void read_sites(const JsonValue& json, const Profile& profile, std::size_t function_count,
+                Profile::Function& function) {
+  const std::size_t events = profile.events.size();
+  Costs sum;
+  for_each_record(json.find("sites"), 1, events, [&](Numbers head, Costs costs) {
+    sum += costs;
+    function.sites.push_back({.frame = checked_index(head[0], profile.frames.size(), "sites"),
+                              .cost = std::move(costs)});
+  });
+  if (!function.sites.empty() && sum != function.self) {
+    throw Error(fmt::format("the \"sites\" of {} do not add up to its \"self\"", function.name));
+  }
+  for_each_record(json.find("call_sites"), 3, events, [&](Numbers head, Costs costs) {
+    function.sites.push_back({checked_index(head[0], profile.frames.size(), "call_sites"),
+                              checked_index(head[1], function_count, "call_sites"),
+                              in_range(false, head[2]), std::move(costs)});
+  });
+  sort_sites(function.sites);
+  for_each_record(json.find("cost_by_text"), 2, 0, [&](Numbers head, const Costs& /*none*/) {
+    const auto hash = checked_index(head[0], std::size_t{1} << 16U, "cost_by_text");
+    function.cost_by_text[static_cast<std::uint16_t>(hash)] = in_range(false, head[1]);
+  });
+  const JsonValue* const instructions = json.find("instructions");
+  if (instructions == nullptr) return;
+  const std::vector<std::string> texts = json.at("instruction_texts").texts();
+  for_each_record(instructions, 3, events, [&](Numbers head, Costs costs) {
+    function.instructions.push_back(
+        {static_cast<std::uint64_t>(head[0]),
+         texts[checked_index(std::ssize(function.instructions), texts.size(), "instructions")],
+         {checked_index(head[1], profile.files.size(), "instructions"),
+          checked_index(head[2], line_numbers, "instructions"), std::move(costs)}});
+  });
+}
+
+Profile::Source read_source(const JsonValue& json, const Profile& profile) {
+  Profile::Source source{checked_index(read_cost(json.at("file")), profile.files.size(), "file"),
+                         json.at("digest").text()};
+  if (const JsonValue* text = json.find("text")) source.text = text->text();
+  for (const JsonValue& run : json.at("lines").members()) {
+    std::uint32_t number =
+        checked_index(parse_integer(run.key()).value_or(-1), line_numbers, "lines");
+    const char* const end = run.text().data() + run.text().size();
+    for (const char* at = run.text().data(); at != end; at += 4) {
+      if (end - at < 4 || std::from_chars(at, at + 4, source.lines[number++], 16).ptr != at + 4) {
+        throw Error("the \"lines\" of a source must have four hexadecimal digits for each line");
+      }
+    }
+  }
+  return source;
+}
+
+void read_frames(const JsonValue& json, Profile& profile) {
+  if (const JsonValue* names = json.find("inlined_names")) {
+    profile.inlined_names = names->texts();
+    profile.knows_inlining = true;
+  }
+  for_each_record(json.find("frames"), 5, 0, [&](Numbers head, const Costs& /*none*/) {
+    Profile::Frame frame{.file = checked_index(head[2], profile.files.size(), "frames"),
+                         .line = checked_index(head[3], line_numbers, "frames"),
+                         .is_own = head[4] != 0};
+    if (head[0] != -1) {
+      frame.outer = checked_index(head[0], profile.frames.size(), "frames");
+      frame.name = checked_index(head[1], profile.inlined_names.size(), "frames");
+    }
+    profile.frames.push_back(frame);
+  });
+  if (const JsonValue* sources = json.find("sources")) {
+    for (const JsonValue& source : sources->items()) {
+      profile.sources.push_back(read_source(source, profile));
+    }
+  }
+  if (const JsonValue* objects = json.find("system_objects")) {
+    for (const std::string& object : objects->texts()) profile.system_objects.insert(object);
+  }
 }
 
 Profile::Function read_function(const JsonValue& json, const Profile& profile,
@@ -83,12 +170,12 @@ Profile::Function read_function(const JsonValue& json, const Profile& profile,
       json.find("lines"), events, [&](Cost file, Cost number, Costs costs) {
         sum += costs;
         return Profile::Line{checked_index(file, profile.files.size(), "lines"),
-                             checked_index(number, std::size_t{1} << 32U, "lines"),
-                             std::move(costs)};
+                             checked_index(number, line_numbers, "lines"), std::move(costs)};
       });
   if (!function.lines.empty() && sum != function.self) {
     throw Error(fmt::format("the \"lines\" of {} do not add up to its \"self\"", function.name));
   }
+  read_sites(json, profile, function_count, function);
   return function;
 }
 
@@ -132,6 +219,7 @@ Profile read_json_profile(const JsonValue& json) {
   }
   if (const JsonValue* has_calls = json.find("has_calls")) profile.has_calls = has_calls->boolean();
 
+  read_frames(json, profile);
   const std::vector<JsonValue>& functions = json.at("functions").items();
   std::set<std::string_view> objects{""};
   for (const JsonValue& function : functions) objects.insert(object_of(function));

@@ -8,6 +8,7 @@
 #include "stats/profile/annotate_reader.hpp"
 #include "stats/profile/builder.hpp"
 #include "stats/profile/rewrite.hpp"
+#include "stats/profile/sites.hpp"
 #include "stats/result/conditions.hpp"
 #include "stats/result/json.hpp"
 #include "stats/text/strings.hpp"
@@ -26,7 +27,11 @@ ProfileFile read_any_profile(Input& input) {
                     "costs in {0}-01 and so on.",
                     input.name()));
   }
-  if (looks_like_callgrind(input.head())) return read_callgrind(input);
+  if (looks_like_callgrind(input.head())) {
+    ProfileFile file = read_callgrind(input, Detail::calls_with_lines);
+    add_sites(file.profile, std::exchange(file.code, {}));
+    return file;
+  }
   if (looks_like_annotate(input.head())) return read_annotate(input);
   throw Error(fmt::format(
       "{} is not a tallygrind result, a Callgrind or Cachegrind profile, or callgrind_annotate "

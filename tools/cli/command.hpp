@@ -59,6 +59,7 @@ std::unique_ptr<Subcommand> exec_command();
 std::unique_ptr<Subcommand> sass_command();
 std::unique_ptr<Subcommand> show_command();
 std::unique_ptr<Subcommand> diff_command();
+std::unique_ptr<Subcommand> annotate_command();
 std::unique_ptr<Subcommand> check_command();
 std::unique_ptr<Subcommand> merge_command();
 std::unique_ptr<Subcommand> revs_command();

@@ -12,15 +12,16 @@ namespace fs = std::filesystem;
 
 OptionGroup Comparer::view_options() {
   const Choices<Grouping> groupings{{"function", Grouping::function},
+                                    {"inlined", Grouping::inlined},
                                     {"file", Grouping::file},
                                     {"object", Grouping::object},
                                     {"line", Grouping::line}};
-  return {
-      "View",
-      {{"--by", "KIND", "function (default), file, object or line", one_of(view_.by, groupings)},
-       {"--inclusive", "", "Inclusive cost, not self cost", setting(view_.inclusive)},
-       {"--event", "NAME", "Explain this event, such as D1mr", into(view_.event)},
-       {"--noise", "GLOB", "Also treat these functions as noise", into(view_.noise), true}}};
+  return {"View",
+          {{"--by", "KIND", "function (default), inlined, file, object or line",
+            one_of(view_.by, groupings)},
+           {"--inclusive", "", "Inclusive cost, not self cost", setting(view_.inclusive)},
+           {"--event", "NAME", "Explain this event, such as D1mr", into(view_.event)},
+           {"--noise", "GLOB", "Also treat these functions as noise", into(view_.noise), true}}};
 }
 
 void Comparer::take_limit(const std::string& text) {

@@ -13,9 +13,10 @@ namespace tallygrind::cli {
 
 Subcommands all_subcommands() {
   Subcommands commands;
-  for (const auto make : {count_command, time_command, run_command, exec_command, sass_command,
-                          show_command, diff_command, check_command, merge_command, revs_command,
-                          bisect_command, doctor_command, completion_command}) {
+  for (const auto make :
+       {count_command, time_command, run_command, exec_command, sass_command, show_command,
+        diff_command, annotate_command, check_command, merge_command, revs_command, bisect_command,
+        doctor_command, completion_command}) {
     commands.push_back(make());
   }
   return commands;

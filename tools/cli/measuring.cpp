@@ -29,6 +29,8 @@ OptionGroup counting_options(CallgrindOptions& options) {
            {"--noise", "GLOB", "Also treat these functions as noise", into(options.noise), true},
            {"--cache-sim", "", "Add cache misses and estimated cycles", setting(options.cache_sim)},
            {"--branch-sim", "", "Add branches and mispredictions", setting(options.branch_sim)},
+           {"--cycles", "", "Add Cycles, an estimate of time", setting(options.cycles)},
+           {"--memory", "", "Add Allocs, AllocBytes and PeakBytes", setting(options.memory)},
            {"--reader", "READER", "native (default) or annotate",
             one_of<Reader>(options.reader,
                            {{"native", Reader::native}, {"annotate", Reader::annotate}})},

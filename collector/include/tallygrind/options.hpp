@@ -29,6 +29,10 @@ struct CallgrindOptions {
   Reader reader = Reader::native;
   /// Where to save Callgrind's own file, for KCachegrind and the like.
   std::filesystem::path keep_profile{};
+  /// Adds the event "Cycles", an estimate of time, and both simulations, which it needs.
+  bool cycles = false;
+  /// Adds the events "Allocs", "AllocBytes" and "PeakBytes", from one more run.
+  bool memory = false;
 };
 
 struct BlockedOptions {

@@ -7,7 +7,8 @@ namespace tallygrind {
 enum class Verdict : char { unchanged, improved, regressed, inconclusive, added, removed, failed };
 std::string_view to_string(Verdict verdict);
 
-enum class Grouping : char { function, file, object, line };
+/// `inlined` is by function, with the inlined ones under their own names.
+enum class Grouping : char { function, file, object, line, inlined };
 
 struct DiffOptions {
   Grouping by = Grouping::function;
@@ -39,6 +40,26 @@ struct DiffRow {
   Presence presence = Presence::both;
   /// Where inlining moved cost between functions, they are listed here and the row is their net.
   std::vector<DiffRow> inlining{};
+};
+
+/// A function of the user's own through which a change came.
+struct Blame {
+  /// The function that most of the change went into.
+  struct Callee {
+    std::string name{};
+    std::string object{};
+    /// How many more times it was called in an iteration; absent if as often, or not known.
+    std::optional<double> more_calls{};
+  };
+
+  std::string name{};
+  std::string object{};
+  /// Of the new side. Empty, and 0, without debug information.
+  std::string file{};
+  std::uint32_t line = 0;
+  /// Per iteration: its own change, and that of the code which it made run more or less.
+  double delta = 0;
+  std::optional<Callee> into{};
 };
 
 struct EventChange {
@@ -106,7 +127,7 @@ struct BenchmarkDiff {
   std::vector<EventChange> events{};
   /// Only what changed, largest absolute change first. Self rows add up to `events[0].denoised`.
   std::vector<DiffRow> rows{};
-  /// From the outermost caller down to the function that changed most.
+  /// A chain of calls that ran, outermost first, through the function that is most to blame.
   std::vector<std::string> call_path{};
   std::optional<TimeChange> time{};
   std::vector<std::string> notes{};
@@ -117,6 +138,13 @@ struct BenchmarkDiff {
   std::vector<std::string> noise{};
   /// The noisy symbols, which no limit sees, rose by over a quarter of the old total.
   bool has_rise_in_noise = false;
+  /// For `events[0]`, in the direction of its change, largest first.
+  std::vector<Blame> blame{};
+  /// Calls of `malloc` and its kin, where the sides have no event "Allocs".
+  std::optional<Change> allocations{};
+  /// Set by `tallygrind bisect`, where all else is against the first bad commit's parent: the one
+  /// comparison with the good commit, from which the verdict and the findings are taken.
+  std::vector<BenchmarkDiff> since_good{};
 
   bool passed() const;
 };

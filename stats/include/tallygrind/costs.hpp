@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace tallygrind {
@@ -45,11 +46,25 @@ class Costs {
     first_ = static_cast<Cost>(sum);
     return *this;
   }
+  /// The same for the first events.
+  void add(std::span<const Cost> values) {
+    if (values.size() == 1) {
+      const auto sum = static_cast<std::uint64_t>(first_) + static_cast<std::uint64_t>(values[0]);
+      if (sum <= small_sum) {
+        first_ = static_cast<Cost>(sum);
+        return;
+      }
+    }
+    add_checked(values);
+  }
+
   bool operator==(const Costs& other) const;
 
  private:
   static constexpr std::uint64_t small_sum = std::uint64_t{1} << 59U;
   Costs& add_checked(const Costs& other);
+  void add_checked(std::span<const Cost> values);
+  void add_to_rest(std::span<const Cost> values);
   using Rest = std::unique_ptr<std::vector<Cost>>;
   Rest copy_rest() const { return rest_ ? std::make_unique<std::vector<Cost>>(*rest_) : nullptr; }
   void set_rest(std::size_t event, Cost value);

@@ -8,7 +8,7 @@
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/report/flame.hpp"
-#include "stats/report/html/sources.hpp"
+#include "stats/report/listing.hpp"
 #include "stats/report/time_section.hpp"
 #include "stats/report/wording.hpp"
 #include "stats/text/printable.hpp"
@@ -18,7 +18,6 @@ namespace tallygrind::detail {
 namespace {
 
 constexpr std::size_t most_samples = 400;
-constexpr std::uint32_t lines_of_context = 2;
 
 const char* tone_name(Tone tone) {
   return std::array{"", "", "good", "bad"}.at(static_cast<std::size_t>(tone));
@@ -93,7 +92,9 @@ Document text_of(const Subject& subject, ReportOptions options) {
     add_benchmark_details(document, *subject.diff, subject.view_of_rows, options);
     const DiffOptions& rows = subject.view_of_rows;
     // The page has its own heading, and a fuller table of functions.
-    const bool repeats_functions = rows.by == Grouping::function && !subject.diff->rows.empty();
+    const bool repeats_functions =
+        (rows.by == Grouping::function || rows.by == Grouping::inlined) &&
+        !subject.diff->rows.empty();
     if (repeats_functions) document.blocks.erase(document.blocks.begin() + 2);
     document.blocks.erase(document.blocks.begin());
     document.add_lines(std::move(caveats));
@@ -146,6 +147,12 @@ Json summary_json(const Subject& subject, const ReportOptions& options) {
       json["minTime"] = latest.time->min_ns();
     }
     json["throughput"] = throughput(latest, options);
+    if (const auto work =
+            static_cast<double>(latest.info.bytes != 0 ? latest.info.bytes : latest.info.items);
+        work != 0 && (latest.time || latest.counts)) {
+      json["rate"] =
+          latest.time ? work / latest.time->median_ns() : latest.counts->per_iteration() / work;
+    }
     return json;
   }
   json["verdict"] = to_string(diff->verdict);
@@ -168,6 +175,19 @@ Json summary_json(const Subject& subject, const ReportOptions& options) {
   return json;
 }
 
+Json blame_json(const Subject& subject) {
+  Json list = Json::array();
+  if (subject.diff == nullptr) return list;
+  for (const Blame& blame : subject.diff->blame) {
+    list.push_back({{"name", short_name(blame.name, SIZE_MAX)},
+                    {"object", blame.object},
+                    {"path", blame.file},
+                    {"line", blame.line},
+                    {"delta", blame.delta}});
+  }
+  return list;
+}
+
 /// All else of each benchmark, which the page parses only when that is opened.
 class Details {
  public:
@@ -181,6 +201,7 @@ class Details {
       add_functions(json, subject, *functions);
       json["hasOldLines"] = functions->sides[0]->profile.files.size() > 1;
       json["listings"] = listings_json(subject, *functions);
+      json["blame"] = blame_json(subject);
     }
     return json;
   }
@@ -228,23 +249,14 @@ class Details {
   }
 
   Json listings_json(const Subject& subject, const Tally& functions) {
-    const Info& info = subject.latest().info;
+    Lister lister(functions, subject.view.event, subject.latest().info.stmt, sources_);
     Json listings = Json::array();
-    for (const Listing& listing : listings_of(functions, subject.view.event)) {
-      if (sources_.find(listing.path, 1, info) == nullptr) continue;
-      Json& json = listings.emplace_back(Json::array({listing.entry, texts_.intern(listing.name)}));
-      std::uint32_t next = 1;
-      for (const auto& [costly, ignored] : listing.lines) {
-        if (sources_.find(listing.path, costly, info) == nullptr) continue;
-        for (next = std::max(next, costly - std::min(costly, lines_of_context));
-             next <= costly + lines_of_context; ++next) {
-          const std::string* const text = sources_.find(listing.path, next, info);
-          if (text == nullptr) break;
-          const auto costs = listing.lines.find(next);
-          const Change change = costs == listing.lines.end()
-                                    ? Change()
-                                    : per_iteration(costs->second, functions.sides);
-          append(json, next, texts_.intern(*text), change.before, change.after);
+    for (std::uint32_t entry = 0; entry < functions.entries.size(); ++entry) {
+      for (const Listing& listing : lister.list(entry)) {
+        Json& json = listings.emplace_back(Json::array({entry, texts_.intern(listing.name)}));
+        for (const auto& [number, text, self, with_calls, is_edited] : listing.lines) {
+          append(json, number, texts_.intern(text), self.before, self.after, with_calls.before,
+                 with_calls.after, is_edited ? 1 : 0);
         }
       }
     }
@@ -254,7 +266,7 @@ class Details {
   NameTable texts_;
   /// For each function, its whole name and its short one among the texts.
   std::map<std::string, std::array<std::uint32_t, 2>> names_;
-  SourceLines sources_;
+  SourceFiles sources_;
 };
 
 /// A browser obeys the characters that reverse text, as a terminal does.

@@ -1,5 +1,6 @@
 #include "collector/git/bisection.hpp"
 #include "collector/system/interrupt.hpp"
+#include "stats/gate/first_bad.hpp"
 #include "tools/cli/comparing.hpp"
 #include "tools/cli/revisions.hpp"
 #include "tools/cli/values.hpp"
@@ -23,7 +24,7 @@ class Search {
         good_side_{good_tree_, good},
         incremental_(incremental) {}
 
-  /// Reports the first bad commit against the good one.
+  /// Reports the first bad commit.
   void run() {
     {
       Progress progress;
@@ -46,12 +47,30 @@ class Search {
           "commits that had to be skipped hide the first one over the limit. It is one of:" + list);
     }
     auto& [found, results] = tried_.at(suspects[0]);
+    if (std::optional<Result> parent = result_of_parent(suspects[0])) {
+      results.before = std::move(parent);
+      found = detail::blamed_on_commit(std::move(found), comparer_.compare(results));
+    }
     found.first_bad_commit = {suspects[0], repository_.subject(suspects[0])};
     tried_tree_.check_out(suspects[0], false);  // For the source lines of a report.
     comparer_.deliver(found, results);
   }
 
  private:
+  /// Nothing if that is the good commit, or cannot be measured.
+  std::optional<Result> result_of_parent(const std::string& commit) {
+    try {
+      const std::string parent = repository_.resolve(commit + "^");
+      if (parent == good_) return std::nullopt;
+      if (!tried_.contains(parent)) compare(parent);
+      return tried_.at(parent).second.after;
+    } catch (const RevisionError& error) {
+      print_message("warning",
+                    std::string("the blame is against the good commit, since ") + error.what());
+      return std::nullopt;
+    }
+  }
+
   const Comparison& compare(const std::string& commit) {
     Progress progress;
     Checkout tried{tried_tree_, repository_.describe(commit)};

@@ -43,13 +43,18 @@ const heatFigures = [
   {title: 'Minimum time', key: 'minTime', show: duration},
 ];
 
+/** Numbers by size, and words as they were declared. */
+function inOrder(values) {
+  return values.every(value => Number.isFinite(Number(value))) ? values.sort((a, b) => a - b) : values;
+}
+
 function heatTable(members, rows, columns, figure, open) {
   const values = members.map(member => member[figure.key]).filter(value => value !== undefined);
   const least = values.reduce((low, value) => value > 0 ? Math.min(low, value) : low, Infinity);
   const most = values.reduce((high, value) => Math.max(high, Math.abs(value)), 0);
   const strength = value => figure.diverges ? value / most :
     -Math.log(Math.max(value, least) / least) / Math.log(most / least);
-  const choices = name => [...new Set(members.map(member => member.grid.get(name)))];
+  const choices = name => inOrder([...new Set(members.map(member => member.grid.get(name)))]);
   const byPlace = new Map(members.map(member =>
     [JSON.stringify([member.grid.get(rows), member.grid.get(columns)]), member]));
   const cell = (row, column) => {
@@ -60,11 +65,15 @@ function heatTable(members, rows, columns, figure, open) {
         {title: member.name, tabindex: member === members[0] ? 0 : -1}));
   };
   const across = choices(columns);
-  return element('table', {class: 'heat'},
+  const keys = figure.diverges ? [-most, 0, most] : [least, Math.sqrt(least * most), most];
+  const legend = element('p', {class: 'hint legend'}, `${figure.title}: `, [...new Set(keys)].filter(Number.isFinite)
+    .map(value => element('span', {class: 'key', style: tint(strength(value))}, figure.show(value || 0))));
+  const table = element('table', {class: 'heat'},
     element('thead', {}, element('tr', {}, element('th', {}, `${rows} \\ ${columns}`),
       across.map(column => element('th', {class: 'number', scope: 'col'}, column)))),
     withArrowKeys(element('tbody', {}, choices(rows).map(row => element('tr', {},
       element('th', {scope: 'row'}, row), across.map(column => cell(row, column)))))));
+  return element('div', {}, legend, table);
 }
 
 /** Nothing unless the benchmarks vary in two parameters. `pivot` may name the two to start with. */
@@ -78,8 +87,12 @@ function heatMap(benchmarks, pivot, open) {
   const names = [...choices.keys()].filter(name => choices.get(name).size > 1);
   const figures = heatFigures.filter(({key}) => members.some(member => member[key] !== undefined));
   if (names.length < 2 || figures.length === 0) return undefined;
+  const covered = pair => members.filter(({grid}) => pair.every(name => grid.has(name))).length;
+  const cells = ([a, b]) => choices.get(a).size * choices.get(b).size;
   const richest = [...names].sort((a, b) => choices.get(b).size - choices.get(a).size);
-  let [rows, columns] = pivot.every(name => names.includes(name)) ? pivot : richest;
+  const pairs = richest.flatMap((a, index) => richest.slice(index + 1).map(b => [a, b]));
+  const [widest] = pairs.sort((a, b) => covered(b) - covered(a) || cells(b) - cells(a));
+  let [rows, columns] = pivot.every(name => names.includes(name)) ? pivot : widest;
   let figure = figures[0];
   let sheet;
   const controls = element('div', {class: 'controls'});
@@ -102,7 +115,7 @@ function heatMap(benchmarks, pivot, open) {
         .map(([name, value]) => name === 'name' ? value : `${name}=${value}`).join('/');
       sheets.set(title, sheets.get(title) ?? []).get(title).push(member);
     }
-    if (!sheets.has(sheet)) [sheet] = sheets.keys();
+    if (!sheets.has(sheet)) [sheet] = [...sheets.keys()].sort((a, b) => sheets.get(b).length - sheets.get(a).length);
     controls.replaceChildren(
       menu('Rows', names, rows, name => [rows, columns] = [name, name === columns ? rows : columns]),
       menu('Columns', names, columns, name => [rows, columns] = [name === rows ? columns : rows, name]),

@@ -52,6 +52,13 @@ function amount(value) {
   return (Math.abs(value) < 1 ? threeDigits : twoDecimals).format(value || 0);
 }
 
+/** Whole, or for a small one its first digits. */
+function estimate(value) {
+  return Math.abs(value) < 100 ? threeDigits.format(Number(value.toPrecision(2)) || 0) : amount(Math.round(value));
+}
+
+const compareNaturally = new Intl.Collator('en', {numeric: true}).compare;
+
 function signed(value) {
   return (value > 0 ? '+' : '') + amount(value);
 }
@@ -102,7 +109,8 @@ function withArrowKeys(body) {
     const next = place && body.rows[place[0]]?.cells[place[1]]?.querySelector('button');
     if (!next) return;
     event.preventDefault();
-    next.focus();
+    next.focus({preventScroll: true});
+    next.closest('td').scrollIntoView({block: 'nearest', inline: 'nearest'});
   });
   return body;
 }
@@ -112,8 +120,9 @@ function block(content) {
   if ('title' in content) return element('h1', {class: content.tone}, content.title);
   if (content.code) return element('pre', {}, content.code.join('\n'));
   if (content.lines) return list(content.lines);
+  const classOf = (heading, kind) => heading === 'Old' || heading === 'New' ? `${kind} detail` : kind;
   const row = (tag, cells) => element('tr', {},
-    content.columns.map(([, kind], index) => element(tag, {class: kind}, cells[index])));
+    content.columns.map(([heading, kind], index) => element(tag, {class: classOf(heading, kind)}, cells[index])));
   const headings = content.columns.map(([heading]) => heading);
   return element('div', {class: 'scroller'}, element('table', {},
     headings.some(Boolean) && element('thead', {}, row('th', headings)),

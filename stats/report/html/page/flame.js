@@ -21,6 +21,13 @@ function flameTree(frames, functions) {
   for (const frame of all.slice(1).reverse()) {
     for (const key of ['before', 'after', 'size']) frame.parent[key] += frame[key];
   }
+  // A figure is exact if all that it sums is drawn in this place alone.
+  const places = new Map();
+  for (const {of} of all) places.set(of, (places.get(of) ?? 0) + 1);
+  for (const frame of all.slice(1).reverse()) {
+    frame.isEstimate ||= !frame.of || places.get(frame.of) > 1;
+    if (frame.parent !== root) frame.parent.isEstimate ||= frame.isEstimate;
+  }
   return all;
 }
 
@@ -35,15 +42,19 @@ function flameGraph(frames, functions, isComparison, openFunction) {
   let zoomed = root;
   let wanted = '';
 
-  const matches = frame => wanted !== '' && frame !== root && frame.name.toLowerCase().includes(wanted);
+  const matches = frame => wanted !== '' && frame !== root &&
+    `${frame.name} ${frame.of?.short ?? ''}`.toLowerCase().includes(wanted);
   const shareOfAll = cost => `${threeDigits.format(100 * cost / root.after || 0)}%`;
 
   function describe(frame) {
+    const show = frame.isEstimate ? estimate : amount;
+    const change = value => (value > 0 ? '+' : '') + show(value);
     const figures = isComparison ?
-      `${amount(frame.before)} → ${amount(frame.after)} ` +
-        `(${signed(difference(frame.before, frame.after))}; its own code ${signed(frame.change)})` :
-      `${amount(frame.after)} (${shareOfAll(frame.after)})`;
-    return `${figures}: ${frame.of?.short ?? frame.name}`;
+      `${show(frame.before)} → ${show(frame.after)} ` +
+        `(${change(difference(frame.before, frame.after))}; its own code ${change(frame.change)})` :
+      `${show(frame.after)} (${shareOfAll(frame.after)})`;
+    const blame = frame.of?.culprit ? `. Its blame is ${signed(frame.of.blame)}` : '';
+    return `${frame.isEstimate ? '≈ ' : ''}${figures}: ${frame.of?.short ?? frame.name}${blame}`;
   }
 
   function place(frame, left, width) {
@@ -52,10 +63,11 @@ function flameGraph(frames, functions, isComparison, openFunction) {
       Math.sign(frame.change) * (0.3 + 0.7 * Math.abs(frame.change) / largestChange) :
       -0.25 - 0.75 * (1 - frame.children.reduce((sum, child) => sum + child.size, 0) / frame.size);
     frame.button = element('button', {
-      class: matches(frame) ? 'frame matches' : 'frame', tabindex: frame === zoomed ? 0 : -1,
+      class: `frame${matches(frame) ? ' matches' : ''}${frame.of?.culprit ? ' blamed' : ''}`,
+      tabindex: frame === zoomed ? 0 : -1,
       style: `left:${100 * left}%; width:${100 * width}%; top:${frame.depth * frameHeight}px; ${tint(strength)}`,
       'aria-label': describe(frame),
-      click: () => zoom(frame), keydown: event => step(event, frame),
+      click: event => zoom(frame, event.detail !== 0), keydown: event => step(event, frame),
       focus: () => status.replaceChildren(describe(frame)),
       mouseenter: () => status.replaceChildren(describe(frame)),
     }, width > 0.015 && mark + (frame.of?.short ?? frame.name));
@@ -81,15 +93,17 @@ function flameGraph(frames, functions, isComparison, openFunction) {
     const costOfMatches = (side, frame = root) => matches(frame) ? frame[side] :
       frame.children.reduce((sum, child) => sum + costOfMatches(side, child), 0);
     matched.textContent = wanted && (isComparison ?
-      `${amount(costOfMatches('before'))} → ${amount(costOfMatches('after'))} matches` :
+      `${estimate(costOfMatches('before'))} → ${estimate(costOfMatches('after'))} matches` :
       `${shareOfAll(costOfMatches('after'))} matches`);
   }
 
-  function zoom(frame) {
+  /** From the keyboard, the page stays with the focus. */
+  function zoom(frame, showsSource) {
     zoomed = frame;
     draw();
     frame.button.focus({preventScroll: true});
     if (frame.of) openFunction(frame.of);
+    if (!showsSource) frame.button.scrollIntoView({block: 'nearest'});
   }
 
   function step(event, frame) {

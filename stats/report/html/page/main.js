@@ -9,15 +9,15 @@ function benchmarkColumns(benchmarks, isComparison) {
     {title: isComparison ? 'Verdict' : 'Status', key: 'verdict', kind: 'text', show: verdict,
       tone: (_, {tone, fails}) => fails ? 'bad' : tone},
     {title: 'Benchmark', key: 'name', kind: 'name'},
-    units.size > 1 && {title: 'Counted', key: 'unit', kind: 'text'},
-    {title: 'Old', key: 'oldCount', show: amount},
-    {title: (isComparison ? 'New' : 'Count') + of, key: 'count', show: amount},
+    units.size > 1 && {title: 'Counted', key: 'unit', kind: 'text', isDetail: true},
+    {title: 'Old', key: 'oldCount', show: amount, isDetail: true},
+    {title: (isComparison ? 'New' : 'Count') + of, key: 'count', show: amount, isDetail: isComparison},
     {title: 'Change', key: 'delta', show: signed, tone: toneOf},
     {title: '%', key: 'change', show: percent, tone: toneOf},
-    {title: 'Time', key: 'time', show: duration},
+    {title: 'Time', key: 'time', show: duration, isDetail: isComparison},
     {title: 'Time change', key: 'timeChange', tone: timeTone,
       show: (change, {timeVerdict}) => `${percent(change)}, ${timeVerdict}`},
-    {title: 'Throughput', key: 'throughput', kind: 'text'},
+    {title: 'Throughput', key: 'throughput', sortKey: 'rate'},
   ];
 }
 
@@ -33,25 +33,49 @@ function start() {
   const items = [...benchmarks].sort((a, b) => urgency(b) - urgency(a) || size(b) - size(a));
   const panel = document.getElementById('benchmark');
   const table = sortableTable({label: 'benchmarks', items, columns: benchmarkColumns(benchmarks, isComparison), open});
+  const notice = element('p', {id: 'notice', class: 'bad', role: 'alert'});
+  panel.before(notice);
   let shown;
+  let view;
+  let followed;
 
-  function show(benchmark) {
-    if (benchmark === shown) return;
-    shown = benchmark;
-    table.select(benchmark);
-    panel.replaceChildren(benchmarkView(benchmark));
+  /** The address names what is open, so a link holds in a later report, and Back undoes a step. */
+  function follow() {
+    if (followed === location.hash) return;
+    followed = location.hash;
+    const address = new URLSearchParams(location.hash.slice(1));
+    const [name, functionName] = [address.get('benchmark'), address.get('function')];
+    const named = benchmarks.find(benchmark => benchmark.name === name);
+    const benchmark = named ?? items[0];
+    if (benchmark !== shown) {
+      shown = benchmark;
+      view = benchmarkView(benchmark, chosen => go(benchmark, chosen));
+      table.select(benchmark);
+      panel.replaceChildren(view.node);
+    }
+    const functionPanel = view.showFunction?.(named && functionName, address.get('object'));
+    notice.textContent =
+      location.hash.length > 1 && !named ? `This report has no benchmark "${name ?? location.hash.slice(1)}".` :
+      functionName !== null && !functionPanel ? `"${name}" has no function "${functionName}" in this report.` : '';
+    if (notice.textContent) notice.scrollIntoView();
+    else if (functionPanel) functionPanel.querySelector('h3').scrollIntoView();
+    else if (named) panel.scrollIntoView();
+  }
+
+  function go(benchmark, chosen) {
+    const address = {benchmark: benchmark.name, ...chosen && {function: chosen.name, object: chosen.object}};
+    // Not pushState, which a sandboxed page is refused.
+    location.hash = new URLSearchParams(address);
+    followed = undefined;
+    follow();
   }
 
   function open(benchmark) {
-    // Not pushState, which a sandboxed page is refused.
-    location.hash = benchmark.index;
-    show(benchmark);
+    go(benchmark);
     panel.querySelector('h2').focus({preventScroll: true});
-    panel.scrollIntoView();
   }
 
-  const showAddressed = () => show(benchmarks[Number.parseInt(location.hash.slice(1), 10)] ?? items[0]);
-  addEventListener('hashchange', showAddressed);
+  addEventListener('hashchange', follow);
   addEventListener('keydown', event => {
     if (event.key !== '/' || event.target.matches?.('input, select')) return;
     event.preventDefault();
@@ -60,7 +84,7 @@ function start() {
   if (benchmarks.length > 1) {
     filled(document.getElementById('overview'), {}, [table.node, heatMap(benchmarks, pivot, open)]);
   }
-  showAddressed();
+  follow();
 }
 
 start();

@@ -3,9 +3,9 @@
 const rowsAtOnce = 200;
 
 /**
- * A column has a `title`, the `key` of its value in an item, and perhaps `show(value, item)`,
- * `tone(value, item)` and a `kind`. Those without any value are left out. `open` gets the item whose
- * name was chosen.
+ * A column has a `title`, the `key` of its value in an item, and perhaps a `sortKey`, `show(value, item)`,
+ * `tone(value, item)` and a `kind`. Those without any value are left out, and on a narrow screen
+ * each that `isDetail`. `open` gets the item whose name was chosen.
  */
 function sortableTable({label, items, columns, open}) {
   columns = columns.filter(column => column && items.some(item => (item[column.key] ?? '') !== ''));
@@ -19,9 +19,9 @@ function sortableTable({label, items, columns, open}) {
 
   function cell(column, item) {
     const value = item[column.key];
-    if (value === undefined) return element('td');
+    if (value === undefined) return element('td', {class: column.isDetail ? 'detail' : undefined});
     const text = column.show ? column.show(value, item) : value;
-    const classes = [column.kind ?? 'number', column.tone?.(value, item)];
+    const classes = [column.kind ?? 'number', column.tone?.(value, item), column.isDetail ? 'detail' : ''];
     if (column.key !== 'name') return element('td', {class: classes.join(' ')}, text);
     return element('td', {class: 'name wide'},
       link(text, () => open(item), {title: value, tabindex: -1}));
@@ -37,7 +37,7 @@ function sortableTable({label, items, columns, open}) {
   function draw(limit = rowsAtOnce) {
     shown = limit;
     const found = sorted.filter(item => {
-      const text = `${item.name} ${item.object ?? ''} ${item.verdict ?? ''}`.toLowerCase();
+      const text = `${item.name} ${item.short ?? ''} ${item.object ?? ''} ${item.verdict ?? ''}`.toLowerCase();
       return words.every(word => text.includes(word));
     });
     body.replaceChildren(...found.slice(0, shown).map(item =>
@@ -51,16 +51,19 @@ function sortableTable({label, items, columns, open}) {
   function sortBy(column, heading) {
     const was = heading.getAttribute('aria-sort');
     const rises = was ? was === 'descending' : Boolean(column.kind);
-    const compare = column.kind ? new Intl.Collator('en', {numeric: true}).compare : (a, b) => a - b;
-    const lacks = item => item[column.key] === undefined;
+    const compare = column.kind ? compareNaturally : (a, b) => a - b;
+    const value = item => column.key === 'name' ? item.short ?? item.name : item[column.sortKey ?? column.key];
+    const lacks = item => (value(item) ?? '') === '';
     sorted = [...items].sort((a, b) => lacks(a) || lacks(b) ? lacks(a) - lacks(b) :
-      (rises ? 1 : -1) * compare(a[column.key], b[column.key]));
+      (rises ? 1 : -1) * compare(value(a), value(b)));
     for (const other of heading.parentNode.children) other.removeAttribute('aria-sort');
     heading.setAttribute('aria-sort', rises ? 'ascending' : 'descending');
     draw();
+    body.closest('.scroller').scrollTop = 0;
   }
 
-  const headings = columns.map(column => element('th', {class: column.kind ? '' : 'number', scope: 'col'},
+  const headings = columns.map(column => element('th',
+    {class: `${column.kind ? '' : 'number'} ${column.isDetail ? 'detail' : ''}`, scope: 'col'},
     link(column.title, event => sortBy(column, event.target.parentNode))));
   const search = searchBox(`Search ${label}`, text => {
     words = text.split(/\s+/);

@@ -1,4 +1,4 @@
-#include "stats/compare/explanation.hpp"
+#include "stats/compare/net_of_inlining.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,6 +6,7 @@
 #include <set>
 
 #include "stats/profile/checked_sum.hpp"
+#include "stats/profile/sites.hpp"
 #include "stats/profile/symbols.hpp"
 
 namespace tallygrind::detail {
@@ -41,6 +42,38 @@ bool may_be_inlining(const Tally& tally, const Tally::Edge& edge) {
   return towards * tally.delta(edge.callee) < 0 && (caller_absorbs || caller_is_gone_too);
 }
 
+/// Where debug information says what was inlined into the user's code, nothing is guessed. It is
+/// not kept for what a library's templates inline among themselves.
+class InliningFacts {
+ public:
+  explicit InliningFacts(const Tally& tally) : tally_(tally) {
+    if (!both_know_inlining(tally.sides)) return;
+    const InlinedNames names{&tally.sides[0]->profile, &tally.sides[1]->profile};
+    for (const std::size_t side : {0U, 1U}) {
+      const Profile& profile = tally.sides[side]->profile;
+      for (const Profile::Frame& frame : profile.frames) {
+        if (frame.outer && frame.is_own) inlined_[side].insert(names.of(profile, frame));
+      }
+      for (std::size_t i = 0; i < profile.functions.size(); ++i) {
+        for (const Profile::Site& site : profile.functions[i].sites) {
+          const Profile::Frame& frame = profile.frames[site.frame];
+          if (!frame.outer && frame.is_own) described_.insert(tally.entry_of[side][i]);
+        }
+      }
+    }
+  }
+
+  bool rule_out(const Tally::Edge& edge) const {
+    return described_.contains(edge.callee) &&
+           !inlined_[edge.present[0] ? 1 : 0].contains(tally_.entries[edge.callee].name);
+  }
+
+ private:
+  const Tally& tally_;
+  std::set<std::uint32_t> described_;
+  BothSides<std::set<std::string>> inlined_;
+};
+
 bool amounts_match(const std::vector<DiffRow>& rows) {
   double gained = 0;
   double lost = 0;
@@ -53,8 +86,9 @@ bool amounts_match(const std::vector<DiffRow>& rows) {
 std::vector<DiffRow> rows_net_of_inlining(const Tally& tally) {
   DisjointSets sets(tally.entries.size());
   std::vector<bool> is_callee(tally.entries.size());
+  const InliningFacts facts(tally);
   for (const Tally::Edge& edge : tally.edges) {
-    if (!may_be_inlining(tally, edge)) continue;
+    if (!may_be_inlining(tally, edge) || facts.rule_out(edge)) continue;
     sets.join(edge.callee, edge.caller);
     is_callee[edge.callee] = true;
   }
@@ -87,37 +121,6 @@ std::vector<DiffRow> rows_net_of_inlining(const Tally& tally) {
   }
   sort_rows(rows);
   return rows;
-}
-
-std::vector<std::string> call_path_to(const Tally& tally, const DiffRow& row) {
-  const auto target = std::ranges::find_if(tally.entries, [&](const Tally::Entry& entry) {
-    return entry.name == row.name && entry.object == row.object;
-  });
-  if (target == tally.entries.end()) return {};
-  const std::size_t side = target->present[1] ? 1 : 0;
-  const auto weight = [&](const Tally::Edge& edge) {
-    const double delta = per_iteration(edge.cost, tally.sides).delta;
-    return std::pair(row.cost.delta > 0 ? delta : -delta, edge.cost[side]);
-  };
-  std::vector<std::string> path;
-  std::set<std::uint32_t> visited;
-  for (auto current = static_cast<std::uint32_t>(target - tally.entries.begin());;) {
-    visited.insert(current);
-    path.push_back(tally.entries[current].name);
-    const Tally::Edge* best = nullptr;
-    for (const Tally::Edge& edge :
-         std::ranges::equal_range(tally.edges, current, {}, &Tally::Edge::callee)) {
-      if (edge.present[side] && !visited.contains(edge.caller) &&
-          (best == nullptr || weight(edge) > weight(*best))) {
-        best = &edge;
-      }
-    }
-    if (best == nullptr) break;
-    current = best->caller;
-  }
-  if (path.size() == 1) return {};
-  std::ranges::reverse(path);
-  return path;
 }
 
 }  // namespace tallygrind::detail

@@ -1,0 +1,74 @@
+#include "collector/callgrind/reading.hpp"
+
+#include <algorithm>
+
+#include "collector/callgrind/allocations.hpp"
+#include "collector/callgrind/binaries.hpp"
+#include "stats/cycles/estimate.hpp"
+#include "stats/io/files.hpp"
+#include "stats/profile/rewrite.hpp"
+#include "stats/profile/source_text.hpp"
+#include "stats/result/load.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A file that was written after its program was built may no longer be what was compiled.
+std::optional<std::string> compiled_text(const fs::path& source, const fs::path& binary) {
+  std::error_code absent;
+  const bool is_older = fs::is_regular_file(source, absent) &&
+                        fs::last_write_time(source, absent) <= fs::last_write_time(binary, absent);
+  return is_older ? std::optional(read_if_present(source)) : std::nullopt;
+}
+
+ProfileFile read_dump(const Ended& ended, const fs::path& path) {
+  Input dump(path);
+  if (ended.options.reader == Reader::annotate) return ended.valgrind.read_through_annotate(dump);
+  ProfileFile file = read_callgrind(dump, Detail::everything);
+  // A readable copy has the same code as the user's file, but less debug information.
+  std::map<std::string, std::string> paths_by_name;
+  for (std::string& object : file.code.object_paths) {
+    object = as_given(ended.job, object);
+    paths_by_name.try_emplace(std::string(file_name(object)), object);
+  }
+  if (ended.options.cycles) {
+    add_cycles(file, [&](const std::string& object, std::uint64_t address) {
+      return ended.binaries.at(object).decoder.at(address);
+    });
+  }
+  if (ended.job.plan.watches_memory) add_allocations(file, ended.job, ended.binaries);
+  add_sites(file.profile, std::exchange(file.code, {}),
+            [&](const std::string& object, std::uint64_t address) {
+              return ended.binaries.at(object).inlining.at(address);
+            });
+  add_sources(file.profile, ended.job.source_texts,
+              [&](const std::string& source, const std::string& object) {
+                return compiled_text(source, paths_by_name[object]);
+              });
+  return file;
+}
+
+}  // namespace
+
+ProfileFile read_dumps(const Ended& ended, const std::vector<fs::path>& dumps, Entries entries) {
+  std::vector<ProfileFile> parts;
+  parts.reserve(dumps.size());
+  for (const fs::path& path : dumps) parts.push_back(read_dump(ended, path));
+  if (ended.job.plan.watches_memory && entries == Entries::one_in_each_dump) {
+    keep_highest_peak(parts);
+  }
+  ProfileFile sum = sum_profiles(std::move(parts));
+  std::vector<std::string> events = sum.profile.events;
+  std::erase(events, "sysTime");
+  // Reports list the events in this order.
+  const auto cycles = std::ranges::find(events, modelled_cycles_event);
+  if (cycles != events.end()) std::rotate(events.begin() + 1, cycles, cycles + 1);
+  select_events(sum.profile, events);
+  add_estimated_cycles(sum.profile);
+  return sum;
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "collector/callgrind/regions.hpp"
+
+namespace tallygrind::detail {
+
+/// How often some dumps enter their region. A peak is that of the highest entry.
+enum class Entries : char { one, one_in_each_dump };
+
+/// The sum of `dumps`, joined with the binaries and sources while those are at hand, and without
+/// the events that differ from run to run.
+ProfileFile read_dumps(const Ended& ended, const std::vector<std::filesystem::path>& dumps,
+                       Entries entries = Entries::one);
+
+}  // namespace tallygrind::detail

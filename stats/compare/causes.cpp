@@ -1,0 +1,64 @@
+#include "stats/compare/causes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "stats/cycles/estimate.hpp"
+#include "stats/profile/rewrite.hpp"
+#include "stats/text/numbers.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+/// Zeros if it was not recorded.
+Change change_of(const BenchmarkDiff& diff, std::string_view event) {
+  const auto found = std::ranges::find(diff.events, event, &EventChange::event);
+  return found == diff.events.end() ? Change() : found->denoised;
+}
+
+double relative(const BenchmarkDiff& diff, std::string_view event) {
+  const Change change = change_of(diff, event);
+  return change.delta / std::max(change.before, 1.0);
+}
+
+struct Cause {
+  std::string_view event;
+  /// The events that count what it prices, separated by spaces.
+  std::string_view counted;
+  std::string_view words;
+};
+
+constexpr std::array<Cause, 6> causes{
+    {{"CyclesIssue", "CyclesIssue", "cycles of issuing"},
+     {"CyclesChain", "CyclesChain", "cycles of dependency chains"},
+     {"CyclesMiss", "CyclesMiss", "cycles of cache misses"},
+     {"CyclesBranch", "Bcm Bim", "mispredictions"},
+     {"CyclesLock", "CyclesLock", "cycles of locks and fences"},
+     {"CyclesSystem", "sysCount", "system calls"}}};
+
+}  // namespace
+
+bool cycles_disagree(const BenchmarkDiff& diff) {
+  // The model cannot tell smaller changes apart.
+  constexpr double clear = 0.1;
+  const double cycles = relative(diff, modelled_cycles_event);
+  return std::abs(cycles) > clear &&
+         std::copysign(1.0, cycles) * relative(diff, instructions_event) < 0.01;
+}
+
+std::string cycles_against_instructions(const BenchmarkDiff& diff) {
+  const double cycles = relative(diff, modelled_cycles_event);
+  const Cause cause = std::ranges::max(
+      causes, {}, [&](const Cause& one) { return cycles * change_of(diff, one.event).delta; });
+  double count = 0;
+  for (const std::string_view event : split(cause.counted)) count += change_of(diff, event).delta;
+  return fmt::format("{} instructions, but {} cycles, mostly for {} {}",
+                     signed_percent(relative(diff, instructions_event)), signed_percent(cycles),
+                     signed_amount(std::abs(count) < 10 ? count : std::round(count)), cause.words);
+}
+
+}  // namespace tallygrind::detail

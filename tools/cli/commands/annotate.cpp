@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include <tallygrind/error.hpp>
+
+#include "stats/report/annotation.hpp"
+#include "stats/text/strings.hpp"
+#include "tools/cli/command.hpp"
+#include "tools/cli/comparing.hpp"
+#include "tools/cli/console.hpp"
+#include "tools/cli/values.hpp"
+
+namespace tallygrind::cli {
+namespace {
+
+class Annotate : public Subcommand {
+ public:
+  Help help() const override {
+    return {"annotate", "[OLD] NEW",
+            "Print source with its costs, or with their change.\nIt reads all that show reads.",
+            "tallygrind annotate old.json new.json --function split"};
+  }
+
+  std::vector<OptionGroup> options() override {
+    return {{"View",
+             {{"--benchmark", "GLOB", "Only these benchmarks", into(benchmark_)},
+              {"--function", "GLOB", "These functions", into(options_.functions), true},
+              {"--top", "N", "Or this many, for each benchmark (default 5)", into(options_.top)},
+              {"--event", "NAME", "Show this event, such as Cycles", into(event_)},
+              {"--asm", "", "Instructions, for a count with --cycles",
+               setting(options_.shows_instructions)}}}};
+  }
+
+  Exit run(const std::vector<std::string>& operands) override {
+    require_operands(*this, operands, 1, 2);
+    if (operands.size() == 1) {
+      const Result result = load(operands[0]);
+      annotate(detail::subjects_of(result, {.event = event_}));
+    } else {
+      const auto [before, after] = load_both(operands[0], operands[1], false);
+      const Comparison comparison = diff(before.value(), after, {.event = event_});
+      annotate(detail::subjects_of(comparison, before.value(), after));
+    }
+    return Exit::fine;
+  }
+
+ private:
+  void annotate(std::vector<detail::Subject> subjects) const {
+    std::erase_if(subjects, [&](const detail::Subject& subject) {
+      return !detail::glob_match(benchmark_, subject.pair.name());
+    });
+    if (subjects.empty()) throw Error(fmt::format("no benchmark matches \"{}\".", benchmark_));
+    print(detail::annotation(subjects, options_));
+  }
+
+  std::string benchmark_ = "*";
+  std::string event_;
+  detail::AnnotationOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Subcommand> annotate_command() { return std::make_unique<Annotate>(); }
+
+}  // namespace tallygrind::cli
