@@ -23,8 +23,9 @@ add_dependencies(tallygrind_tests tallygrind_cli tallygrind_main kernels_all)
 
 catch_discover_tests(tallygrind_tests PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
 
-# The examples are built by the tests, as a user would. This only shows clang-tidy their flags.
-file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cpp)
+# The examples and the bench's pairs are built as a user would. This shows clang-tidy their flags.
+file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cpp
+  ${PROJECT_SOURCE_DIR}/tools/bench/*.cpp)
 add_library(tallygrind_examples OBJECT EXCLUDE_FROM_ALL ${examples})
 tallygrind_configure(tallygrind_examples)
 target_link_libraries(tallygrind_examples PRIVATE tallygrind)

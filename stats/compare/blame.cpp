@@ -220,7 +220,9 @@ class Blamer {
     if (calls.empty() || handed < least) return std::nullopt;
     const Call& largest = call(std::ranges::max(
         calls, {}, [&](std::uint32_t index) { return change(handed_up_[index]); }));
-    if (auto library = library_below(entry, least)) return library;
+    // When one algorithm replaces another, the net is small beside what either runs.
+    const double gross = least_share * change(largest.cost);
+    if (auto library = library_below(entry, std::max(least, gross))) return library;
     const Tally::Entry& callee = tally_.entries[largest.callee];
     // A call that only one side makes may be an overload, or one that the other side inlined.
     const bool counts = largest.is_counted && largest.present[0] && largest.present[1] &&

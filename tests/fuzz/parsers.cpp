@@ -16,8 +16,9 @@ Result parse(std::string_view parser, const std::string& bytes) {
   detail::Input input("input", bytes);
   if (parser == "result") return detail::read_json(input);
   if (parser == "sass") return {detail::read_sass(input)};
-  Profile profile =
-      (parser == "profile" ? detail::read_callgrind : detail::read_annotate)(input).profile;
+  Profile profile = (parser == "profile" ? detail::read_callgrind(input, detail::Detail::everything)
+                                         : detail::read_annotate(input))
+                        .profile;
   detail::add_estimated_cycles(profile);
   return {{Benchmark{{.name = "input"}}.add(CallgrindStats{.profile = std::move(profile)})}};
 }

@@ -15,10 +15,28 @@ function type(label, text) {
   box.dispatchEvent(new Event('input'));
 }
 
-try {
-  run();
-  see('requests', performance.getEntriesByType('resource').length);
-} catch (error) {
-  see('broken', error.stack);
+function isInView(node) {
+  const {top} = node.getBoundingClientRect();
+  return top > -1 && top < innerHeight;
 }
-document.body.replaceChildren(`[[${encodeURIComponent(seen.join('\n') + '\n')}]]`);
+
+function goBack() {
+  return new Promise(resolve => {
+    addEventListener('hashchange', event => event.oldURL.endsWith(left) && resolve());
+    const left = location.hash;
+    history.back();
+  });
+}
+
+/** A copy of the page as it is now: the browser's own window cannot be that narrow. */
+function inFrameOfWidth(width) {
+  const frame = Object.assign(document.createElement('iframe'), {width, height: 800});
+  document.body.append(frame);
+  const {head, body} = frame.contentDocument;
+  head.append(all('style')[0].cloneNode(true));
+  body.append(all('header')[0].cloneNode(true), all('main')[0].cloneNode(true));
+  return frame.contentDocument;
+}
+
+run().then(() => see('requests', performance.getEntriesByType('resource').length), error => see('broken', error.stack))
+  .then(() => document.body.replaceChildren(`[[${encodeURIComponent(seen.join('\n') + '\n')}]]`));

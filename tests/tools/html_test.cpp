@@ -1,53 +1,13 @@
-#include <unistd.h>
-
-#include <tallygrind/gate.hpp>
+#include <tallygrind/comparison.hpp>
 #include <tallygrind/report.hpp>
 
-#include "stats/io/files.hpp"
-#include "stats/text/strings.hpp"
-#include "stats/text/words.hpp"
+#include "tests/support/browser.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/locations.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace tallygrind::test {
 namespace {
-
-/// Opens `page` in Chromium and runs `script` there; html_driver.js has its helpers.
-std::string browse(const std::string& page, const std::string& script) {
-  const Sandbox sandbox;
-  const std::string file = sandbox.write(
-      "report.html", page + "<script>function run() {" + script + "}\n" +
-                         detail::read_if_present(source_folder() / "tests/tools/html_driver.js") +
-                         "</script>");
-  Words words = detail::split_words(
-      "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync "
-      "--disable-background-networking --disable-component-update --user-data-dir=browser "
-      "--dump-dom");
-  if (::geteuid() == 0) words.emplace_back("--no-sandbox");
-  words.push_back("file://" + file);
-  const std::string dom = sandbox.must_run(words);
-  const std::size_t start = dom.rfind("<body>[[") + 8;
-  std::string seen;
-  for (std::size_t at = start; at < dom.rfind("]]</body>"); ++at) {
-    seen +=
-        dom[at] == '%' ? static_cast<char>(std::stoi(dom.substr(at + 1, 2), nullptr, 16)) : dom[at];
-    if (dom[at] == '%') at += 2;
-  }
-  REQUIRE_THAT(seen, has("requests=0") && !has("broken="));
-  return seen;
-}
-
-bool lacks_browser() {
-  const bool lacks = detail::find_program("chromium").empty();
-  if (lacks) WARN("SKIPPED: there is no chromium.");
-  return lacks;
-}
-
-std::string gate_page(const Result& before, const Result& after) {
-  return report(check(before, after), before, after, {.format = Format::html});
-}
 
 Benchmark program(const std::string& name, const std::string& source, int first_line, int hot) {
   return counted(
@@ -99,9 +59,9 @@ TEST_CASE("the HTML report leads from the verdict to the changed line") {
                  has("order=gamma|beta|alpha\n") && has("sorted=alpha|beta|gamma\n") &&
                  has("reversed=gamma|beta|alpha\n") && has("focus=Search benchmarks\n") &&
                  has("found=beta\n") && has("open=beta\n") && has("frames=all|main|cold|▲ hot\n") &&
-                 has("reached=60 → 67 (+7; its own code +7): hot\n") &&
+                 has("reached=60 → 67 (+7; its own code +7): hot. Its blame is +7\n") &&
                  has("zoomed=main|all|▲ hot\n") && has("matches=cold30 → 30 matches\n") &&
-                 has("callers=+7|67|main\n") && has("line=+7|47|4|  return a << b;\n") &&
+                 has("callers=+7|67|main\n") && has("line=+7|47|47|4|  return a << b;\n") &&
                  has("callees=hot|cold\n"));
 }
 
@@ -187,7 +147,7 @@ TEST_CASE("a new line above the others does not shift them in the HTML report") 
   CHECK_THAT(
       browse(gate_page({{counted("b", start + "2 5\n")}}, {{counted("b", start + "1 3\n2 5\n")}}),
              "see('lines', texts('.source td'));"),
-      has("lines=+3|3|1|one||5|2|two\n"));
+      has("lines=+3|3|3|1|one||5|5|2|two\n"));
 }
 
 }  // namespace

@@ -48,7 +48,8 @@ std::string code_blocks(const std::string& page, std::string_view language) {
 TEST_CASE("the shell examples in the manual run") {
   const std::string page =
       GENERATE("README.md", "docs/snippets.md", "docs/comparing.md", "docs/commands.md",
-               "docs/reports.md", "docs/install.md", "docs/from-pytorch.md");
+               "docs/blame.md", "docs/cycles.md", "docs/memory.md", "docs/reports.md",
+               "docs/install.md", "docs/from-pytorch.md");
   const std::string script = code_blocks(project_file(page), "sh");
   REQUIRE_FALSE(script.empty());
   const auto outcome = Shell().run(script);

@@ -140,6 +140,28 @@ TEST_CASE("bisect finds the planted commit among sixteen") {
   history.check_untouched();
 }
 
+TEST_CASE("bisect blames what the first bad commit changed, and not the drift before it") {
+  Sandbox sandbox;
+  sandbox.environment["GIT_CONFIG_GLOBAL"] =
+      sandbox.write("gitconfig", "[user]\nname = test\nemail = test@example.invalid\n");
+  sandbox.must_run({"git", "init", "-q"});
+  for (const auto& [drift, straw] : {std::pair(1000, 10), {1040, 10}, {1040, 30}}) {
+    sandbox.write("x.c", fmt::format("void drift(void) {{ {} }}\nvoid straw(void) {{ {} }}\n"
+                                     "void hot(void) {{ drift(); straw(); }}\n",
+                                     nops(drift), nops(straw)));
+    sandbox.must_run({"git", "add", "x.c"});
+    sandbox.must_run({"git", "commit", "-qm", "change"});
+  }
+  const detail::JsonValue json = parse_json(sandbox.must_run(
+      History::arguments("bisect HEAD~2 HEAD --limit 5% --format json --export text=text", build)));
+  const detail::JsonValue& benchmark = json.at("benchmarks").items().at(0);
+  CHECK(benchmark.at("delta").number() == 60);
+  CHECK(benchmark.at("since_parent").at("delta").number() == 20);
+  CHECK(benchmark.at("blame").items().at(0).at("name").text() == "straw");
+  CHECK_THAT(sandbox.read("text"), has("To blame: straw at x.c:2, +20.") && !has("drift") &&
+                                       has("Since the good commit: Instructions rose from"));
+}
+
 TEST_CASE("bisect names no commit when it cannot know") {
   const History history(8, {7});
   const auto hidden = history.run("bisect c5 c10");

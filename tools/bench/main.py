@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Callable
 
 import comparing
+import cycles
 import kernels
 import own_gate
 import reading
@@ -20,12 +21,15 @@ BENCHES: dict[str, Callable[[Bench], None]] = {
     "torch": snippets.torch_snippet,
     "small": snippets.small_snippet,
     "reading": reading.large_profile,
+    "reading-events": reading.many_events,
     "comparing": comparing.large_results,
     "report": comparing.large_report,
     "own-gate": own_gate.profile_reader,
     "torch-suite": suites.torch_suite,
     "small-suites": suites.small_suites,
     "existing": suites.existing_programs,
+    "cycles": cycles.scored_pairs,
+    "options": cycles.cost_of_options,
     "python": snippets.python_snippet,
     "kernels": kernels.beside_aten,
 }
