@@ -12,7 +12,7 @@ tallygrind_configure_runtime(tallygrind_runtime)
 # It travels inside the library. Bound at once, since the loader's lookups allocate.
 add_library(tallygrind_watcher MODULE runtime/watcher/watcher.cpp)
 tallygrind_configure_runtime(tallygrind_watcher)
-target_compile_options(tallygrind_watcher PRIVATE -fno-builtin -fno-optimize-sibling-calls)
+target_compile_options(tallygrind_watcher PRIVATE -fno-builtin)
 target_link_libraries(tallygrind_watcher PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(tallygrind_watcher PRIVATE -fno-sanitize=all -Wl,--as-needed -Wl,-z,now)
 set(watcher ${CMAKE_CURRENT_BINARY_DIR}/libtallygrind_watcher.so)

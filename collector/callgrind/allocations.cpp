@@ -6,11 +6,11 @@
 #include <tallygrind/error.hpp>
 
 #include "collector/callgrind/binaries.hpp"
-#include "collector/child/environment.hpp"
 #include "stats/profile/builder.hpp"
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/derived_events.hpp"
 #include "stats/profile/rewrite.hpp"
+#include "stats/profile/symbols.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -51,9 +51,12 @@ void scale_event(Profile& profile, std::string_view event, Cost factor) {
 Profile joined(Profile counted, Profile watched) {
   std::vector<std::string> events = counted.events;
   select_events(watched, {memory_events.begin(), memory_events.end()});
-  watched = filtered(watched, [&](const Profile::Function& function) {
-    return watched.objects[function.object] != watcher_name && !function.inclusive.is_zero();
-  });
+  watched = renamed(
+      filtered(watched,
+               [](const Profile::Function& function) { return !function.inclusive.is_zero(); }),
+      [](const Profile::Function& /*function*/, std::string& name, std::string& /*object*/) {
+        name = std::string(without_context(name));
+      });
   // The calls are already counted.
   for (Profile::Function& function : watched.functions) {
     for (Profile::Call& call : function.callees) call.count = 0;
@@ -71,15 +74,10 @@ Profile joined(Profile counted, Profile watched) {
 }  // namespace
 
 std::vector<std::string> watching_arguments() {
-  std::vector<std::string> arguments{"--collect-bus=yes"};
-  // The calls of a skipped function are booked to the line that called it. So allocations are the
-  // own cost of the code that asked for them, or that used the standard library.
-  for (const char* name : {"*tallygrind::watcher::*", "malloc", "calloc", "realloc*", "memalign",
-                           "aligned_alloc", "posix_memalign", "valloc", "pvalloc", "operator new*",
-                           "std::*", "void std::*", "__gnu_cxx::*", "strdup", "strndup"}) {
-    arguments.push_back(fmt::format("--fn-skip={}", name));
-  }
-  return arguments;
+  // The loader stands before the first call of a function, and is noise. Callers are kept apart so
+  // that each gets its own bytes from a helper that they share.
+  return {"--collect-bus=yes", "--fn-skip=w.*", "--fn-skip=_dl_runtime_resolve*",
+          "--separate-callers=3"};
 }
 
 void add_allocations(ProfileFile& file, const Job& job, Binaries& binaries) {

@@ -92,6 +92,7 @@ Environment starting_environment(const Job& job, const Conditions& conditions,
     preloads += fmt::format("{}{}/preload.so", preloads.empty() ? "" : ":", scratch.padded_path());
   }
   if (job.plan.watches_memory) {
+    constexpr const char* watcher_name = "libtallygrind_watcher.so";
     // First, so that it stands before an allocator that the user preloads.
     write_file(scratch.path() / watcher_name, embedded::watcher_library());
     std::string& preloads = environment["LD_PRELOAD"];

@@ -7,7 +7,6 @@ namespace tallygrind::detail {
 
 /// The file name of `Job::preload` in a child.
 inline constexpr const char* preload_name = "libtallygrind_preload.so";
-inline constexpr const char* watcher_name = "libtallygrind_watcher.so";
 
 /// All that measured code sees: a few fixed variables, and those passed on purpose.
 Environment visible_environment(const Job& job, const Conditions& conditions);

@@ -209,11 +209,12 @@ class Blamer {
       };
       if (!std::ranges::all_of(calls, is_elsewhere)) std::erase_if(calls, is_elsewhere);
     }
-    blame.into = callee_of(entry, calls);
+    blame.into = callee_of(entry, calls, guilty != lines.end() ? &guilty->second : nullptr);
     return blame;
   }
 
-  std::optional<Blame::Callee> callee_of(std::uint32_t entry, const Indexes& calls) const {
+  std::optional<Blame::Callee> callee_of(std::uint32_t entry, const Indexes& calls,
+                                         const FunctionLines::Line* line) const {
     const double least = least_share * change(held_[entry]);
     double handed = 0;
     for (const std::uint32_t index : calls) handed += change(handed_up_[index]);
@@ -223,6 +224,9 @@ class Blamer {
     // When one algorithm replaces another, the net is small beside what either runs.
     const double gross = least_share * change(largest.cost);
     if (auto library = library_below(entry, std::max(least, gross))) return library;
+    if (line != nullptr && line->through.contains(largest.callee) && !is_own_[largest.callee]) {
+      return Blame::Callee{*line->through.at(largest.callee), tally_.entries[entry].object};
+    }
     const Tally::Entry& callee = tally_.entries[largest.callee];
     // A call that only one side makes may be an overload, or one that the other side inlined.
     const bool counts = largest.is_counted && largest.present[0] && largest.present[1] &&

@@ -62,7 +62,7 @@ FunctionLines::Lines FunctionLines::of_side(std::uint32_t entry, std::size_t sid
   Line nowhere;
   const auto line_at = [&](std::uint32_t file, std::uint32_t number) -> Line& {
     const std::optional place = side == 0 ? map_.find(file, number) : LineMap::Place{file, number};
-    return place && number != 0 ? lines[*place] : nowhere;
+    return place && file != 0 && number != 0 ? lines[*place] : nowhere;
   };
   for (const Profile::Function* function : functions_of(entry, side)) {
     if (function->sites.empty()) {
@@ -80,6 +80,8 @@ FunctionLines::Lines FunctionLines::of_side(std::uint32_t entry, std::size_t sid
       } else if (const std::uint32_t callee = tally_.entry_of[side][*site.callee];
                  callee != no_index && callee != entry) {
         add_to(line.calls[callee][side], site.cost[event]);
+        const Profile::Frame& innermost = profile.frames[site.frame];
+        if (&innermost != frame) line.through[callee] = &profile.inlined_names[innermost.name];
       }
     }
   }

@@ -19,6 +19,8 @@ class FunctionLines {
     bool is_edited = false;
     /// If the line is of a function that was inlined and has no entry: its name.
     const std::string* inlined = nullptr;
+    /// Likewise, by a callee's entry: the system's inlined function that calls it.
+    std::map<std::uint32_t, const std::string*> through{};
 
     BothSides<Cost> with_calls() const;
   };

@@ -20,6 +20,8 @@ Role entry_role(std::string_view name) {
     if (detail::contains(name, ", void*)")) return Role::none;
     return name.starts_with("operator new") ? Role::allocates : Role::frees;
   }
+  if (name.starts_with("tc_new")) return Role::allocates;
+  if (name.starts_with("tc_delete")) return Role::frees;
   if (!detail::contains(name, "alloc") && !detail::contains(name, "free") &&
       !detail::contains(name, "memalign")) {
     return Role::none;

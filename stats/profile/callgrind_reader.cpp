@@ -40,6 +40,7 @@ class Reader {
             abbreviate(printable(line.substr(0, 200)), 60)));
       }
     }
+    end_run();
     check_complete();
     ProfileBuilder::Positions positions;
     file_.profile = std::move(builder_).finish(&positions);
@@ -69,6 +70,7 @@ class Reader {
     } else if (end < line.size() && line[end] == '=' && !in_trigger_) {
       read_specification(line.substr(0, end), line.substr(end + 1));
     } else if (end < line.size() && line[end] == ':') {
+      end_run();
       read_header(line.substr(0, end), trim(line.substr(end + 1)));
     } else if (!in_trigger_) {
       throw Error("this is no line of the Callgrind format");
@@ -89,16 +91,27 @@ class Reader {
   }
 
   [[gnu::always_inline]] bool read_plain_costs(std::string_view text) {
-    if (!has_plain_columns_ || next_ == Next::call_cost || function_ == no_index || in_trigger_) {
-      return false;
-    }
+    if (!has_plain_columns_ || function_ == no_index || in_trigger_) return false;
     Position position = base_;
     const std::optional<std::size_t> count = read_plain_line(
         text, position_count_, position, std::span(plain_costs_.data(), columns_.size()));
     if (!count) return false;
-    next_ = Next::self_cost;
-    add_self_cost(position, std::span(plain_costs_.data(), *count));
+    const std::span costs(plain_costs_.data(), *count);
+    if (std::exchange(next_, Next::self_cost) == Next::call_cost) {
+      Costs inclusive;
+      inclusive.add(costs);
+      add_call(position, std::move(inclusive));
+    } else {
+      add_self_cost(position, costs);
+    }
     return true;
+  }
+
+  [[gnu::noinline]] void add_call(const Position& position, Costs&& costs) {
+    if (detail_ == Detail::everything || (detail_ != Detail::none && has_own_lines())) {
+      file_.code.calls.push_back({place_at(position), {callee_, call_count_, costs}});
+    }
+    builder_.add_call(current_function(), {callee_, call_count_, std::move(costs)});
   }
 
   [[gnu::noinline]] void read_costs(std::string_view text) {
@@ -109,10 +122,7 @@ class Reader {
     Costs costs = read_event_columns(line);
     const Next kind = std::exchange(next_, Next::self_cost);
     if (kind == Next::call_cost) {
-      if (detail_ == Detail::everything || (detail_ != Detail::none && has_own_lines())) {
-        file_.code.calls.push_back({place_at(position), {callee_, call_count_, costs}});
-      }
-      builder_.add_call(current_function(), {callee_, call_count_, std::move(costs)});
+      add_call(position, std::move(costs));
       return;
     }
     if (kind == Next::jump_source && costs.is_zero()) {
@@ -129,8 +139,18 @@ class Reader {
     part_is_closed_ = false;
     if (detail_ == Detail::everything) keep_instruction(costs);
     if (costs.empty()) return;
-    part_sum_.add(costs);
-    builder_.add_line(function_, source_, line_at(position), costs);
+    if (line_at(position) != run_line_ || source_ != run_source_) end_run();
+    run_line_ = line_at(position);
+    run_source_ = source_;
+    if (!run_.add(costs)) end_run();
+  }
+
+  /// Must come before the function changes, and before the sums are looked at.
+  void end_run() {
+    if (run_.costs().empty()) return;
+    part_sum_.add(run_.costs());
+    builder_.add_line(function_, run_source_, run_line_, run_.costs());
+    run_.clear();
   }
 
   [[gnu::noinline]] void keep_instruction(std::span<const Cost> costs) {
@@ -199,6 +219,7 @@ class Reader {
     } else if (key == "cfi" || key == "cfl" || key == "jfi") {
       if (!is_left_out(files_, value)) file(value);
     } else if (key == "fn") {
+      end_run();
       name_ = function_name(value);
       function_ = no_index;
       if (function_source_ != no_index) source_ = function_source_;
@@ -392,6 +413,10 @@ class Reader {
   std::size_t line_column_ = 0;
   Position base_{};
   Costs part_sum_;
+  /// The instructions of one source line follow each other.
+  CostRun run_;
+  std::uint32_t run_source_ = 0;
+  std::uint32_t run_line_ = 0;
   bool part_is_closed_ = true;
   bool has_version_ = false;
   bool has_summary_ = false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <optional>
@@ -95,8 +96,28 @@ class CostLine {
   const char* end_;
 };
 
+/// Sums the costs of consecutive lines far faster than `Costs`, which checks each addition.
+class CostRun {
+ public:
+  /// False if the sums must be taken before any more is added, lest they overflow.
+  [[gnu::always_inline]] bool add(std::span<const Cost> costs) {
+    size_ = std::max(size_, costs.size());
+    Cost bits = 0;
+    for (std::size_t i = 0; i < costs.size(); ++i) bits |= sums_[i] += costs[i];
+    return bits >= 0 && bits < max_cost / 2;
+  }
+  std::span<const Cost> costs() const { return {sums_.data(), size_}; }
+  void clear() {
+    for (; size_ != 0; --size_) sums_[size_ - 1] = 0;
+  }
+
+ private:
+  std::array<Cost, 64> sums_{};
+  std::size_t size_ = 0;
+};
+
 /// Reads the shape that most lines have: `count` positions and up to as many costs as `costs` has
-/// room for, all decimal and a single space apart. The positions are relative to `position`, and
+/// room for, a single space apart. The positions are relative to `position`, and
 /// replace it. Gives the number of costs, or nothing for any other line, which is `CostLine`'s to
 /// read or refuse. The byte after `text` must be its line end.
 template <std::size_t Size>
@@ -107,9 +128,11 @@ template <std::size_t Size>
   const char* const end = at + text.size();
   std::uint64_t value = 0;
   const auto read_digits = [&] {
+    const auto digit = [&] { return static_cast<unsigned char>(*at) - std::uint64_t{'0'}; };
+    if ((value = digit()) > 9) return false;
     const char* const start = at;
-    for (value = 0; is_digit(*at); ++at) value = value * 10 + static_cast<unsigned>(*at - '0');
-    return at != start && at - start < 18;
+    while (++at, digit() <= 9) value = value * 10 + digit();
+    return at - start < 18;
   };
   for (std::size_t i = 0; i < count; ++i) {
     if (i != 0 && *at++ != ' ') return std::nullopt;
@@ -120,6 +143,10 @@ template <std::size_t Size>
       ++at;
       if (!read_digits()) return std::nullopt;
       position[i] += sign == '+' ? value : 0 - value;
+    } else if (sign == '0' && at[1] == 'x') {
+      const auto [after, error] = std::from_chars(at + 2, end, position[i], 16);
+      if (error != std::errc()) return std::nullopt;
+      at = after;
     } else {
       if (!read_digits()) return std::nullopt;
       position[i] = value;

@@ -10,10 +10,17 @@ Costs::Costs(std::initializer_list<Cost> values) {
   for (const Cost value : values) set(event++, value);
 }
 
+void Costs::make_rest() {
+  // Room for the cache simulation's events, so that they need not move as they come.
+  constexpr std::size_t usual = 9;
+  rest_ = std::make_unique<std::vector<Cost>>();
+  rest_->reserve(usual);
+}
+
 void Costs::set_rest(std::size_t event, Cost value) {
   if (event >= size()) {
     if (value == 0) return;
-    if (!rest_) rest_ = std::make_unique<std::vector<Cost>>();
+    if (!rest_) make_rest();
     rest_->resize(event);
   }
   (*rest_)[event - 1] = value;
@@ -35,12 +42,21 @@ void Costs::add_to_rest(std::span<const Cost> values) {
   while (!values.empty() && values.back() == 0) values = values.first(values.size() - 1);
   if (values.empty()) return;
   if (!rest_) {
-    rest_ = std::make_unique<std::vector<Cost>>(values.begin(), values.end());
+    make_rest();
+    rest_->assign(values.begin(), values.end());
     return;
   }
   std::vector<Cost>& rest = *rest_;
   if (rest.size() < values.size()) rest.resize(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) rest[i] = detail::checked_sum(rest[i], values[i]);
+  // Nearly all sums are small and positive, and one test of them all shows that.
+  std::uint64_t bits = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto sum = static_cast<std::uint64_t>(rest[i]) + static_cast<std::uint64_t>(values[i]);
+    rest[i] = static_cast<Cost>(sum);
+    bits |= sum;
+  }
+  if (bits < small_sum) return;
+  for (std::size_t i = 0; i < values.size(); ++i) detail::checked_sum(rest[i], 0);
 }
 
 bool Costs::operator==(const Costs& other) const {

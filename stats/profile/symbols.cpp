@@ -132,9 +132,13 @@ bool is_recursion(std::string_view name) {
   return all_digits(suffix.substr(0, suffix.find('\'')));
 }
 
+std::string_view without_context(std::string_view name) {
+  return name.substr(0, find_context_suffix(name));
+}
+
 std::string standard_name(std::string_view name) {
   if (is_unnamed(name)) return std::string(unnamed_code);
-  name = name.substr(0, find_context_suffix(name));
+  name = without_context(name);
   const std::size_t version = name.find('@');
   if (version != npos && version != 0 && name.back() != '@' &&
       name.find_first_of(" ()<>/", version) == npos) {

@@ -15,6 +15,9 @@ bool is_unnamed(std::string_view name);
 /// Whether the name is that of a nested call, such as "f'2".
 bool is_recursion(std::string_view name);
 
+/// Without Callgrind's suffixes for recursion and for callers.
+std::string_view without_context(std::string_view name);
+
 /// The name without what differs between builds of the same code: recursion and caller suffixes,
 /// compiler clones, symbol versions, addresses. Parameters and template arguments stay.
 std::string standard_name(std::string_view name);

@@ -28,7 +28,7 @@ TEST_CASE("limits are relative or absolute and the default is one percent") {
           .passed());
   CHECK_THAT(to_string(check({{costing("b", 1000)}}, {{costing("b", 1020)}})),
              has("FAILED") && has("from 1,000 to 1,020") && has("the limit is 1%") &&
-                 has("To blame: f (+20)"));
+                 has("To blame: f, +20."));
 }
 
 TEST_CASE("later benchmark sections override earlier ones") {

@@ -16,13 +16,13 @@ namespace tallygrind::test {
 std::string browse(const std::string& page, const std::string& script, const std::string& address) {
   const Sandbox sandbox;
   const std::string file = sandbox.write(
-      "report.html", page + "<script>async function run() {" + script + "}\n" +
+      "report.html", page + "<script>function run() {" + script + "}\n" +
                          detail::read_if_present(source_folder() / "tests/tools/html_driver.js") +
                          "</script>");
   Words words = detail::split_words(
       "chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync "
       "--disable-background-networking --disable-component-update --user-data-dir=browser "
-      "--virtual-time-budget=10000 --dump-dom");
+      "--dump-dom");
   if (::geteuid() == 0) words.emplace_back("--no-sandbox");
   words.push_back("file://" + file + address);
   const std::string dom = sandbox.must_run(words);

@@ -77,8 +77,8 @@ TEST_CASE("a planted change is blamed on its line") {
         {"c * 3", "c % 7 + c * c", "weight at words.cpp:8, +"},
         {"std::sort(",
          "std::partial_sort(words.begin(), words.end(), words.end()); std::stable_sort(",
-         "score at words.cpp:26, +*, in std::"},
-        {"std::sort(", "std::stable_sort(", "score at words.cpp:26, +*, in std::stable_sort"},
+         "score at words.cpp:26, +*, in *partial_sort"},
+        {"std::sort(", "std::stable_sort(", "score at words.cpp:26, +*, in *stable_sort"},
         {"+= word.size()", "+= std::cbrt(word.size())",
          "score at words.cpp:29, +*, in 34 more calls of *"},
         {"size() / 8", "size() / 2", "score at words.cpp:27, +*, in spin"}}) {
@@ -136,7 +136,8 @@ TEST_CASE("old lines are matched by their text") {
   const Result before = count("int unused;\n" + nops(20), "old.json");
   const auto rows = [&](const Result& after) {
     std::string text;
-    for (const DiffRow& row : diff(before, after, {.by = Grouping::line}).benchmarks.at(0).rows) {
+    const Comparison comparison = diff(before, after, {.by = Grouping::line});
+    for (const DiffRow& row : comparison.benchmarks.at(0).rows) {
       text += fmt::format("{} {};", detail::file_name(row.name), row.cost.delta);
     }
     return text;
@@ -167,7 +168,7 @@ TEST_CASE("a function is one row whether or not it was inlined") {
   CHECK(change.rows[0].cost.after == 140);
   CHECK(change.blame.at(0).name == "leaf(int)");
   CHECK(change.blame[0].line == 2);
-  CHECK_THAT(report(after, {.format = Format::folded}), has("outer();leaf(int) 14000\n"));
+  CHECK_THAT(report(after, {.format = Format::folded}), has("outer();leaf 14000\n"));
   CHECK_THAT(report(diff(as_baseline(before), after, {.by = Grouping::inlined})),
              has("does not say what was inlined"));
 }

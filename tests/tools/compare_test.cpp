@@ -55,7 +55,7 @@ TEST_CASE("seven more instructions in one function of twenty are found and gated
 
   const auto gate = sandbox.tallygrind({"check", "old.json", "new.json", "--limit", "0"});
   CHECK(gate.exit_status == 3);
-  CHECK_THAT(gate.output, has("To blame: step12() (+7)"));
+  CHECK_THAT(gate.output, has("To blame: step12 at x.cpp:51, +7."));
   CHECK(sandbox.tallygrind({"check", "old.json", "the same elsewhere.json", "--limit", "0"})
             .exit_status == 0);
   CHECK(sandbox.tallygrind({"check", "old.json", "new.json"}).exit_status == 0);

@@ -20,12 +20,10 @@ function isInView(node) {
   return top > -1 && top < innerHeight;
 }
 
-function goBack() {
-  return new Promise(resolve => {
-    addEventListener('hashchange', event => event.oldURL.endsWith(left) && resolve());
-    const left = location.hash;
-    history.back();
-  });
+/** Does what Back would. Chromium never writes out a page that really went back. */
+function returnTo(hash) {
+  location.replace(hash);
+  dispatchEvent(new HashChangeEvent('hashchange'));
 }
 
 /** A copy of the page as it is now: the browser's own window cannot be that narrow. */
@@ -38,5 +36,10 @@ function inFrameOfWidth(width) {
   return frame.contentDocument;
 }
 
-run().then(() => see('requests', performance.getEntriesByType('resource').length), error => see('broken', error.stack))
-  .then(() => document.body.replaceChildren(`[[${encodeURIComponent(seen.join('\n') + '\n')}]]`));
+try {
+  run();
+  see('requests', performance.getEntriesByType('resource').length);
+} catch (error) {
+  see('broken', error.stack);
+}
+document.body.replaceChildren(`[[${encodeURIComponent(seen.join('\n') + '\n')}]]`);

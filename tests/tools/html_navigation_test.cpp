@@ -81,12 +81,13 @@ TEST_CASE("a link to the HTML report names a benchmark and a function") {
              has("open=worst;main;\"worst\" has no function \"gone\" in this report.\n"));
   CHECK_THAT(browse(page, R"(
     withText('#function td button', 'helper7').click();
-    see('address', location.hash);
+    const address = location.hash;
+    see('address', address);
     const frame = withText('.frame', 'malloc');
     frame.scrollIntoView();
     frame.dispatchEvent(new MouseEvent('click', {detail: 1}));
     see('clicked', texts('#function h3') + isInView(all('#function h3')[0]));
-    await goBack();
+    returnTo(address);
     see('back', texts('#function h3'));)"),
              has("address=#benchmark=worst&function=helper7&object=app\n") &&
                  has("clicked=malloctrue\n") && has("back=helper7\n"));

@@ -143,7 +143,7 @@ TEST_CASE("the demo prints what the README shows") {
   shell.environment["COLUMNS"] = "100";
   const std::string output = shell.must_run({source_folder() / "examples/demo.sh"});
   CHECK_THAT(output,
-             has("text.cpp:4") && has("Gate FAILED") && has("count_words(std::string const&) (+"));
+             has("text.cpp:4") && has("Gate FAILED") && has("count_words at text.cpp:4, +"));
   if (lacks_released_toolchain()) return;
   CHECK_THAT(output, has(readme.substr(start, readme.find("```", start) - start)));
 }
@@ -182,7 +182,7 @@ TEST_CASE("the commands of the CI recipes catch a regression") {
   shell.write("x.c", "void hot(void) { " + nops(17) + " }");
   REQUIRE(shell.run("git commit -qam two; make -B").succeeded());
   CHECK(shell.run(script).exit_status == 3);
-  CHECK_THAT(shell.read(report), has("To blame: hot (+7)"));
+  CHECK_THAT(shell.read(report), has("To blame: hot at x.c:1, +7."));
 }
 
 }  // namespace

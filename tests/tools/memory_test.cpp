@@ -22,6 +22,7 @@ Memory memory_of(const Benchmark& benchmark) {
 const std::string helpers = R"(
   #include <malloc.h>
   #include <cstdlib>
+  #include <initializer_list>
   #include <new>
   #include <thread>
   struct alignas(64) Wide { char bytes[128]; };
@@ -57,6 +58,18 @@ TEST_CASE("memory is exact for every form of allocation, with any shared allocat
   CHECK(memory_of(watched) == Memory{9, 6529, 5200});
   CHECK(watched.counts->total() == plain.counts->total());
   CHECK_THAT(report(Result{{watched}}), has("1  5,000  <stmt>:2") && has("1    128  <stmt>:6"));
+}
+
+TEST_CASE("allocations after a failed `new` are still seen, and callers keep their own bytes") {
+  const Benchmark benchmark = Sandbox().measure(
+      {"count", "--memory", "--global-setup", helpers + R"(#include <cstring>
+         [[gnu::noinline]] void small() { free(kept(strdup(kept("abc")))); }
+         [[gnu::noinline]] void large() { free(kept(strdup(kept("a longer text")))); })",
+       "small(); large();", "--setup",
+       "try { kept(operator new(size_t{1} << 62)); } catch (const std::bad_alloc&) {}"});
+  CHECK(memory_of(benchmark) == Memory{2, 18, 14});
+  CHECK_THAT(report(Result{{benchmark}}),
+             has("1      4  <global-setup>") && has("1     14  <global-setup>"));
 }
 
 TEST_CASE("a new allocation fails its limit, on its line") {
@@ -111,7 +124,9 @@ TEST_CASE("the peak of a marked region is that of its highest entry") {
         {"g++", "-O2", linking, "app.cpp", "-o", "app", "-I", source_folder() / "harness/include"});
     return sandbox.tallygrind({"exec", "--memory", "--format", "json", "--", "./app"});
   };
-  CHECK(memory_of(parse_result(exec("-pie").output).benchmarks.at(0)) == Memory{1, 400, 700});
+  // Bound lazily, the first call of `malloc` comes from the loader, which is noise.
+  CHECK(memory_of(parse_result(exec("-Wl,-z,lazy").output).benchmarks.at(0)) ==
+        Memory{1, 400, 700});
   const detail::Outcome refused = exec("-static");
   CHECK(refused.exit_status == 1);
   CHECK_THAT(refused.log, has("its allocator is linked into it"));

@@ -44,7 +44,7 @@ TEST_CASE("revs measures each side's own library or says which file was not") {
   const std::string shared = repository.path("libx.so");
   const std::string load = " --symbol hot --load ";
   const std::string build = TwoRevisions::building(shared);
-  CHECK_THAT(repository.revs(build, "count" + load + shared).output, has("hot (+40)"));
+  CHECK_THAT(repository.revs(build, "count" + load + shared).output, has("hot, +40"));
   CHECK_THAT(repository.refusal(build, "time --samples 2" + load + shared),
              has("libx.so") && has("written after its build"));
   CHECK_THAT(repository.refusal(TwoRevisions::building("libx.so.1"), "count" + load + shared),

@@ -43,7 +43,7 @@ def score(model: Ratios, clock: Ratios) -> tuple[int, float, float]:
 
 
 def scored_pairs(bench: Bench) -> None:
-    suite = build(bench, "pairs", "", [*map(str, sorted(PAIRS.glob("*.cpp"))), "-O2"])
+    suite = build(bench, "pairs", "", [*map(str, sorted(PAIRS.glob("*.cpp"))), "-O2", "-I", str(PAIRS.parents[2])])
     run: list[str | Path] = [bench.tallygrind, "run", suite, "--format", "json"]
     counted = bench.run([*run, "--cycles", "-n", "2", "--warm-up", "1"]).benchmarks()
     timed = bench.run([*run, "--mode", "time", "--repeats", "5"]).benchmarks()

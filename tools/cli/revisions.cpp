@@ -21,6 +21,7 @@ OptionGroup Recipe::options() {
 
 void Recipe::take_command(const Subcommand& owner, const std::vector<std::string>& operands) {
   require_operands(owner, operands, 3);
+  started_ = next_file_time();
   if (rounds_ < 1) throw UsageError("--rounds must be 1 or more.");
   command_.assign(operands.begin() + 2, operands.end());
   if (command_[0] == "tallygrind" && command_.size() > 1) command_.erase(command_.begin());

@@ -48,7 +48,7 @@ class Recipe {
   std::string build_;
   std::vector<std::string> command_;
   int rounds_ = 8;
-  timespec started_ = next_file_time();
+  timespec started_{};
 };
 
 bool has_times(const Result& result);

@@ -19,89 +19,117 @@ template <int Number>
   __asm__ __volatile__("" : : "i"(Number));
 }
 
-// Callgrind is told to skip all that is in this namespace.
 namespace tallygrind::watcher {
 namespace {
 
 using protocol::Figure;
+/// All that we replace take up to three words, and give one at most.
+using Word = std::size_t;
 
 constexpr auto marks = []<int... Numbers>(std::integer_sequence<int, Numbers...>) {
   return std::array{&tallygrind_mark<Numbers>...};
 }(std::make_integer_sequence<int, 64 * static_cast<int>(Figure::unsignalled) + 1>());
 
-LiveBlocks blocks;
-bool is_signalled = false;
-[[gnu::tls_model("initial-exec")]] thread_local bool is_paused = false;
-[[gnu::tls_model("initial-exec")]] thread_local bool is_looking_up = false;
-[[gnu::tls_model("initial-exec")]] thread_local std::size_t requests = 0;
-
-void report(Figure figure, std::size_t number) {
-  for (; number != 0; number &= number - 1) {
-    marks[64 * static_cast<std::size_t>(figure) +
-          static_cast<std::size_t>(__builtin_ctzl(number))]();
-  }
-}
-
-/// All that we replace take up to three words, and give one at most.
-using Function = void* (*)(std::size_t, std::size_t, std::size_t);
-
-struct Next {
-  const char* name;
-  Function function = nullptr;
-  bool is_known = false;
-
-  /// Null for a C++ operator in a program that loads its C++ library later, for itself alone.
-  Function find() {
-    if (is_known) return function;
-    const bool was_looking_up = std::exchange(is_looking_up, true);
-    function = reinterpret_cast<Function>(dlsym(RTLD_NEXT, name));
-    if (function == nullptr) dlerror();
-    is_looking_up = was_looking_up;
-    is_known = true;
-    return function;
-  }
+struct Thread {
+  bool is_paused = false;
+  /// One allocator function may call another, as `new` does `malloc`. That is one allocation.
+  bool is_in_allocator = false;
+  bool is_looking_up = false;
+  /// By `Figure`, what is yet to be reported.
+  std::array<Word, 4> figures{};
 };
 
-std::size_t word(const void* pointer) { return reinterpret_cast<std::size_t>(pointer); }
+LiveBlocks blocks;
+bool is_signalled = false;
+[[gnu::tls_model("initial-exec")]] thread_local Thread thread;
 
-/// One allocator function may call another, as `new` does `malloc`. That is a single allocation.
-template <typename Allocate>
-void* watch(std::size_t size, Allocate allocate) {
-  const std::size_t before = requests;
-  void* const block = allocate();
-  if (block == nullptr || requests++ != before || is_paused || is_looking_up) return block;
-  report(Figure::allocations, 1);
-  report(Figure::bytes, size);
-  report(Figure::rise_of_peak, blocks.add(word(block), size));
-  if (!is_signalled) report(Figure::unsignalled, 1);
-  return block;
-}
+/// The function that one of ours stands before.
+class Next {
+ public:
+  constexpr explicit Next(const char* name) : name_(name) {}
 
-void* allocate(Next& next, std::size_t size, std::size_t a, std::size_t b = 0) {
-  // Before glibc 2.34, dlsym itself asks for memory, and does without.
-  if (is_looking_up && !next.is_known && std::strcmp(next.name, "calloc") == 0) return nullptr;
-  return watch(size, [&] { return next.find()(a, b, 0); });
-}
+  /// False for a C++ operator in a program that loads its C++ library later, for itself alone.
+  bool exists() {
+    if (is_known_) return function_ != nullptr;
+    const Thread before = thread;
+    thread.is_in_allocator = thread.is_looking_up = true;
+    function_ = reinterpret_cast<Function>(dlsym(RTLD_NEXT, name_));
+    if (function_ == nullptr) dlerror();
+    thread = before;
+    is_known_ = true;
+    return function_ != nullptr;
+  }
 
-void* reallocate(Next& next, void* old, std::size_t size, std::size_t a, std::size_t b) {
-  const std::size_t old_size = blocks.remove(word(old));
-  void* const block = watch(size, [&] { return next.find()(word(old), a, b); });
-  if (block == nullptr && size != 0 && old_size != 0) blocks.add(word(old), old_size);
-  return block;
-}
+  Word operator()(Word a, Word b = 0, Word c = 0) { return exists() ? function_(a, b, c) : 0; }
+
+ private:
+  using Function = Word (*)(Word, Word, Word);
+  const char* name_;
+  Function function_ = nullptr;
+  bool is_known_ = false;
+};
 
 Next next_free{"free"};
 Next next_memalign{"memalign"};
 
-void release(Next& next, void* block, std::size_t a, std::size_t b) {
-  blocks.remove(word(block));
-  (next.find() != nullptr ? next : next_free).find()(word(block), a, b);
+template <typename Allocate>
+Word watch(Word size, Allocate allocate) {
+  const bool is_nested = std::exchange(thread.is_in_allocator, true);
+  const Word block = allocate();
+  thread.is_in_allocator = is_nested;
+  if (block != 0 && !is_nested && !thread.is_paused) {
+    thread.figures = {1, size, blocks.add(block, size), is_signalled ? 0U : 1U};
+  }
+  return block;
 }
 
-void* allocate_object(Next& next, std::size_t size, std::size_t alignment, std::size_t a,
-                      std::size_t b) {
-  if (next.find() == nullptr) return allocate(next_memalign, size, alignment, size);
-  return watch(size, [&] { return next.function(size, a, b); });
+[[gnu::noinline]] Word allocate(Next& next, Word size, Word a, Word b) {
+  return watch(size, [&] { return next(a, b); });
+}
+
+[[gnu::noinline]] Word allocate_aligned(Next& next, Word place, Word alignment, Word size) {
+  Word error = 0;
+  watch(size, [&] {
+    error = next(place, alignment, size);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it came as a pointer.
+    return static_cast<int>(error) == 0 ? *reinterpret_cast<const Word*>(place) : 0;
+  });
+  return error;
+}
+
+[[gnu::noinline]] Word reallocate(Next& next, Word old, Word size, Word a, Word b) {
+  const Word old_size = blocks.remove(old);
+  const Word block = watch(size, [&] { return next(old, a, b); });
+  if (block == 0 && size != 0 && old_size != 0) blocks.add(old, old_size);
+  return block;
+}
+
+/// An exception would leave the thread marked as within the allocator. So the form that cannot
+/// throw is tried first.
+[[gnu::noinline]] Word allocate_object(Next& next, Next& quiet, Word size, Word alignment, Word a,
+                                       Word b) {
+  if (!next.exists()) return allocate(next_memalign, size, alignment, size);
+  if (thread.is_in_allocator) return next(size, a, b);
+  const Word block = watch(size, [&] { return quiet(size, a, b); });
+  return block != 0 ? block : next(size, a, b);
+}
+
+void release(Next& next, Word block, Word a, Word b) {
+  blocks.remove(block);
+  (next.exists() ? next : next_free)(block, a, b);
+}
+
+[[gnu::always_inline]] inline void report() {
+  for (std::size_t figure = 0; figure < thread.figures.size(); ++figure) {
+    for (Word& bits = thread.figures[figure]; bits != 0; bits &= bits - 1) {
+      marks[64 * figure + static_cast<std::size_t>(__builtin_ctzl(bits))]();
+    }
+  }
+}
+
+[[gnu::noinline]] Word hand_back(Word result) {
+  __asm__ __volatile__("" : "+r"(result));
+  return result;
 }
 
 [[gnu::constructor]] void start() {
@@ -109,70 +137,72 @@ void* allocate_object(Next& next, std::size_t size, std::size_t alignment, std::
 }
 
 }  // namespace
-}  // namespace tallygrind::watcher
 
-using namespace tallygrind;
-using namespace tallygrind::watcher;
-using std::size_t;
+// Callgrind is told to skip the functions named "w.N", and so books the marks that they call to the
+// program's own line. Valgrind knows a function by the shortest of its names. A skipped function
+// must end in a jump: Callgrind loses its place if one returns to a function that was entered
+// before counting began.
+#define ALLOCATOR_NAMED(symbol, number, ...)                                                     \
+  [[gnu::visibility("hidden")]] Word allocator_##number(Word, Word, Word) __asm__("w." #number); \
+  Word allocator_##number([[maybe_unused]] Word a, [[maybe_unused]] Word b,                      \
+                          [[maybe_unused]] Word c) {                                             \
+    static Next next{#symbol};                                                                   \
+    const Word result = __VA_ARGS__;                                                             \
+    report();                                                                                    \
+    return hand_back(result);                                                                    \
+  }                                                                                              \
+  [[gnu::alias("w." #number)]] Word exported_##number(Word, Word, Word) __asm__(#symbol);
+#define ALLOCATOR_NUMBERED(...) ALLOCATOR_NAMED(__VA_ARGS__)
+#define ALLOCATOR(symbol, ...) ALLOCATOR_NUMBERED(symbol, __COUNTER__, __VA_ARGS__)
 
-// The names are the linker's, since the headers' declarations differ from one C library to another.
-#define REPLACE(symbol, Result, parameters, ...)        \
-  Result replaced_##symbol parameters __asm__(#symbol); \
-  Result replaced_##symbol parameters {                 \
-    static Next next{#symbol};                          \
-    __VA_ARGS__;                                        \
+#define RELEASER(symbol)                                    \
+  void replaced##symbol(Word, Word, Word) __asm__(#symbol); \
+  void replaced##symbol(Word block, Word a, Word b) {       \
+    static Next next{#symbol};                              \
+    release(next, block, a, b);                             \
   }
 
-REPLACE(malloc, void*, (size_t size), return allocate(next, size, size))
-REPLACE(valloc, void*, (size_t size), return allocate(next, size, size))
-REPLACE(pvalloc, void*, (size_t size), return allocate(next, size, size))
-REPLACE(calloc, void*, (size_t count, size_t size), return allocate(next, count* size, count, size))
-REPLACE(memalign, void*, (size_t step, size_t size), return allocate(next, size, step, size))
-REPLACE(aligned_alloc, void*, (size_t step, size_t size), return allocate(next, size, step, size))
-REPLACE(realloc, void*, (void* old, size_t size), return reallocate(next, old, size, size, 0))
-REPLACE(reallocarray, void*, (void* old, size_t count, size_t size),
-        return reallocate(next, old, count* size, count, size))
-REPLACE(free, void, (void* block), release(next, block, 0, 0))
+ALLOCATOR(malloc, allocate(next, a, a, 0))
+ALLOCATOR(valloc, allocate(next, a, a, 0))
+ALLOCATOR(pvalloc, allocate(next, a, a, 0))
+// Before glibc 2.34, dlsym itself asks for memory, and does without.
+ALLOCATOR(calloc, thread.is_looking_up ? 0 : allocate(next, a* b, a, b))
+ALLOCATOR(memalign, allocate(next, b, a, b))
+ALLOCATOR(aligned_alloc, allocate(next, b, a, b))
+ALLOCATOR(posix_memalign, allocate_aligned(next, a, b, c))
+ALLOCATOR(realloc, reallocate(next, a, b, b, 0))
+ALLOCATOR(reallocarray, reallocate(next, a, b* c, b, c))
+RELEASER(free)
 
-REPLACE(posix_memalign, int, (void** block, size_t step, size_t size), {
-  int error = 0;
-  watch(size, [&] {
-    error = static_cast<int>(word(next.find()(word(block), step, size)));
-    return error == 0 ? *block : nullptr;
-  });
-  return error;
-})
+// jemalloc and tcmalloc have operators of their own, which do not call malloc.
+#define NEW(symbol, alignment)                                                \
+  static Next quiet##symbol{#symbol "RKSt9nothrow_t"};                        \
+  ALLOCATOR(symbol, allocate_object(next, quiet##symbol, a, alignment, b, c)) \
+  ALLOCATOR(symbol##RKSt9nothrow_t, allocate_object(next, next, a, alignment, b, c))
+#define DELETE(form) RELEASER(_ZdlPv##form) RELEASER(_ZdaPv##form)
 
-REPLACE(getenv, void*, (const char* name), {
+NEW(_Znwm, alignof(std::max_align_t))
+NEW(_Znam, alignof(std::max_align_t))
+NEW(_ZnwmSt11align_val_t, b)
+NEW(_ZnamSt11align_val_t, b)
+DELETE()
+DELETE(m)
+DELETE(RKSt9nothrow_t)
+DELETE(St11align_val_t)
+DELETE(mSt11align_val_t)
+DELETE(St11align_val_tRKSt9nothrow_t)
+
+Word take_signal(const char* name) __asm__("getenv");
+Word take_signal(const char* name) {
+  static Next next{"getenv"};
   if (std::strcmp(name, protocol::region_signal) == 0) {
     blocks.start_region();
     is_signalled = true;
-    is_paused = false;
+    thread.is_paused = false;
   }
-  if (std::strcmp(name, protocol::pause_signal) == 0) is_paused = true;
-  if (std::strcmp(name, protocol::resume_signal) == 0) is_paused = false;
-  return next.find()(word(name), 0, 0);
-})
+  if (std::strcmp(name, protocol::pause_signal) == 0) thread.is_paused = true;
+  if (std::strcmp(name, protocol::resume_signal) == 0) thread.is_paused = false;
+  return next(reinterpret_cast<Word>(name));
+}
 
-// jemalloc and tcmalloc have operators of their own, which do not call malloc.
-#define REPLACE_NEW(form, alignment)                             \
-  REPLACE(_Znwm##form, void*, (size_t size, size_t a, size_t b), \
-          return allocate_object(next, size, alignment, a, b))   \
-  REPLACE(_Znam##form, void*, (size_t size, size_t a, size_t b), \
-          return allocate_object(next, size, alignment, a, b))
-#define REPLACE_DELETE(form)                                                                 \
-  REPLACE(_ZdlPv##form, void, (void* block, size_t a, size_t b), release(next, block, a, b)) \
-  REPLACE(_ZdaPv##form, void, (void* block, size_t a, size_t b), release(next, block, a, b))
-
-// NOLINTBEGIN(bugprone-reserved-identifier): they hold the operators' own names.
-REPLACE_NEW(, alignof(std::max_align_t))
-REPLACE_NEW(RKSt9nothrow_t, alignof(std::max_align_t))
-REPLACE_NEW(St11align_val_t, a)
-REPLACE_NEW(St11align_val_tRKSt9nothrow_t, a)
-REPLACE_DELETE()
-REPLACE_DELETE(m)
-REPLACE_DELETE(RKSt9nothrow_t)
-REPLACE_DELETE(St11align_val_t)
-REPLACE_DELETE(mSt11align_val_t)
-REPLACE_DELETE(St11align_val_tRKSt9nothrow_t)
-// NOLINTEND(bugprone-reserved-identifier)
+}  // namespace tallygrind::watcher

@@ -67,6 +67,7 @@ class Costs {
   void add_to_rest(std::span<const Cost> values);
   using Rest = std::unique_ptr<std::vector<Cost>>;
   Rest copy_rest() const { return rest_ ? std::make_unique<std::vector<Cost>>(*rest_) : nullptr; }
+  void make_rest();
   void set_rest(std::size_t event, Cost value);
 
   Cost first_ = 0;

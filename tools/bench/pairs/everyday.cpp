@@ -11,7 +11,7 @@
 #include <stdexcept>
 #include <unordered_map>
 
-#include "pairs.hpp"
+#include "tools/bench/pairs/pairs.hpp"
 
 namespace pairs {
 namespace {

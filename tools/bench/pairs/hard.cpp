@@ -7,7 +7,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "pairs.hpp"
+#include "tools/bench/pairs/pairs.hpp"
 
 namespace pairs {
 namespace {

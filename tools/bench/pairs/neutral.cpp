@@ -1,7 +1,7 @@
 // Changes that should cost nothing.
 #include <string_view>
 
-#include "pairs.hpp"
+#include "tools/bench/pairs/pairs.hpp"
 
 namespace pairs {
 
