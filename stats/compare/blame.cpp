@@ -25,6 +25,19 @@ constexpr std::size_t most_blamed = 10;
 /// A smaller part of a change is not said to be what it went into.
 constexpr double least_share = 0.25;
 
+/// Against a baseline file, a line is blamed through each function that it was inlined into.
+void add_merged(std::vector<Blame>& all, Blame blame) {
+  const auto same = std::ranges::find_if(all, [&](const Blame& other) {
+    return other.line != 0 && std::tie(other.name, other.file, other.line) ==
+                                  std::tie(blame.name, blame.file, blame.line);
+  });
+  if (same == all.end()) {
+    all.push_back(std::move(blame));
+  } else {
+    same->delta += blame.delta;
+  }
+}
+
 class Blamer {
  public:
   Blamer(const Tally& functions, const std::string& event, double direction)
@@ -48,7 +61,9 @@ class Blamer {
     for (const Indexes& circle : circles_.members) hand_up(circle);
     const Indexes blamed = most_changed();
     Explanation explanation;
-    for (const std::uint32_t entry : blamed) explanation.blame.push_back(describe(entry));
+    for (const std::uint32_t entry : blamed) add_merged(explanation.blame, describe(entry));
+    std::ranges::stable_sort(explanation.blame, {},
+                             [](const Blame& one) { return -std::abs(one.delta); });
     std::uint32_t anchor = blamed.empty() ? 0 : blamed[0];
     for (std::uint32_t entry = 0; blamed.empty() && entry < size(); ++entry) {
       if (direction_ * tally_.delta(entry) > direction_ * tally_.delta(anchor)) anchor = entry;
@@ -151,7 +166,7 @@ class Blamer {
   }
 
   /// Empty if the user's functions explain too little, as when an interpreter runs them.
-  Indexes most_changed() const {
+  Indexes most_changed() {
     Indexes entries;
     double total = 0;
     double explained = 0;
@@ -166,8 +181,12 @@ class Blamer {
       return std::pair(-rounded(change(held_[entry])),
                        std::string_view(tally_.entries[entry].name));
     });
-    const double least = change(held_[entries[0]]) / 100;
-    std::erase_if(entries, [&](std::uint32_t entry) { return change(held_[entry]) < least; });
+    const double largest = change(held_[entries[0]]);
+    std::erase_if(entries, [&](std::uint32_t entry) {
+      // Estimates leave a little of a shared callee's change with its other callers.
+      const bool is_doubtful = graph_.is_estimated(0) && edits_of(entry) != Edits::some;
+      return change(held_[entry]) < largest / (is_doubtful ? 10 : 100);
+    });
     entries.resize(std::min(entries.size(), most_blamed));
     return entries;
   }
@@ -325,14 +344,22 @@ Explanation explain(const Tally& functions, const std::string& event, double dir
   return Blamer(functions, event, direction).explain();
 }
 
-std::string blame_sentence(const std::vector<Blame>& blame) {
+std::string blame_sentence(const std::vector<Blame>& blame, double total) {
   constexpr std::size_t most = 3;
   std::vector<std::string> parts;
+  double rest = total;
   for (const Blame& culprit : blame) {
-    if (parts.size() < most) parts.push_back(blame_text(culprit));
+    if (parts.size() == most) break;
+    parts.push_back(blame_text(culprit));
+    rest -= culprit.delta;
   }
   if (parts.empty()) return {};
+  if (std::abs(rest) > 0.05 * std::abs(total)) parts.push_back("elsewhere, " + signed_amount(rest));
   return fmt::format("{}{}.", blame[0].delta > 0 ? blame_lead : "Saved by: ", join(parts, "; "));
+}
+
+std::string blame_sentence(const BenchmarkDiff& diff) {
+  return diff.blame.empty() ? "" : blame_sentence(diff.blame, diff.events[0].denoised.delta);
 }
 
 }  // namespace tallygrind::detail

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <deque>
 
-#include "stats/counts/events.hpp"
 #include "stats/profile/name_table.hpp"
 #include "stats/profile/rewrite.hpp"
 
@@ -65,22 +64,27 @@ double CallGraph::cost_of(const std::vector<std::uint32_t>& calls, std::size_t s
   return sum;
 }
 
-/// A function's calls out add up to its inclusive cost less its own, and its calls in to all of
-/// it. Starting from the other side's costs, each sum is scaled to fit in turn.
+/// A function's calls in cost as much more or less than the other side's as its inclusive cost
+/// does, and likewise its calls out. Only ratios will do, since the calls within a recursion add up
+/// to more than its cost. Starting from the other side's costs, each sum is scaled to fit in turn.
 void CallGraph::estimate_costs(std::size_t side, const std::string& event) {
   constexpr int rounds = 60;
-  const CallgrindStats& stats = *tally_.sides[side];
-  const std::size_t index = require_event(stats.profile, event);
-  const auto number = static_cast<double>(stats.number);
-  std::vector<double> inclusive(into_.size());
-  std::vector<double> outgoing(into_.size());
-  for (std::size_t i = 0; i < stats.profile.functions.size(); ++i) {
-    const Profile::Function& function = stats.profile.functions[i];
-    const std::uint32_t entry = tally_.entry_of[side][i];
-    if (entry == no_index) continue;
-    inclusive[entry] += static_cast<double>(function.inclusive[index]) / number;
-    outgoing[entry] +=
-        static_cast<double>(function.inclusive[index] - function.self[index]) / number;
+  const std::vector<BothSides<Cost>> whole = inclusive_costs(tally_, event);
+  const auto scaled = [&](const std::vector<std::uint32_t>& calls, const BothSides<Cost>& costs) {
+    const Change figure = per_iteration(costs, tally_.sides);
+    const BothSides<double> figures{figure.before, figure.after};
+    const double other = cost_of(calls, 1 - side);
+    return other > figures[1 - side] && figures[1 - side] > 0
+               ? figures[side] * other / figures[1 - side]
+               : figures[side] - (other > 0 ? figures[1 - side] - other : 0);
+  };
+  std::vector<double> inclusive;
+  std::vector<double> outgoing;
+  for (std::size_t entry = 0; entry < whole.size(); ++entry) {
+    const BothSides<Cost>& self = tally_.entries[entry].cost;
+    inclusive.push_back(scaled(into_[entry], whole[entry]));
+    outgoing.push_back(
+        scaled(out_of_[entry], {whole[entry][0] - self[0], whole[entry][1] - self[1]}));
   }
   for (Call& call : calls_) {
     const double other = call.cost[1 - side];
@@ -100,14 +104,20 @@ void CallGraph::estimate_costs(std::size_t side, const std::string& event) {
 /// The callers that both sides have keep their shares of a function's calls.
 void CallGraph::estimate_counts(std::size_t side) {
   for (std::size_t entry = 0; entry < into_.size(); ++entry) {
-    const double all = static_cast<double>(tally_.entries[entry].calls[side]) /
-                       static_cast<double>(tally_.sides[side]->number);
+    const Change figure = per_iteration(tally_.entries[entry].calls, tally_.sides);
+    const BothSides<double> calls{figure.before, figure.after};
+    double unlisted = calls[1 - side];
+    for (const std::uint32_t index : into_[entry]) unlisted -= calls_[index].count[1 - side];
+    // Those are its calls of itself. If there are more or fewer, it is not known whose.
+    const bool is_known = is_estimated_[1 - side] || unlisted < 1e-6 || figure.delta == 0;
+    const double all = std::max(calls[side] - (is_estimated_[1 - side] ? 0 : unlisted), 0.0);
     const double cost = cost_of(into_[entry], side);
     double left = all;
     double other = 0;
     for (const std::uint32_t index : into_[entry]) {
       Call& call = calls_[index];
       if (!call.present[side]) continue;
+      call.is_counted = call.is_counted && is_known;
       other += call.count[1 - side];
       if (call.count[1 - side] != 0 || cost <= 0) continue;
       left -= call.count[side] = all * call.cost[side] / cost;

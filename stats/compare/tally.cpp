@@ -277,6 +277,24 @@ Tally tally(const Sides& sides, const DiffOptions& options) {
   return tallier.run().finish();
 }
 
+std::vector<BothSides<Cost>> inclusive_costs(const Tally& functions, const std::string& event) {
+  std::vector<BothSides<Cost>> costs;
+  costs.reserve(functions.entries.size());
+  for (const Tally::Entry& entry : functions.entries) costs.push_back(entry.cost);
+  if (!functions.counts_calls) return costs;
+  std::map<std::pair<std::string, std::string>, BothSides<Cost>> by_name;
+  const Tally inclusive = tally(functions.sides, {.inclusive = true, .event = event});
+  for (const Tally::Entry& entry : inclusive.entries) {
+    by_name[{entry.name, standard_object(entry.object)}] = entry.cost;
+  }
+  for (std::size_t i = 0; i < costs.size(); ++i) {
+    const Tally::Entry& entry = functions.entries[i];
+    const auto found = by_name.find({entry.name, standard_object(entry.object)});
+    if (found != by_name.end()) costs[i] = found->second;
+  }
+  return costs;
+}
+
 void sort_rows(std::vector<DiffRow>& rows) {
   std::ranges::sort(rows, [](const DiffRow& a, const DiffRow& b) {
     if (std::abs(a.cost.delta) != std::abs(b.cost.delta)) {

@@ -53,6 +53,9 @@ bool both_know_inlining(const Sides& sides);
 /// Leaves out noise: the built-in kinds and exactly `options.noise`.
 Tally tally(const Sides& sides, const DiffOptions& options);
 
+/// Of each entry of a tally by function. A side without calls has only its self cost.
+std::vector<BothSides<Cost>> inclusive_costs(const Tally& functions, const std::string& event);
+
 /// Largest absolute change first.
 void sort_rows(std::vector<DiffRow>& rows);
 /// A row for each entry whose cost changed, sorted.

@@ -58,6 +58,7 @@ std::vector<std::vector<Step>> steps_by_function(ProfileFile& file, const Decode
   }
   for (const auto& [place, call] : code.calls) {
     Step* const step = step_at(place);
+    if (step != nullptr) step->calls[call.callee] += static_cast<double>(call.count);
     if (step == nullptr || step->operation->kind != Operation::Kind::call) continue;
     step->runs += static_cast<double>(call.count);
     step->called_instructions += static_cast<double>(call.inclusive[0]);

@@ -18,6 +18,8 @@ struct Step {
   double runs = 0;
   /// How often it jumped to each address.
   std::map<std::uint64_t, double> jumps{};
+  /// How often it called each function.
+  std::map<std::uint32_t, double> calls{};
   /// For a call: the instructions of all those calls.
   double called_instructions = 0;
 };

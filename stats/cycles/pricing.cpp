@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "stats/cycles/chains.hpp"
 #include "stats/cycles/core.hpp"
@@ -182,6 +183,22 @@ class Pricer {
     return memory ? counted(i, events_.instructions) * memory->bytes : 0;
   }
 
+  /// In Callgrind's small tables, branches disturb each other according to their addresses. A real
+  /// predictor misses at most where a branch leaves its usual way, and where it comes back.
+  double mispredictions(std::uint32_t i) const {
+    const double simulated = counted(i, events_.conditional_mispredictions) +
+                             counted(i, events_.indirect_mispredictions);
+    if (simulated == 0) return 0;
+    std::vector<double> ways{steps_[i].runs};
+    for (const auto& [target, taken] : steps_[i].jumps) ways.push_back(taken);
+    for (const auto& [callee, count] : steps_[i].calls) ways.push_back(count);
+    // What is left falls through. For a jump through a stub, it is the stub's own instruction.
+    ways[0] =
+        kind(i) == Kind::branch ? ways[0] - std::accumulate(ways.begin() + 1, ways.end(), 0.0) : 0;
+    const double unusual = std::accumulate(ways.begin(), ways.end(), 0.0) - std::ranges::max(ways);
+    return std::clamp(2 * unusual, 0.0, simulated);
+  }
+
   void price_alone(std::uint32_t i, bool reads_clock) {
     Cycles& cycles = cycles_[i];
     const double runs = steps_[i].runs;
@@ -205,9 +222,7 @@ class Pricer {
         break;
       default:
         // The branches that Valgrind counts in the kinds above are its own.
-        cycles.branch = (counted(i, events_.conditional_mispredictions) +
-                         counted(i, events_.indirect_mispredictions)) *
-                        core::misprediction;
+        cycles.branch = mispredictions(i) * core::misprediction;
     }
   }
 

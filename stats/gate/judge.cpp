@@ -193,20 +193,20 @@ class Judge {
     if (exceeds(worsening, limit)) {
       add(Kind::regression, broken_limit(change->description.label, change->denoised, limit,
                                          event == peak_bytes_event) +
-                                blame(event));
+                                blame(event, change->denoised.delta));
     } else if (std::string split = sass::split_accesses(diff_, event);
                !split.empty() && change->all.delta >= 0) {
       add(Kind::regression, std::move(split));
     }
   }
 
-  std::string blame(const std::string& event) const {
+  std::string blame(const std::string& event, double total) const {
     std::vector<Blame> own = diff_.blame;
     if (diff_.events[0].event != event && diff_.latest.scope != Scope::device_code) {
       const DiffOptions view{.by = Grouping::inlined, .event = event, .noise = noise_};
       own = explain(tally(sides(), view), event, 1).blame;
     }
-    if (!own.empty()) return " " + blame_sentence(own);
+    if (!own.empty()) return " " + blame_sentence(own, total);
     std::vector<std::string> culprits;
     const bool is_in_view =
         view_.by == Grouping::function && !view_.inclusive && diff_.events[0].event == event;

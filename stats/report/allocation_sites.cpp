@@ -9,6 +9,7 @@
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/sites.hpp"
 #include "stats/profile/symbols.hpp"
+#include "stats/report/flame.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
 
@@ -18,8 +19,8 @@ namespace {
 /// A line and its function.
 using Place = std::pair<std::string, std::string>;
 
-std::map<Place, Costs> costs_by_place(const CallgrindStats& stats) {
-  const Profile& profile = stats.profile;
+std::map<Place, Costs> costs_by_place(const Profile& profile,
+                                      const std::vector<std::string>& noise) {
   std::map<Place, Costs> places;
   std::vector<bool> is_covered(profile.functions.size());
   std::vector<std::uint32_t> called;
@@ -47,8 +48,9 @@ std::map<Place, Costs> costs_by_place(const CallgrindStats& stats) {
   for (std::size_t i = 0; i < profile.functions.size(); ++i) {
     const Profile::Function& function = profile.functions[i];
     if (function.sites.empty() && !is_covered[i] &&
-        !is_noise(function.name, profile.objects[function.object], stats.noise)) {
-      places[{"", standard_name(function.name)}] += function.self;
+        !is_noise(function.name, profile.objects[function.object], noise)) {
+      places[{"", frame_label({standard_name(function.name), profile.objects[function.object]})}] +=
+          function.self;
     }
   }
   return places;
@@ -60,9 +62,14 @@ Table allocation_sites(const CallgrindStats& stats, std::size_t top) {
   const std::optional<std::size_t> count = stats.profile.find_event(allocations_event);
   const std::optional<std::size_t> bytes = stats.profile.find_event(allocated_bytes_event);
   if (!count || !bytes) return {};
-  const std::map<Place, Costs> places = costs_by_place(stats);
+  std::map<Place, Costs> places = costs_by_place(stats.profile, stats.noise);
+  for (const auto& [place, of_loop] : costs_by_place(stats.baseline_profile, stats.noise)) {
+    for (const std::size_t event : {*count, *bytes}) {
+      places[place].set(event, places[place][event] - of_loop[event]);
+    }
+  }
   std::vector<std::pair<Place, Costs>> sites(places.begin(), places.end());
-  std::erase_if(sites, [&](const auto& site) { return site.second[*count] == 0; });
+  std::erase_if(sites, [&](const auto& site) { return site.second[*count] <= 0; });
   std::ranges::stable_sort(sites, std::greater(), [&](const auto& site) {
     return std::pair(site.second[*count], site.second[*bytes]);
   });

@@ -97,14 +97,14 @@ class Annotator {
     std::vector<std::tuple<double, bool, double, std::uint32_t>> ranked;
     for (std::uint32_t i = 0; i < functions_.entries.size(); ++i) {
       const Tally::Entry& entry = functions_.entries[i];
-      const Change self = per_iteration(entry.cost, functions_.sides);
-      const double size = subject_.is_compared() ? std::abs(self.delta) : self.after;
       const bool is_own = suspects.is_own(i);
+      const Change cost =
+          per_iteration(is_own ? with_libraries(suspects, i) : entry.cost, functions_.sides);
+      const double size = subject_.is_compared() ? std::abs(cost.delta) : cost.after;
       const bool is_edited = is_own && suspects.text_of(i).edits == Suspects::Edits::some;
       const bool is_wanted =
           options_.functions.empty()
-              ? size != 0 || blame_of(entry) != 0 || is_edited ||
-                    (is_own && !subject_.is_compared())
+              ? size != 0 || blame_of(entry) != 0 || is_edited
               : std::ranges::any_of(options_.functions, [&](const std::string& glob) {
                   return matches_function(glob, entry.name, entry.object);
                 });
@@ -115,6 +115,18 @@ class Annotator {
     entries.reserve(ranked.size());
     for (const auto& rank : ranked) entries.emplace_back(std::get<3>(rank), !std::get<1>(rank));
     return entries;
+  }
+
+  BothSides<Cost> with_libraries(Suspects& suspects, std::uint32_t entry) const {
+    BothSides<Cost> sum = functions_.entries[entry].cost;
+    // A baseline file has no costs of calls to set against them.
+    if (!suspects.has_old_lines()) return sum;
+    for (const auto& [place, line] : suspects.text_of(entry).lines) {
+      for (const auto& [callee, cost] : line.calls) {
+        if (!suspects.is_own(callee)) sum = {sum[0] + cost[0], sum[1] + cost[1]};
+      }
+    }
+    return sum;
   }
 
   double blame_of(const Tally::Entry& entry) const {
@@ -140,7 +152,7 @@ class Annotator {
           fmt::format("\n{}\n{}", printable(short_name(functions_.entries[entry].name, 160)), body);
     }
     if (text.empty()) return text;
-    const std::string blame = subject_.diff != nullptr ? blame_sentence(subject_.diff->blame) : "";
+    const std::string blame = subject_.diff != nullptr ? blame_sentence(*subject_.diff) : "";
     return fmt::format("{}: {} per iteration{}\n{}{}", printable(subject_.pair.name()),
                        functions_.sides[1]->describe(subject_.view.event).label,
                        subject_.is_compared() ? "; * marks an edited line" : "",

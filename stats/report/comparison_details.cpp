@@ -174,7 +174,7 @@ void add_benchmark_details(Document& document, const BenchmarkDiff& diff, const 
   if (!diff.reason.empty() && diff.findings.empty()) {
     lines.push_back(fmt::format("Not compared: {}", diff.reason));
   }
-  const std::string blame = blame_sentence(diff.blame);
+  const std::string blame = blame_sentence(diff);
   const auto repeats_blame = [&](const Finding& finding) {
     return finding.message.ends_with(blame);
   };

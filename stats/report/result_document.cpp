@@ -56,6 +56,10 @@ void add_reasons(Document& document, const Result& result) {
 Table overview(const std::vector<const Benchmark*>& benchmarks, const ReportOptions& options) {
   Table table{{{"Status", Table::Align::left},
                {options.event.empty() ? "Per iteration" : options.event},
+               {"Cycles"},
+               {"Allocs"},
+               {"AllocBytes"},
+               {"PeakBytes"},
                {options.minimum ? "Min time" : "Time"},
                {"Overhead"},
                {"Throughput"},
@@ -63,11 +67,16 @@ Table overview(const std::vector<const Benchmark*>& benchmarks, const ReportOpti
   for (const Benchmark* benchmark : benchmarks) {
     const auto& counts = benchmark->counts;
     const auto& time = benchmark->time;
+    const auto extra = [&](std::size_t column) {
+      const std::string& event = table.columns[column].heading;
+      const bool is_shown = counts && event != options.event && counts->profile.find_event(event);
+      return is_shown ? amount(counts->per_iteration(event)) : "";
+    };
     table.tones.push_back(benchmark->status == Status::failed ? Tone::bad : Tone::plain);
     table.rows.push_back(
         {std::string(shown_status(*benchmark)),
-         counts ? amount(counts->per_iteration(options.event)) : "",
-         time ? duration(shown_time_ns(*time, options), time->significant_figures()) : "",
+         counts ? amount(counts->per_iteration(options.event)) : "", extra(2), extra(3), extra(4),
+         extra(5), time ? duration(shown_time_ns(*time, options), time->significant_figures()) : "",
          time && time->is_gpu_time() ? duration(time->launch_overhead_ns(), 2) : "",
          throughput(*benchmark, options), benchmark->info.name});
   }

@@ -35,6 +35,23 @@ TEST_CASE("more calls of an unchanged function are blamed on its caller") {
   CHECK(std::pair(both.blame[1].name, both.blame[1].delta) == std::pair(std::string("work"), 20.0));
 }
 
+TEST_CASE("against a baseline file, unchanged recursion is not to blame") {
+  const auto program = [](int cost) {
+    return Result{
+        {counted("b", "fn=main\n1 1\n" + calls("walk", 1, 900 + cost) + "fn=walk\n1 100\n" +
+                          calls("visit", 2, 800 + cost) + "fn=visit\n1 100\n" +
+                          calls("walk'2", 4, 700 + cost) + "fn=walk'2\n1 400\n" +
+                          calls("walk'2", 9, 350 + cost) + calls("visit'2", 8, 300 + cost) +
+                          "fn=visit'2\n1 300\n" + calls("leaf", 8, cost) +
+                          fmt::format("fn=leaf\n1 {}\n", cost))}};
+  };
+  const Result baseline = parse_result(report(program(80), {.format = Format::baseline}));
+  const std::vector<Blame> blame = diff(baseline, program(160)).benchmarks.at(0).blame;
+  REQUIRE(blame.size() == 1);
+  CHECK(blame[0].name == "leaf");
+  CHECK(blame[0].delta == 80);
+}
+
 TEST_CASE("the path of a regression leads to a rise") {
   const BenchmarkDiff diff =
       change("fn=main\n1 1\n" + calls("gone", 1, 100) + "fn=gone\n1 100\n",

@@ -43,13 +43,15 @@ def score(model: Ratios, clock: Ratios) -> tuple[int, float, float]:
 
 
 def scored_pairs(bench: Bench) -> None:
-    suite = build(bench, "pairs", "", [*map(str, sorted(PAIRS.glob("*.cpp"))), "-O2", "-I", str(PAIRS.parents[2])])
+    sources = map(str, sorted(PAIRS.glob("*.cpp")))
+    suite = build(bench, "pairs", "", [*sources, "-O2", "-I", str(PAIRS.parents[2])])
     run: list[str | Path] = [bench.tallygrind, "run", suite, "--format", "json"]
     counted = bench.run([*run, "--cycles", "-n", "2", "--warm-up", "1"]).benchmarks()
     timed = bench.run([*run, "--mode", "time", "--repeats", "5"]).benchmarks()
 
     def by(event: str) -> Ratios:
-        return ratios(counted, lambda case: float(case["counts"]["by_event"][event]["per_iteration"]))
+        return ratios(counted,
+                      lambda case: float(case["counts"]["by_event"][event]["per_iteration"]))
 
     cycles, instructions = by("Cycles"), by("Ir")
     clock = ratios(timed, lambda case: float(case["time"]["q1_ns"]))

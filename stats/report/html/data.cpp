@@ -110,26 +110,6 @@ Document text_of(const Subject& subject, ReportOptions options) {
   return document;
 }
 
-/// Of each entry. A side without calls has only its self cost.
-std::vector<BothSides<Cost>> inclusive_costs(const Subject& subject, const Tally& functions) {
-  std::vector<BothSides<Cost>> costs;
-  costs.reserve(functions.entries.size());
-  for (const Tally::Entry& entry : functions.entries) costs.push_back(entry.cost);
-  if (!functions.counts_calls) return costs;
-  DiffOptions view = subject.view;
-  view.inclusive = true;
-  std::map<std::pair<std::string, std::string>, BothSides<Cost>> by_name;
-  for (const Tally::Entry& entry : tally(functions.sides, view).entries) {
-    by_name[{entry.name, standard_object(entry.object)}] = entry.cost;
-  }
-  for (std::size_t i = 0; i < costs.size(); ++i) {
-    const Tally::Entry& entry = functions.entries[i];
-    const auto found = by_name.find({entry.name, standard_object(entry.object)});
-    if (found != by_name.end()) costs[i] = found->second;
-  }
-  return costs;
-}
-
 /// A row of the table of benchmarks.
 Json summary_json(const Subject& subject, const ReportOptions& options) {
   const Benchmark& latest = subject.latest();
@@ -217,7 +197,7 @@ class Details {
     json["isKernel"] = sides[1]->scope == Scope::device_code;
     json["isComparison"] = subject.is_compared();
     json["hasOldCallCosts"] = has_call_costs(sides[0]->profile);
-    const std::vector<BothSides<Cost>> inclusive = inclusive_costs(subject, functions);
+    const std::vector<BothSides<Cost>> inclusive = inclusive_costs(functions, subject.view.event);
     Json& rows = json["functions"] = Json::array();
     for (std::size_t i = 0; i < functions.entries.size(); ++i) {
       const Tally::Entry& entry = functions.entries[i];

@@ -31,10 +31,11 @@ function readFunctions(details, texts) {
 
 function functionColumns({hasCalls, isKernel}, isComparison) {
   const change = {show: signed, tone: toneOf};
-  const calls = (now, {oldCalls}) => oldCalls === now ? amount(now) : `${amount(oldCalls)} → ${amount(now)}`;
+  // Nothing counts the calls of an inlined function.
+  const calls = (now, {oldCalls}) => oldCalls === now ? now !== 0 && amount(now) : `${amount(oldCalls)} → ${amount(now)}`;
   return [
     {title: 'Blame', key: 'blame', ...change},
-    isComparison && {title: 'Change', key: 'change', ...change},
+    isComparison && {title: hasCalls ? 'Self change' : 'Change', key: 'change', ...change},
     {title: isKernel ? 'Opcode' : 'Function', key: 'name', kind: 'name', show: (_, {short}) => short},
     {title: 'Self', key: 'self', show: amount, isDetail: isComparison},
     isComparison && hasCalls && {title: 'Inclusive change', key: 'inclusiveChange', ...change, isDetail: true},
