@@ -160,8 +160,9 @@ class Inlining::Units {
       dwarf_formref_die(&origin, &entry);
     }
     std::string name = text_of(&entry, DW_AT_name);
-    if (name.empty())
+    if (name.empty()) {
       name = dwarf_tag(&entry) == DW_TAG_namespace ? "(anonymous namespace)" : "{lambda}";
+    }
     const auto parent = parents_.find(entry.addr);
     if (parent == parents_.end()) return name;
     Dwarf_Die scope = parent->second;

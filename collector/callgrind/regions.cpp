@@ -51,8 +51,9 @@ bool is_loop(std::string_view name) {
 Profile with_loop_folded(Profile profile) {
   std::string program;
   for (const Profile::Function& function : profile.functions) {
-    if (is_loop(function.name) && function.object != 0 && function.self[0] != 0)
+    if (is_loop(function.name) && function.object != 0 && function.self[0] != 0) {
       program = profile.objects[function.object];
+    }
   }
   for (std::string& file : profile.files) {
     if (file.ends_with('>')) file = normal_path(file);

@@ -86,16 +86,17 @@ class Blamer {
 
   /// Marks the functions that an edited line calls, directly or through unchanged code.
   void find_what_follows_edits() {
-    for (auto circle = circles_.members.rbegin(); circle != circles_.members.rend(); ++circle) {
-      for (const std::uint32_t entry : *circle) mark_callees(entry);
+    for (std::size_t circle = circles_.members.size(); circle-- > 0;) {
+      for (const std::uint32_t entry : circles_.members[circle]) mark_callees(entry);
     }
   }
 
   void mark_callees(std::uint32_t entry) {
     const Edits edits = edits_of(entry);
     if (edits == Edits::none && follows_edit_[entry]) {
-      for (const std::uint32_t index : graph_.out_of(entry))
+      for (const std::uint32_t index : graph_.out_of(entry)) {
         follows_edit_[call(index).callee] = true;
+      }
     }
     if (edits != Edits::some) return;
     for (const auto& [place, line] : suspects_.text_of(entry).lines) {

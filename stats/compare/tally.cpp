@@ -259,8 +259,9 @@ Change per_iteration(const BothSides<Cost>& counts, const Sides& sides) {
 DiffRow Tally::row(const Entry& entry) const {
   DiffRow result{entry.name, entry.object, per_iteration(entry.cost, sides)};
   // Nothing counts the calls that were inlined.
-  if (counts_calls && !with_inlined && entry.name != loop_function)
+  if (counts_calls && !with_inlined && entry.name != loop_function) {
     result.calls = per_iteration(entry.calls, sides);
+  }
   if (!entry.present[0]) result.presence = DiffRow::Presence::added;
   if (!entry.present[1]) result.presence = DiffRow::Presence::vanished;
   return result;

@@ -53,8 +53,9 @@ std::vector<std::vector<Step>> steps_by_function(ProfileFile& file, const Decode
     return found != own.end() && found->address == place.address ? &*found : nullptr;
   };
   for (const Code::Jump& jump : code.jumps) {
-    if (Step* step = step_at(jump.place))
+    if (Step* step = step_at(jump.place)) {
       step->jumps[jump.target] += static_cast<double>(jump.taken);
+    }
   }
   for (const auto& [place, call] : code.calls) {
     Step* const step = step_at(place);

@@ -116,6 +116,35 @@ class CostRun {
   std::size_t size_ = 0;
 };
 
+/// These two move `at` past a number, or give false for what needs a closer look.
+[[gnu::always_inline]] inline bool read_digits(const char*& at, std::uint64_t& value) {
+  const auto digit = [&] { return static_cast<unsigned char>(*at) - std::uint64_t{'0'}; };
+  value = digit();
+  if (value > 9) return false;
+  const char* const start = at;
+  for (++at; digit() <= 9; ++at) value = value * 10 + digit();
+  return at - start < 18;
+}
+
+[[gnu::always_inline]] inline bool read_position(const char*& at, const char* end,
+                                                 std::uint64_t& position) {
+  const char sign = *at;
+  if (sign == '*') {
+    ++at;
+    return true;
+  }
+  if (sign == '+' || sign == '-') {
+    std::uint64_t step = 0;
+    if (!read_digits(++at, step)) return false;
+    position += sign == '+' ? step : 0 - step;
+    return true;
+  }
+  if (sign != '0' || at[1] != 'x') return read_digits(at, position);
+  const auto [after, error] = std::from_chars(at + 2, end, position, 16);
+  at = after;
+  return error == std::errc();
+}
+
 /// Reads the shape that most lines have: `count` positions and up to as many costs as `costs` has
 /// room for, a single space apart. The positions are relative to `position`, and
 /// replace it. Gives the number of costs, or nothing for any other line, which is `CostLine`'s to
@@ -126,37 +155,15 @@ template <std::size_t Size>
     std::span<Cost> costs) {
   const char* at = text.data();
   const char* const end = at + text.size();
-  std::uint64_t value = 0;
-  const auto read_digits = [&] {
-    const auto digit = [&] { return static_cast<unsigned char>(*at) - std::uint64_t{'0'}; };
-    if ((value = digit()) > 9) return false;
-    const char* const start = at;
-    while (++at, digit() <= 9) value = value * 10 + digit();
-    return at - start < 18;
-  };
   for (std::size_t i = 0; i < count; ++i) {
-    if (i != 0 && *at++ != ' ') return std::nullopt;
-    const char sign = *at;
-    if (sign == '*') {
-      ++at;
-    } else if (sign == '+' || sign == '-') {
-      ++at;
-      if (!read_digits()) return std::nullopt;
-      position[i] += sign == '+' ? value : 0 - value;
-    } else if (sign == '0' && at[1] == 'x') {
-      const auto [after, error] = std::from_chars(at + 2, end, position[i], 16);
-      if (error != std::errc()) return std::nullopt;
-      at = after;
-    } else {
-      if (!read_digits()) return std::nullopt;
-      position[i] = value;
-    }
+    if ((i != 0 && *at++ != ' ') || !read_position(at, end, position[i])) return std::nullopt;
   }
   std::size_t found = 0;
   for (; at != end; ++found) {
     if (*at++ != ' ') return std::nullopt;
     if (at == end) break;
-    if (found == costs.size() || !read_digits()) return std::nullopt;
+    std::uint64_t value = 0;
+    if (found == costs.size() || !read_digits(at, value)) return std::nullopt;
     costs[found] = static_cast<Cost>(value);
   }
   return found;

@@ -42,8 +42,9 @@ std::map<Place, Costs> costs_by_place(const Profile& profile,
     called.pop_back();
     if (is_covered[callee]) continue;
     is_covered[callee] = true;
-    for (const Profile::Call& call : profile.functions[callee].callees)
+    for (const Profile::Call& call : profile.functions[callee].callees) {
       called.push_back(call.callee);
+    }
   }
   for (std::size_t i = 0; i < profile.functions.size(); ++i) {
     const Profile::Function& function = profile.functions[i];
@@ -82,8 +83,9 @@ Table allocation_sites(const CallgrindStats& stats, std::size_t top) {
   };
   for (const auto& [place, costs] : sites) {
     if (table.rows.size() == top) {
-      if (top != 0)
+      if (top != 0) {
         table.rows.push_back({"", "", "", fmt::format("({} more)", sites.size() - top)});
+      }
       break;
     }
     table.rows.push_back(

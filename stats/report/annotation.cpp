@@ -30,8 +30,9 @@ std::string aligned(const std::vector<Row>& rows) {
   }
   std::string text;
   for (const Row& row : rows) {
-    for (std::size_t i = 0; i < widths.size(); ++i)
+    for (std::size_t i = 0; i < widths.size(); ++i) {
       text += fmt::format("  {:>{}}", row[i], widths[i]);
+    }
     text += "  " + printable(row.back());
     text.erase(text.find_last_not_of(' ') + 1) += '\n';
   }

@@ -45,12 +45,13 @@ int score(const std::string& text) {
 Result count_words(const Sandbox& sandbox, const std::string& source, const std::string& compiler,
                    const std::string& file) {
   sandbox.write("words.cpp", source);
-  return {{sandbox.measure(
-      {"count", "tallygrind::keep(score(text));", "--global-setup",
-       "#include <string>\nint score(const std::string&);", "--setup",
-       "std::string text; for (int i = 0; i < 34; ++i) "
-       "text += std::to_string(i * 7919 % 101) + \"-and-a-rather-long-word \";",
-       "--ldflags", "words.cpp", "--cxx", compiler, "--name", "words", "-o", file})}};
+  const char* const setup =
+      "std::string text; for (int i = 0; i < 34; ++i) "
+      "text += std::to_string(i * 7919 % 101) + \"-and-a-rather-long-word \";";
+  return {{sandbox.measure({"count", "tallygrind::keep(score(text));", "--global-setup",
+                            "#include <string>\nint score(const std::string&);", "--setup", setup,
+                            "--ldflags", "words.cpp", "--cxx", compiler, "--name", "words", "-o",
+                            file})}};
 }
 
 /// Two new lines come first, so that every old line has moved.

@@ -49,13 +49,13 @@ TEST_CASE("cycles price each class of instruction, and chains") {
 
 TEST_CASE("the verdict says when fewer instructions take more cycles") {
   const Sandbox sandbox;
+  const char* const setup =
+      "std::mt19937 random; std::vector<unsigned> all(20000); unsigned sum = 0;"
+      "for (auto& each : all) each = random() % 256;";
   const auto count = [&](const std::string& step, Words more) {
-    more.insert(
-        more.begin(),
-        {"count", "-n", "2", "--name", "sum", "--global-setup", "#include <random>", "--setup",
-         "std::mt19937 random; std::vector<unsigned> all(20000); unsigned sum = 0;"
-         "for (auto& each : all) each = random() % 256;",
-         "for (unsigned each : all) {" + step + "}"});
+    more.insert(more.begin(),
+                {"count", "-n", "2", "--name", "sum", "--global-setup", "#include <random>",
+                 "--setup", setup, "for (unsigned each : all) {" + step + "}"});
     return Result{{sandbox.measure(more)}};
   };
   const std::string pin = R"(asm volatile("" : "+r"(sum));)";
@@ -79,16 +79,16 @@ TEST_CASE("the verdict says when fewer instructions take more cycles") {
 
 TEST_CASE("misses cost most in a chase of pointers, and least in order") {
   const Sandbox sandbox;
+  const char* const setup =
+      "const unsigned size = 1 << 16; std::vector<unsigned> next(size); unsigned at = 0;"
+      "for (unsigned i = 0; i < size; ++i) next[i] = (i * 20077 + 12345) % size;";
   const auto cycles_a_miss = [&](const std::string& step) {
-    const CallgrindStats stats =
-        sandbox
-            .measure(
-                {"count", "--cycles", "-n", "1", "--global-setup", "#include <vector>", "--setup",
-                 "const unsigned size = 1 << 16; std::vector<unsigned> next(size); unsigned at = 0;"
-                 "for (unsigned i = 0; i < size; ++i) next[i] = (i * 20077 + 12345) % size;",
-                 "for (unsigned i = 0; i < size; ++i) {" + step +
-                     R"(asm volatile("" : "+r"(at));})"})
-            .counts.value();
+    const CallgrindStats stats = sandbox
+                                     .measure({"count", "--cycles", "-n", "1", "--global-setup",
+                                               "#include <vector>", "--setup", setup,
+                                               "for (unsigned i = 0; i < size; ++i) {" + step +
+                                                   R"(asm volatile("" : "+r"(at));})"})
+                                     .counts.value();
     return stats.per_iteration("CyclesMiss") / stats.per_iteration("D1mr");
   };
   CHECK(std::round(cycles_a_miss("at = next[at];")) == 18);

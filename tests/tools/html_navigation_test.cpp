@@ -148,10 +148,11 @@ TEST_CASE("the heat map starts on the parameters that most cases have") {
   Result result;
   for (int i = 0; i < 11; ++i) {
     Benchmark& benchmark =
-        result.benchmarks.emplace_back(costing(fmt::format("b/{}", i), 10 * (i + 1)));
+        result.benchmarks.emplace_back(costing(fmt::format("b/{}", i), Cost{10} * (i + 1)));
     benchmark.info.parameters = {{"rare", std::to_string(i)}};
-    if (i < 6)
+    if (i < 6) {
       benchmark.info.parameters = {{"m", std::to_string(i / 2)}, {"n", std::to_string(i % 2)}};
+    }
   }
   CHECK_THAT(
       browse(

@@ -142,7 +142,7 @@ void release(Next& next, Word block, Word a, Word b) {
 // program's own line. Valgrind knows a function by the shortest of its names. A skipped function
 // must end in a jump: Callgrind loses its place if one returns to a function that was entered
 // before counting began.
-#define ALLOCATOR_NAMED(symbol, number, ...)                                                     \
+#define ALLOCATOR(number, symbol, ...)                                                           \
   [[gnu::visibility("hidden")]] Word allocator_##number(Word, Word, Word) __asm__("w." #number); \
   Word allocator_##number([[maybe_unused]] Word a, [[maybe_unused]] Word b,                      \
                           [[maybe_unused]] Word c) {                                             \
@@ -152,8 +152,6 @@ void release(Next& next, Word block, Word a, Word b) {
     return hand_back(result);                                                                    \
   }                                                                                              \
   [[gnu::alias("w." #number)]] Word exported_##number(Word, Word, Word) __asm__(#symbol);
-#define ALLOCATOR_NUMBERED(...) ALLOCATOR_NAMED(__VA_ARGS__)
-#define ALLOCATOR(symbol, ...) ALLOCATOR_NUMBERED(symbol, __COUNTER__, __VA_ARGS__)
 
 #define RELEASER(symbol)                                    \
   void replaced##symbol(Word, Word, Word) __asm__(#symbol); \
@@ -162,29 +160,29 @@ void release(Next& next, Word block, Word a, Word b) {
     release(next, block, a, b);                             \
   }
 
-ALLOCATOR(malloc, allocate(next, a, a, 0))
-ALLOCATOR(valloc, allocate(next, a, a, 0))
-ALLOCATOR(pvalloc, allocate(next, a, a, 0))
+ALLOCATOR(1, malloc, allocate(next, a, a, 0))
+ALLOCATOR(2, valloc, allocate(next, a, a, 0))
+ALLOCATOR(3, pvalloc, allocate(next, a, a, 0))
 // Before glibc 2.34, dlsym itself asks for memory, and does without.
-ALLOCATOR(calloc, thread.is_looking_up ? 0 : allocate(next, a* b, a, b))
-ALLOCATOR(memalign, allocate(next, b, a, b))
-ALLOCATOR(aligned_alloc, allocate(next, b, a, b))
-ALLOCATOR(posix_memalign, allocate_aligned(next, a, b, c))
-ALLOCATOR(realloc, reallocate(next, a, b, b, 0))
-ALLOCATOR(reallocarray, reallocate(next, a, b* c, b, c))
+ALLOCATOR(4, calloc, thread.is_looking_up ? 0 : allocate(next, a* b, a, b))
+ALLOCATOR(5, memalign, allocate(next, b, a, b))
+ALLOCATOR(6, aligned_alloc, allocate(next, b, a, b))
+ALLOCATOR(7, posix_memalign, allocate_aligned(next, a, b, c))
+ALLOCATOR(8, realloc, reallocate(next, a, b, b, 0))
+ALLOCATOR(9, reallocarray, reallocate(next, a, b* c, b, c))
 RELEASER(free)
 
 // jemalloc and tcmalloc have operators of their own, which do not call malloc.
-#define NEW(symbol, alignment)                                                \
-  static Next quiet##symbol{#symbol "RKSt9nothrow_t"};                        \
-  ALLOCATOR(symbol, allocate_object(next, quiet##symbol, a, alignment, b, c)) \
-  ALLOCATOR(symbol##RKSt9nothrow_t, allocate_object(next, next, a, alignment, b, c))
+#define NEW(number, symbol, alignment)                                                   \
+  static Next quiet##symbol{#symbol "RKSt9nothrow_t"};                                   \
+  ALLOCATOR(1##number, symbol, allocate_object(next, quiet##symbol, a, alignment, b, c)) \
+  ALLOCATOR(2##number, symbol##RKSt9nothrow_t, allocate_object(next, next, a, alignment, b, c))
 #define DELETE(form) RELEASER(_ZdlPv##form) RELEASER(_ZdaPv##form)
 
-NEW(_Znwm, alignof(std::max_align_t))
-NEW(_Znam, alignof(std::max_align_t))
-NEW(_ZnwmSt11align_val_t, b)
-NEW(_ZnamSt11align_val_t, b)
+NEW(1, _Znwm, alignof(std::max_align_t))
+NEW(2, _Znam, alignof(std::max_align_t))
+NEW(3, _ZnwmSt11align_val_t, b)
+NEW(4, _ZnamSt11align_val_t, b)
 DELETE()
 DELETE(m)
 DELETE(RKSt9nothrow_t)

@@ -80,14 +80,16 @@ void add_containers(tallygrind::Suite& suite) {
       },
       [](const auto& data) {
         std::ptrdiff_t sum = 0;
-        for (const std::uint32_t key : data.second)
+        for (const std::uint32_t key : data.second) {
           sum += std::ranges::find(data.first, key) - data.first.begin();
+        }
         return sum;
       },
       [](const auto& data) {
         std::ptrdiff_t sum = 0;
-        for (const std::uint32_t key : data.second)
+        for (const std::uint32_t key : data.second) {
           sum += std::ranges::lower_bound(data.first, key) - data.first.begin();
+        }
         return sum;
       });
   add(
@@ -97,8 +99,9 @@ void add_containers(tallygrind::Suite& suite) {
         return all.size();
       },
       [](const Numbers& all) {
-        for (const std::uint32_t number : all)
+        for (const std::uint32_t number : all) {
           tallygrind::keep(std::make_unique<std::uint32_t>(number));
+        }
         return all.size();
       });
 }
@@ -134,8 +137,9 @@ void add_text(tallygrind::Suite& suite) {
   const auto print_each = [](const Numbers& all) {
     std::array<char, 16> digits{};
     int length = 0;
-    for (const std::uint32_t number : all)
+    for (const std::uint32_t number : all) {
       length += std::snprintf(digits.data(), digits.size(), "%u", number);
+    }
     return length;
   };
   add(suite, "everyday/printf to to_chars", numbers, print_each, [](const Numbers& all) {
