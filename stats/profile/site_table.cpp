@@ -7,6 +7,31 @@
 namespace tallygrind::detail {
 namespace {
 
+/// Puts the lines of each inlined call together and in order, which a result file can write
+/// briefly. Gives the new index of each frame.
+std::vector<std::uint32_t> sort_frames(std::vector<Profile::Frame>& frames) {
+  std::map<std::optional<std::uint32_t>, std::vector<std::uint32_t>> within;
+  for (std::uint32_t i = 0; i < frames.size(); ++i) within[frames[i].outer].push_back(i);
+  std::vector<std::uint32_t> order;
+  const auto add_within = [&](std::optional<std::uint32_t> outer) {
+    std::vector<std::uint32_t>& inner = within[outer];
+    std::ranges::stable_sort(inner, {}, [&](std::uint32_t i) { return frames[i]; });
+    order.insert(order.end(), inner.begin(), inner.end());
+  };
+  add_within(std::nullopt);
+  for (std::size_t next = 0; next < frames.size(); ++next) add_within(order[next]);
+  std::vector<std::uint32_t> moved_to(frames.size());
+  std::vector<Profile::Frame> sorted;
+  sorted.reserve(frames.size());
+  for (const std::uint32_t index : order) {
+    moved_to[index] = static_cast<std::uint32_t>(sorted.size());
+    Profile::Frame& frame = sorted.emplace_back(frames[index]);
+    if (frame.outer) frame.outer = moved_to[*frame.outer];
+  }
+  frames = std::move(sorted);
+  return moved_to;
+}
+
 /// Where functions were merged, some may have had no sites, and the calls between them are gone.
 void fit_sites(Profile& profile, Profile::Function& function) {
   std::map<std::optional<std::uint32_t>, Profile::Site> unplaced{
@@ -19,9 +44,7 @@ void fit_sites(Profile& profile, Profile::Function& function) {
   for (const Profile::Site& site : function.sites) {
     Profile::Site& rest = unplaced[site.callee];
     rest.count -= site.count;
-    for (std::size_t event = 0; event < site.cost.size(); ++event) {
-      rest.cost.set(event, rest.cost[event] - site.cost[event]);
-    }
+    subtract(rest.cost, site.cost);
   }
   for (auto& [callee, rest] : unplaced) {
     if (rest.cost.is_zero()) continue;
@@ -100,8 +123,10 @@ void SiteTable::move_into(Profile& profile, const std::vector<std::uint32_t>& fu
   profile.inlined_names = std::move(names_).release();
   profile.frames = std::move(frames_);
   for (Profile::Frame& frame : profile.frames) frame.file = files[frame.file];
+  const std::vector<std::uint32_t> frames = sort_frames(profile.frames);
   for (auto& [function, sites] : sites_) {
     for (Profile::Site& site : sites) {
+      site.frame = frames[site.frame];
       if (site.callee) site.callee = functions[*site.callee];
     }
     Profile::Function& placed = profile.functions[functions[function]];
@@ -124,6 +149,12 @@ void SiteTable::move_into(Profile& profile, const std::vector<std::uint32_t>& fu
   std::ranges::sort(profile.sources, {}, &Profile::Source::file);
   profile.system_objects.merge(system_objects_);
   profile.knows_inlining = knows_inlining_;
+}
+
+void subtract(Costs& costs, const Costs& part) {
+  for (std::size_t event = 0; event < part.size(); ++event) {
+    costs.set(event, checked_sum(costs[event], -part[event]));
+  }
 }
 
 void sort_sites(std::vector<Profile::Site>& sites) {

@@ -37,6 +37,8 @@ class SiteTable {
   bool knows_inlining_ = false;
 };
 
+void subtract(Costs& costs, const Costs& part);
+
 /// By frame and callee, and each pair once.
 void sort_sites(std::vector<Profile::Site>& sites);
 

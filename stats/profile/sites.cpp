@@ -172,6 +172,33 @@ const Profile::Frame* own_frame(const Profile& profile, std::uint32_t frame) {
   return nullptr;
 }
 
+ImpliedSites::ImpliedSites(const Profile& profile) : profile_(profile) {
+  for (std::uint32_t i = 0; i < profile.frames.size(); ++i) {
+    const Profile::Frame& frame = profile.frames[i];
+    if (!frame.outer && frame.is_own && frame.line != 0) frames_[{frame.file, frame.line}] = i;
+  }
+}
+
+std::vector<Profile::Site> ImpliedSites::beside(const std::vector<Profile::Site>& written,
+                                                const Profile::Function& function) const {
+  Costs sum;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Costs> taken;
+  for (const Profile::Site& site : written) {
+    sum += site.cost;
+    taken[{profile_.frames[site.frame].file, profile_.frames[site.frame].line}] += site.cost;
+  }
+  std::vector<Profile::Site> implied;
+  if (sum == function.self) return implied;
+  for (const auto& [file, number, self] : function.lines) {
+    const auto frame = frames_.find({file, number});
+    if (frame == frames_.end()) continue;
+    Profile::Site site{.frame = frame->second, .cost = self};
+    subtract(site.cost, taken[{file, number}]);
+    if (!site.cost.is_zero()) implied.push_back(std::move(site));
+  }
+  return implied;
+}
+
 std::map<std::uint16_t, Cost> cost_by_text(const Profile& profile,
                                            const Profile::Function& function) {
   std::map<std::uint16_t, Cost> costs = function.cost_by_text;

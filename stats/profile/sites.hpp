@@ -28,6 +28,20 @@ void add_sites(Profile& profile, const Code& code, const FindInlining& find_inli
 /// The innermost frame at or around `frame` that is the user's own. Null if there is none.
 const Profile::Frame* own_frame(const Profile& profile, std::uint32_t frame);
 
+/// The self costs of the user's lines that were not inlined are in a function's `lines` too, and so
+/// a result file leaves those sites out.
+class ImpliedSites {
+ public:
+  explicit ImpliedSites(const Profile& profile);
+  /// What the function's lines have beyond the `written` self sites. None if those add up.
+  std::vector<Profile::Site> beside(const std::vector<Profile::Site>& written,
+                                    const Profile::Function& function) const;
+
+ private:
+  const Profile& profile_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> frames_;
+};
+
 /// `Function::cost_by_text`, from the function's sites if it has them. Lines among its own that
 /// cost nothing are there too.
 std::map<std::uint16_t, Cost> cost_by_text(const Profile& profile,

@@ -16,7 +16,8 @@ void append_costs(Json& list, const Costs& costs, std::size_t from, std::size_t 
   for (std::size_t event = from; event < to; ++event) list.push_back(costs[event]);
 }
 
-Json function_json(const Profile& profile, const Profile::Function& function, JsonForm form) {
+Json function_json(const Profile& profile, const Profile::Function& function, JsonForm form,
+                   const ImpliedSites& implied) {
   const std::size_t events = profile.events.size();
   Json json{{"name", function.name},
             {"object", profile.objects[function.object]},
@@ -50,7 +51,7 @@ Json function_json(const Profile& profile, const Profile::Function& function, Js
   for (const Profile::Line& line : function.lines) {
     append(json["lines"], line.file, line.number, line.self);
   }
-  add_sites_json(json, profile, function);
+  add_sites_json(json, profile, function, implied);
   return json;
 }
 
@@ -66,9 +67,10 @@ void add_profile(Json& json, Profile profile, JsonForm form) {
     add_frames_json(json, profile);
   }
   if (!profile.system_objects.empty()) json["system_objects"] = profile.system_objects;
+  const ImpliedSites implied(profile);
   Json& functions = json["functions"] = Json::array();
   for (const Profile::Function& function : profile.functions) {
-    functions.push_back(function_json(profile, function, form));
+    functions.push_back(function_json(profile, function, form, implied));
   }
 }
 

@@ -12,6 +12,7 @@
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/site_table.hpp"
+#include "stats/profile/sites.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -72,21 +73,30 @@ std::vector<Record> read_records(const JsonValue* json, std::size_t events, Make
   return records;
 }
 
-void read_sites(const JsonValue& json, const Profile& profile, std::size_t function_count,
-                Profile::Function& function) {
+void read_sites(const JsonValue& json, const Profile& profile, const ImpliedSites& implied,
+                std::size_t function_count, Profile::Function& function) {
   const std::size_t events = profile.events.size();
-  Costs sum;
-  for_each_record(json.find("sites"), 1, events, [&](Numbers head, Costs costs) {
-    sum += costs;
-    function.sites.push_back({.frame = checked_index(head[0], profile.frames.size(), "sites"),
-                              .cost = std::move(costs)});
-  });
-  if (!function.sites.empty() && sum != function.self) {
-    throw Error(fmt::format("the \"sites\" of {} do not add up to its \"self\"", function.name));
+  Cost frame = 0;
+  const auto step = [&](Cost distance) {
+    frame = checked_sum(frame, distance);
+    return checked_index(frame, profile.frames.size(), "sites");
+  };
+  if (const JsonValue* sites = json.find("sites")) {
+    for_each_record(sites, 1, events, [&](Numbers head, Costs costs) {
+      function.sites.push_back({.frame = step(head[0]), .cost = std::move(costs)});
+    });
+    for (Profile::Site& site : implied.beside(function.sites, function)) {
+      function.sites.push_back(std::move(site));
+    }
+    Costs sum;
+    for (const Profile::Site& site : function.sites) sum += site.cost;
+    if (sum != function.self) {
+      throw Error(fmt::format("the \"sites\" of {} do not add up to its \"self\"", function.name));
+    }
   }
+  frame = 0;
   for_each_record(json.find("call_sites"), 3, events, [&](Numbers head, Costs costs) {
-    function.sites.push_back({checked_index(head[0], profile.frames.size(), "call_sites"),
-                              checked_index(head[1], function_count, "call_sites"),
+    function.sites.push_back({step(head[0]), checked_index(head[1], function_count, "call_sites"),
                               in_range(false, head[2]), std::move(costs)});
   });
   sort_sites(function.sites);
@@ -123,21 +133,34 @@ Profile::Source read_source(const JsonValue& json, const Profile& profile) {
   return source;
 }
 
+void read_frame_runs(Numbers numbers, Profile& profile) {
+  constexpr std::size_t head = 5;
+  for (Cost outer = 0; !numbers.empty();) {
+    if (numbers.size() < head || numbers[4] < 0 || numbers[4] > std::ssize(numbers.subspan(head))) {
+      throw Error("\"frames\" ends within a run");
+    }
+    outer = checked_sum(outer, numbers[0]);
+    Profile::Frame frame{.file = checked_index(numbers[2], profile.files.size(), "frames"),
+                         .is_own = numbers[3] != 0};
+    if (outer != 0) {
+      frame.outer = checked_index(outer - 1, profile.frames.size(), "frames");
+      frame.name = checked_index(numbers[1], profile.inlined_names.size(), "frames");
+    }
+    const Numbers steps = numbers.subspan(head, static_cast<std::size_t>(numbers[4]));
+    for (const Cost step : steps) {
+      frame.line = checked_index(checked_sum(frame.line, step), line_numbers, "frames");
+      profile.frames.push_back(frame);
+    }
+    numbers = numbers.subspan(head + steps.size());
+  }
+}
+
 void read_frames(const JsonValue& json, Profile& profile) {
   if (const JsonValue* names = json.find("inlined_names")) {
     profile.inlined_names = names->texts();
     profile.knows_inlining = true;
   }
-  for_each_record(json.find("frames"), 5, 0, [&](Numbers head, const Costs& /*none*/) {
-    Profile::Frame frame{.file = checked_index(head[2], profile.files.size(), "frames"),
-                         .line = checked_index(head[3], line_numbers, "frames"),
-                         .is_own = head[4] != 0};
-    if (head[0] != -1) {
-      frame.outer = checked_index(head[0], profile.frames.size(), "frames");
-      frame.name = checked_index(head[1], profile.inlined_names.size(), "frames");
-    }
-    profile.frames.push_back(frame);
-  });
+  if (const JsonValue* frames = json.find("frames")) read_frame_runs(frames->integers(), profile);
   if (const JsonValue* sources = json.find("sources")) {
     for (const JsonValue& source : sources->items()) {
       profile.sources.push_back(read_source(source, profile));
@@ -149,7 +172,7 @@ void read_frames(const JsonValue& json, Profile& profile) {
 }
 
 Profile::Function read_function(const JsonValue& json, const Profile& profile,
-                                std::size_t function_count) {
+                                const ImpliedSites& implied, std::size_t function_count) {
   const std::size_t events = profile.events.size();
   Profile::Function function{.name = json.at("name").text(),
                              .self = read_costs(json, "self", "self_more", events)};
@@ -175,7 +198,7 @@ Profile::Function read_function(const JsonValue& json, const Profile& profile,
   if (!function.lines.empty() && sum != function.self) {
     throw Error(fmt::format("the \"lines\" of {} do not add up to its \"self\"", function.name));
   }
-  read_sites(json, profile, function_count, function);
+  read_sites(json, profile, implied, function_count, function);
   return function;
 }
 
@@ -220,6 +243,7 @@ Profile read_json_profile(const JsonValue& json) {
   if (const JsonValue* has_calls = json.find("has_calls")) profile.has_calls = has_calls->boolean();
 
   read_frames(json, profile);
+  const ImpliedSites implied(profile);
   const std::vector<JsonValue>& functions = json.at("functions").items();
   std::set<std::string_view> objects{""};
   for (const JsonValue& function : functions) objects.insert(object_of(function));
@@ -228,7 +252,7 @@ Profile read_json_profile(const JsonValue& json) {
   for (const JsonValue& function : functions) {
     const auto object =
         std::ranges::lower_bound(profile.objects, object_of(function)) - profile.objects.begin();
-    profile.functions.push_back(read_function(function, profile, functions.size()));
+    profile.functions.push_back(read_function(function, profile, implied, functions.size()));
     profile.functions.back().object = static_cast<std::uint32_t>(object);
   }
   link_named_callees(profile, functions);
