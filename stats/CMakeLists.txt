@@ -1,7 +1,7 @@
 tallygrind_add_layer(tallygrind_stats compare counts cycles gate io profile report report/html result sass text time)
 target_link_libraries(tallygrind_stats
   PUBLIC fmt::fmt
-  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ZLIB::ZLIB tallygrind::utf8proc)
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads ZLIB::ZLIB tallygrind::utf8proc)
 # toml++ and xxHash as headers alone, so that programs need neither at run time.
 target_include_directories(tallygrind_stats SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
   $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)

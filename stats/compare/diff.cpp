@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <future>
+#include <thread>
 
 #include "stats/compare/blame.hpp"
 #include "stats/compare/causes.hpp"
@@ -210,22 +212,17 @@ void judge_unmeasured(BenchmarkDiff& diff, const Pair& pair) {
   }
 }
 
-}  // namespace
-
-BenchmarkDiff& add_diff(Comparison& comparison, const Pair& pair,
-                        const std::vector<std::string>& more_noise) {
+void add_diff(Comparison& comparison, const Pair& pair,
+              const std::vector<std::string>& more_noise) {
   BenchmarkDiff& diff = comparison.benchmarks.emplace_back(
       BenchmarkDiff{.name = pair.name(), .verdict = Verdict::inconclusive});
   if (pair.after != nullptr) diff.latest = summarise(*pair.after);
   if (!pair.is_measured()) {
     judge_unmeasured(diff, pair);
-    return diff;
+    return;
   }
-  for (const Comparison::Condition& condition : differing_conditions(*pair.before, *pair.after)) {
-    if (std::ranges::count(comparison.conditions, condition) == 0) {
-      comparison.conditions.push_back(condition);
-    }
-  }
+  std::ranges::move(differing_conditions(*pair.before, *pair.after),
+                    std::back_inserter(comparison.conditions));
   if (pair.before->info.name != diff.name) {
     diff.notes.push_back(fmt::format("Compared with \"{}\".", pair.before->info.name));
   }
@@ -260,7 +257,39 @@ BenchmarkDiff& add_diff(Comparison& comparison, const Pair& pair,
     diff.reason = "one side has only counts and the other only time";
   }
   note_disagreement(diff);
-  return diff;
+}
+
+}  // namespace
+
+void add_diffs(Comparison& comparison, const std::vector<Pair>& pairs,
+               const std::vector<std::vector<std::string>>& more_noise) {
+  constexpr std::size_t least_for_a_thread = 100;
+  const std::size_t shares =
+      std::max<std::size_t>(1, std::min<std::size_t>(std::thread::hardware_concurrency(),
+                                                     pairs.size() / least_for_a_thread));
+  const auto compare_share = [&](std::size_t share) {
+    Comparison part{comparison.options};
+    for (std::size_t i = pairs.size() * share / shares; i < pairs.size() * (share + 1) / shares;
+         ++i) {
+      add_diff(part, pairs[i], more_noise[i]);
+    }
+    return part;
+  };
+  std::vector<std::future<Comparison>> parts;
+  parts.reserve(shares);
+  for (std::size_t share = 0; share < shares; ++share) {
+    parts.push_back(
+        std::async(share == 0 ? std::launch::deferred : std::launch::async, compare_share, share));
+  }
+  for (std::future<Comparison>& pending : parts) {
+    Comparison part = pending.get();
+    std::ranges::move(part.benchmarks, std::back_inserter(comparison.benchmarks));
+    for (const Comparison::Condition& condition : part.conditions) {
+      if (std::ranges::count(comparison.conditions, condition) == 0) {
+        comparison.conditions.push_back(condition);
+      }
+    }
+  }
 }
 
 }  // namespace tallygrind::detail
@@ -271,7 +300,7 @@ Comparison diff(const Result& before, const Result& after, const DiffOptions& op
   const std::vector<detail::Pair> pairs = detail::pair_up(before, after);
   detail::check_view(pairs, options);
   Comparison comparison{options};
-  for (const detail::Pair& pair : pairs) detail::add_diff(comparison, pair);
+  detail::add_diffs(comparison, pairs, std::vector<std::vector<std::string>>(pairs.size()));
   detail::warn_of_unused_noise(comparison, pairs, options.noise);
   return comparison;
 }

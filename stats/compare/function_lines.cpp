@@ -65,7 +65,7 @@ FunctionLines::Lines FunctionLines::of_side(std::uint32_t entry, std::size_t sid
     return place && file != 0 && number != 0 ? lines[*place] : nowhere;
   };
   for (const Profile::Function* function : functions_of(entry, side)) {
-    if (function->sites.empty()) {
+    if (function->sites.empty() || !profile.knows_inlining) {
       for (const Profile::Line& line : function->lines) {
         add_to(line_at(line.file, line.number).self[side], line.self[event]);
       }

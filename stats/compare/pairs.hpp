@@ -28,9 +28,9 @@ struct Pair {
 /// In the order of `after`, and then those that only `before` has.
 std::vector<Pair> pair_up(const Result& before, const Result& after);
 
-/// Adds the pair's diff to `comparison`, taking `more_noise` beside that of its options.
-BenchmarkDiff& add_diff(Comparison& comparison, const Pair& pair,
-                        const std::vector<std::string>& more_noise = {});
+/// Compares each pair, in order, without its entry of `more_noise`. Many are compared side by side.
+void add_diffs(Comparison& comparison, const std::vector<Pair>& pairs,
+               const std::vector<std::vector<std::string>>& more_noise);
 
 /// Throws if the options ask for a view that cannot be had.
 void check_view(const std::vector<Pair>& pairs, const DiffOptions& options);

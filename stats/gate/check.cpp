@@ -55,10 +55,16 @@ Comparison check(const Result* before, const Result& after, const GateConfig& co
   Comparison comparison{.options = options, .gated = true};
   std::vector<std::set<std::string>> matched(pairs.size());
   bool any_applied = false;
+  std::vector<Rule> rules(pairs.size());
+  std::vector<std::vector<std::string>> noise(pairs.size());
   for (std::size_t i = 0; i < pairs.size(); ++i) {
-    const Rule rule = rule_for(whole, pairs[i].latest());
-    BenchmarkDiff& diff = add_diff(comparison, pairs[i], rule.noise);
-    any_applied = judge(pairs[i], rule, options, diff, matched[i]) || any_applied;
+    rules[i] = rule_for(whole, pairs[i].latest());
+    noise[i] = rules[i].noise;
+  }
+  add_diffs(comparison, pairs, noise);
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    BenchmarkDiff& diff = comparison.benchmarks[i];
+    any_applied = judge(pairs[i], rules[i], options, diff, matched[i]) || any_applied;
     // One message serves for a baseline that is missing altogether.
     if (before == nullptr) {
       std::erase_if(diff.findings,

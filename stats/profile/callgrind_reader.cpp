@@ -52,7 +52,7 @@ class Reader {
  private:
   enum class Next : char { self_cost, call_cost, jump_source };
 
-  void read_line(std::string_view line) {
+  [[gnu::always_inline]] void read_line(std::string_view line) {
     if (line.empty()) return;
     const char first = line.front();
     if (is_digit(first) || first == '+' || first == '-' || first == '*') {

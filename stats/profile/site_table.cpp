@@ -34,8 +34,8 @@ std::vector<std::uint32_t> sort_frames(std::vector<Profile::Frame>& frames) {
 
 /// Where functions were merged, some may have had no sites, and the calls between them are gone.
 void fit_sites(Profile& profile, Profile::Function& function) {
-  std::map<std::optional<std::uint32_t>, Profile::Site> unplaced{
-      {std::nullopt, {.cost = function.self}}};
+  std::map<std::optional<std::uint32_t>, Profile::Site> unplaced;
+  if (profile.knows_inlining) unplaced[std::nullopt].cost = function.self;
   for (const auto& [callee, count, cost] : function.callees) {
     unplaced[callee] = {0, callee, count, cost};
   }
@@ -120,6 +120,7 @@ void SiteTable::add_sources(const Profile& profile, const std::vector<std::uint3
 
 void SiteTable::move_into(Profile& profile, const std::vector<std::uint32_t>& functions,
                           const std::vector<std::uint32_t>& files) && {
+  profile.knows_inlining = knows_inlining_;
   profile.inlined_names = std::move(names_).release();
   profile.frames = std::move(frames_);
   for (Profile::Frame& frame : profile.frames) frame.file = files[frame.file];
@@ -148,7 +149,6 @@ void SiteTable::move_into(Profile& profile, const std::vector<std::uint32_t>& fu
   }
   std::ranges::sort(profile.sources, {}, &Profile::Source::file);
   profile.system_objects.merge(system_objects_);
-  profile.knows_inlining = knows_inlining_;
 }
 
 void subtract(Costs& costs, const Costs& part) {

@@ -13,6 +13,7 @@ class SiteTable {
   std::uint32_t inlined_name(std::string_view name) { return names_.intern(name); }
   std::uint32_t frame(const Profile::Frame& frame);
   void add(std::uint32_t function, const Profile::Site& site);
+  void note_inlining_known() { knows_inlining_ = true; }
 
   /// What the profile says of its files and objects. Our index of each file is in `files`.
   void add_sources(const Profile& profile, const std::vector<std::uint32_t>& files);

@@ -38,7 +38,6 @@ class Locator {
       if (is_system_[place.object]) continue;
       found.push_back({place, chain_at(place), {0, call.callee, call.count, call.inclusive}});
     }
-    if (!find_inlining_) add_lines(found);
     std::vector<bool> has_own_code(profile_.functions.size());
     for (const Found& one : found) {
       if (std::ranges::any_of(*one.chain, &Level::is_own)) has_own_code[one.place.function] = true;
@@ -52,9 +51,9 @@ class Locator {
       one.site.frame = known->second;
       table.add(one.place.function, one.site);
     }
+    if (find_inlining_ && !frames.empty()) table.note_inlining_known();
     std::move(table).move_into(profile_, in_order(profile_.functions.size()),
                                in_order(profile_.files.size()));
-    profile_.knows_inlining = find_inlining_ && !profile_.frames.empty();
   }
 
  private:
@@ -86,20 +85,6 @@ class Locator {
       note_file(static_cast<std::uint32_t>(profile_.files.size() - 1));
     }
     return known->second = files_.at(normal_path(path));
-  }
-
-  void add_lines(std::vector<Found>& found) {
-    for (std::uint32_t i = 0; i < profile_.functions.size(); ++i) {
-      const Profile::Function& function = profile_.functions[i];
-      if (function.file == 0 ||
-          profile_.system_objects.contains(standard_object(profile_.objects[function.object]))) {
-        continue;
-      }
-      for (const Profile::Line& line : function.lines) {
-        const Code::Place place{.function = i, .file = line.file, .line = line.number};
-        found.push_back({place, chain_at(place), {.cost = line.self}});
-      }
-    }
   }
 
   const Chain* chain_at(const Code::Place& place) {
@@ -173,7 +158,7 @@ const Profile::Frame* own_frame(const Profile& profile, std::uint32_t frame) {
 }
 
 ImpliedSites::ImpliedSites(const Profile& profile) : profile_(profile) {
-  for (std::uint32_t i = 0; i < profile.frames.size(); ++i) {
+  for (std::uint32_t i = 0; i < profile.frames.size() && profile.knows_inlining; ++i) {
     const Profile::Frame& frame = profile.frames[i];
     if (!frame.outer && frame.is_own && frame.line != 0) frames_[{frame.file, frame.line}] = i;
   }

@@ -22,7 +22,7 @@ using FindInlining = std::function<std::vector<const InlinedCall*>(const std::st
                                                                    std::uint64_t address)>;
 
 /// Gives `profile` its sites and system objects, from the `code` that it was read with. Without
-/// `find_inlining`, the sites have only the profile's own lines.
+/// `find_inlining`, there are only those of calls.
 void add_sites(Profile& profile, const Code& code, const FindInlining& find_inlining = {});
 
 /// The innermost frame at or around `frame` that is the user's own. Null if there is none.

@@ -61,7 +61,7 @@ Json source_json(const Profile::Source& source) {
 void add_sites_json(Json& json, const Profile& profile, const Profile::Function& function,
                     const ImpliedSites& implied) {
   const std::size_t events = profile.events.size();
-  if (!function.sites.empty()) {
+  if (!function.sites.empty() && profile.knows_inlining) {
     Json& list = json["sites"] = Json::array();
     Steps steps;
     for (const Profile::Site& site : self_sites_to_write(profile, function, implied)) {

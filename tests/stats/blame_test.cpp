@@ -71,6 +71,23 @@ TEST_CASE("a path does not join calls that may never have run together") {
   CHECK(change(program(90), program(100)).call_path == Words{"shared", "leaf"});
 }
 
+TEST_CASE("many benchmarks, compared side by side, keep their order and their own figures") {
+  Result before;
+  Result after;
+  for (Cost i = 0; i < 401; ++i) {
+    before.benchmarks.push_back(costing(std::to_string(i), 1000));
+    after.benchmarks.push_back(costing(std::to_string(i), 1000 + i));
+  }
+  std::string wrong;
+  Cost next = 0;
+  const Comparison comparison = diff(before, after);
+  for (const BenchmarkDiff& one : comparison.benchmarks) {
+    if (one.events.at(0).denoised.delta != static_cast<double>(next++)) wrong += one.name + " ";
+  }
+  CHECK(next == 401);
+  CHECK(wrong.empty());
+}
+
 TEST_CASE("a short name is not cut within an anonymous namespace") {
   CHECK(detail::short_name("lib::(anonymous namespace)::BM_x(benchmark::State&)", 30) ==
         "...::BM_x(...)");
