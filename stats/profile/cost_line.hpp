@@ -156,7 +156,8 @@ template <std::size_t Size>
   const char* at = text.data();
   const char* const end = at + text.size();
   for (std::size_t i = 0; i < count; ++i) {
-    if ((i != 0 && *at++ != ' ') || !read_position(at, end, position[i])) return std::nullopt;
+    if (i != 0 && *at++ != ' ') return std::nullopt;
+    if (!read_position(at, end, position[i])) return std::nullopt;
   }
   std::size_t found = 0;
   for (; at != end; ++found) {
