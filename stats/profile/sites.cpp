@@ -282,9 +282,10 @@ Profile with_inlined(const Profile& profile, const InlinedNames& names) {
     for (Profile::Site site : function.sites) {
       if (site.callee) site.callee = functions[*site.callee];
       add_at(site.frame, site);
-      for (std::uint32_t inner = site.frame; const auto outer = profile.frames[inner].outer;
-           inner = *outer) {
+      std::uint32_t inner = site.frame;
+      while (const auto outer = profile.frames[inner].outer) {
         add_at(*outer, {.callee = holder(inner), .cost = site.cost});
+        inner = *outer;
       }
     }
   }
