@@ -5,6 +5,11 @@ file(GLOB sources CONFIGURE_DEPENDS support/*.cpp stats/*.cpp collector/*.cpp ha
   kernels/*.cpp tools/*.cpp)
 add_executable(tallygrind_tests ${sources})
 tallygrind_configure(tallygrind_tests)
+tallygrind_unify(tallygrind_tests)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# clang-tidy looks for its settings above the units, which are in the build folder.
+configure_file(../.clang-tidy ${PROJECT_BINARY_DIR}/.clang-tidy COPYONLY)
+configure_file(.clang-tidy .clang-tidy COPYONLY)
 # The tests wait on child processes, so optimising them would only slow the build.
 target_compile_options(tallygrind_tests PRIVATE -O0)
 target_link_libraries(tallygrind_tests PRIVATE tallygrind fuzz_parsers Catch2::Catch2 Threads::Threads)

@@ -2,6 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tallygrind_cli ${sources})
 add_executable(tallygrind::cli ALIAS tallygrind_cli)
 tallygrind_configure(tallygrind_cli)
+tallygrind_unify(tallygrind_cli)
 target_link_libraries(tallygrind_cli PRIVATE tallygrind CLI11::CLI11 Threads::Threads)
 set_source_files_properties(cli/main.cpp PROPERTIES
   COMPILE_DEFINITIONS "TALLYGRIND_VERSION=\"${PROJECT_VERSION}\"")

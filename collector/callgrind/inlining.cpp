@@ -58,6 +58,8 @@ void for_each_range(Dwarf_Die* entry, Visit visit) {
   }
 }
 
+}  // namespace
+
 /// Values for ranges of addresses. A later range covers what it overlaps.
 template <typename Value>
 class AddressMap {
@@ -76,8 +78,6 @@ class AddressMap {
  private:
   std::map<std::uint64_t, Value*> starts_;
 };
-
-}  // namespace
 
 class Inlining::Units {
  public:

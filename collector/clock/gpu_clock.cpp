@@ -15,7 +15,7 @@ constexpr double longest_launch_ns = 1e5;
 
 // The stopping rule. Its figures are nvbench's; it applies them to the standard deviation, which a
 // short kernel never brings that low, and we to the uncertainty of the median.
-constexpr std::size_t fewest_samples = 10;
+constexpr std::size_t fewest_gpu_samples = 10;
 constexpr double wanted_uncertainty = 0.005;
 constexpr double longest_run_s = 15;
 
@@ -52,7 +52,7 @@ bool GpuClock::has_enough(const std::vector<double>& samples_ns, double elapsed_
   if (elapsed_s < sampling_.min_run_time) return false;
   if (elapsed_s >= longest_run_s) return true;
   // Now and then: the GPU would idle, and its clock fall, while we sort.
-  return samples_ns.size() % fewest_samples == 0 &&
+  return samples_ns.size() % fewest_gpu_samples == 0 &&
          median_uncertainty(samples_ns) <= wanted_uncertainty * median(samples_ns);
 }
 

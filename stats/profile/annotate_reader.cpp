@@ -93,9 +93,9 @@ std::size_t find_separator(std::string_view text) {
   return npos;
 }
 
-class Reader {
+class AnnotateReader {
  public:
-  explicit Reader(Input& input) : input_(input) {}
+  explicit AnnotateReader(Input& input) : input_(input) {}
 
   ProfileFile read() && {
     read_header();
@@ -271,7 +271,7 @@ bool looks_like_annotate(std::string_view head) {
   return contains(head, "Profile data file '") || contains(head, "\nEvents shown:");
 }
 
-ProfileFile read_annotate(Input& input) { return Reader(input).read(); }
+ProfileFile read_annotate(Input& input) { return AnnotateReader(input).read(); }
 
 std::string prepare_for_annotate(Input& profile) {
   std::string prepared;

@@ -9,13 +9,13 @@
 namespace tallygrind::detail {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view anonymous = "(anonymous namespace)";
 
 constexpr std::size_t longest_kept_return_type = 8;
 
 bool all_hex(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789abcdefABCDEF") == npos;
+  return !text.empty() &&
+         text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
 }
 
 /// The length of the symbol in "operator<<" and the like, whose brackets do not nest.
@@ -50,15 +50,16 @@ std::vector<int> nesting(std::string_view name) {
 /// Where Callgrind's "'2" or "'caller" starts. Quotes also occur in "X::'lambda'()" and in
 /// brackets.
 std::size_t find_context_suffix(std::string_view name) {
-  if (!contains(name, "'")) return npos;
+  if (!contains(name, "'")) return std::string_view::npos;
   const std::vector<int> depths = nesting(name);
-  for (std::size_t at = name.find('\'', 1); at != npos; at = name.find('\'', at + 1)) {
+  for (std::size_t at = name.find('\'', 1); at != std::string_view::npos;
+       at = name.find('\'', at + 1)) {
     if (depths[at] != 0) continue;
     if (name[at - 1] != ':' && name[at - 1] != ' ') return at;
     at = name.find('\'', at + 1);
-    if (at == npos) break;
+    if (at == std::string_view::npos) break;
   }
-  return npos;
+  return std::string_view::npos;
 }
 
 bool is_clone_word(std::string_view word) {
@@ -71,7 +72,8 @@ bool is_clone_word(std::string_view word) {
 /// Drops ".part.0.isra.1" and the like from the end.
 std::string_view without_clone_suffix(std::string_view name) {
   std::string_view kept = name;
-  for (std::size_t dot = name.rfind('.'); dot != npos && dot != 0; dot = name.rfind('.')) {
+  for (std::size_t dot = name.rfind('.'); dot != std::string_view::npos && dot != 0;
+       dot = name.rfind('.')) {
     const std::string_view word = name.substr(dot + 1);
     name = name.substr(0, dot);
     if (is_clone_word(word)) {
@@ -86,7 +88,7 @@ std::string_view without_clone_suffix(std::string_view name) {
 /// Rewrites " [clone ._omp_fn.0] [clone .cold]" as C spells it, "._omp_fn.0.cold".
 std::string with_plain_suffixes(std::string_view name) {
   const std::size_t first = name.find(" [clone .");
-  if (first == npos) return std::string(name);
+  if (first == std::string_view::npos) return std::string(name);
   return std::string(name.substr(0, first)) +
          replace_all(replace_all(name.substr(first), " [clone ", ""), "]", "");
 }
@@ -127,7 +129,7 @@ bool is_unnamed(std::string_view name) {
 
 bool is_recursion(std::string_view name) {
   const std::size_t at = find_context_suffix(name);
-  if (at == npos) return false;
+  if (at == std::string_view::npos) return false;
   const std::string_view suffix = name.substr(at + 1);
   return all_digits(suffix.substr(0, suffix.find('\'')));
 }
@@ -140,8 +142,8 @@ std::string standard_name(std::string_view name) {
   if (is_unnamed(name)) return std::string(unnamed_code);
   name = without_context(name);
   const std::size_t version = name.find('@');
-  if (version != npos && version != 0 && name.back() != '@' &&
-      name.find_first_of(" ()<>/", version) == npos) {
+  if (version != std::string_view::npos && version != 0 && name.back() != '@' &&
+      name.find_first_of(" ()<>/", version) == std::string_view::npos) {
     name = name.substr(0, version);
   }
   // Rust's legacy mangling ends each name with a hash of the build.
@@ -156,18 +158,19 @@ std::string standard_name(std::string_view name) {
 
 std::string standard_object(std::string_view object) {
   std::size_t extension = object.find(".so.");
-  if (extension == npos && object.ends_with(".so")) extension = object.size() - 3;
+  if (extension == std::string_view::npos && object.ends_with(".so")) extension = object.size() - 3;
   std::string_view stem = object.substr(0, extension);
-  for (std::size_t dash = stem.rfind('-'); dash != npos && dash != 0; dash = stem.rfind('-')) {
+  for (std::size_t dash = stem.rfind('-'); dash != std::string_view::npos && dash != 0;
+       dash = stem.rfind('-')) {
     const std::string_view tail = stem.substr(dash + 1);
     const bool is_version = !tail.empty() && is_digit(tail[0]) &&
-                            tail.find_first_not_of("0123456789.") == npos &&
-                            (contains(tail, ".") || extension != npos);
+                            tail.find_first_not_of("0123456789.") == std::string_view::npos &&
+                            (contains(tail, ".") || extension != std::string_view::npos);
     const bool is_hash = tail.size() >= 8 && all_hex(tail);
     if (!is_version && !is_hash) break;
     stem = stem.substr(0, dash);
   }
-  return std::string(stem) + (extension == npos ? "" : ".so");
+  return std::string(stem) + (extension == std::string_view::npos ? "" : ".so");
 }
 
 std::string bare_name(std::string_view name) {
@@ -212,13 +215,14 @@ std::string short_name(std::string_view name, std::size_t width) {
   // The function's own name says more than its return type and outer scopes.
   if (shown.size() <= width) return shown;
   const std::vector<int> outer = nesting(shown);
-  std::size_t scope = npos;
-  for (std::size_t at = shown.find("::"); at != npos; at = shown.find("::", at + 2)) {
+  std::size_t scope = std::string_view::npos;
+  for (std::size_t at = shown.find("::"); at != std::string_view::npos;
+       at = shown.find("::", at + 2)) {
     if (outer[at] != 0) continue;
     scope = at;
     if (shown.size() - at + 3 <= width) break;
   }
-  return scope == npos ? shown : "..." + shown.substr(scope);
+  return scope == std::string_view::npos ? shown : "..." + shown.substr(scope);
 }
 
 bool matches_function(std::string_view pattern, std::string_view name, std::string_view object) {
@@ -233,7 +237,7 @@ bool matches_function(std::string_view pattern, std::string_view name, std::stri
   };
   if (matches_name(pattern) || matches_object(pattern)) return true;
   const std::size_t colon = pattern.find(':');
-  return colon != npos && !pattern.substr(colon).starts_with("::") &&
+  return colon != std::string_view::npos && !pattern.substr(colon).starts_with("::") &&
          matches_object(pattern.substr(0, colon)) && matches_name(pattern.substr(colon + 1));
 }
 

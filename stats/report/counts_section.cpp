@@ -16,11 +16,10 @@
 namespace tallygrind::detail {
 namespace {
 
-constexpr auto left = Table::Align::left;
-constexpr auto name = Table::Align::name;
+using Align = Table::Align;
 
 Table totals_table(const CallgrindStats& stats, const Totals& run, const Totals& baseline) {
-  Table table{{{"", left}, {"All"}, {"Noisy symbols removed"}}};
+  Table table{{{"", Align::left}, {"All"}, {"Noisy symbols removed"}}};
   table.rows.push_back({stats.describe().label, grouped(run.all[0]), grouped(run.denoised[0])});
   table.rows.push_back({"Baseline", grouped(baseline.all[0]), grouped(baseline.denoised[0])});
   return table;
@@ -28,7 +27,7 @@ Table totals_table(const CallgrindStats& stats, const Totals& run, const Totals&
 
 Table per_iteration_table(const CallgrindStats& stats, const Totals& run, const Totals& baseline) {
   const std::vector<std::string>& events = stats.profile.events;
-  Table table{{{"Per iteration", left}, {""}, {"", left}}};
+  Table table{{{"Per iteration", Align::left}, {""}, {"", Align::left}}};
   for (std::size_t i = 0; i < events.size(); ++i) {
     const std::string& event = events[i];
     const double value = static_cast<double>(run.denoised[i] - baseline.denoised[i]) /
@@ -79,7 +78,7 @@ Table noise_table(const CallgrindStats& stats) {
     removed.cost += function.self[0];
     if (removed.functions++ == 0) removed.costliest = function.name;
   }
-  Table table{{{"Removed"}, {"As noise", left}, {"Functions", name}}};
+  Table table{{{"Removed"}, {"As noise", Align::left}, {"Functions", Align::name}}};
   for (const auto& [kind, removed] : kinds) {
     std::string functions = short_name(removed.costliest, 50);
     if (removed.functions > 1) functions += fmt::format(" and {} more", removed.functions - 1);
@@ -89,7 +88,7 @@ Table noise_table(const CallgrindStats& stats) {
 }
 
 Table parts_table(const CallgrindStats& stats, std::size_t top) {
-  Table table{{{"Instructions"}, {"Process"}, {"Thread"}, {"Command", name}}};
+  Table table{{{"Instructions"}, {"Process"}, {"Thread"}, {"Command", Align::name}}};
   if (stats.parts.size() < 2) return table;
   std::vector<CallgrindStats::Part> parts = stats.parts;
   std::ranges::stable_sort(parts, std::greater(), &CallgrindStats::Part::total);
@@ -130,8 +129,8 @@ Table functions_table(const CallgrindStats& stats, const ReportOptions& options)
                {"Share"},
                {"Inclusive"},
                {"Calls"},
-               {"Function", name},
-               {"Object", name}}};
+               {"Function", Align::name},
+               {"Object", Align::name}}};
   const std::size_t listed = std::min(options.top, functions.size());
   Cost rest = total;
   for (std::size_t i = 0; i < listed; ++i) {

@@ -9,7 +9,8 @@
 namespace tallygrind::test {
 namespace {
 
-Benchmark program(const std::string& name, const std::string& source, int first_line, int hot) {
+Benchmark sample_program(const std::string& name, const std::string& source, int first_line,
+                         int hot) {
   return counted(
       name,
       fmt::format("fl={0}\nfn=main\n1 10\ncfn=hot\ncalls=2 1\n1 {2}\ncfn=cold\ncalls=1 1\n1 30\n"
@@ -23,8 +24,8 @@ TEST_CASE("the HTML report leads from the verdict to the changed line") {
   const std::string source = sandbox.write(
       "a.cpp", "\xEF\xBB\xBF// one\r\n// two\r\nint hot() {\r\n  return a << b;\r\n}\r\n");
   const Result before{
-      {costing("alpha", 100), program("beta", source, 2, 40), costing("gamma", 50)}};
-  Result after{{costing("alpha", 90), program("beta", source, 3, 47),
+      {costing("alpha", 100), sample_program("beta", source, 2, 40), costing("gamma", 50)}};
+  Result after{{costing("alpha", 90), sample_program("beta", source, 3, 47),
                 without_figures("gamma", Status::failed)}};
   CHECK_THAT(browse(gate_page(before, after), R"(
     see('first', document.body.innerText.split('\n')[0]);

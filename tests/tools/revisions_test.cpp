@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::string build = "gcc -O2 -g -shared -fPIC x.c -o libx.so";
+const std::string build_library = "gcc -O2 -g -shared -fPIC x.c -o libx.so";
 
 /// Sixteen commits, c0 to c15. From `planted` on, `hot` has 7 more instructions.
 class History : public Sandbox {
@@ -45,7 +45,7 @@ class History : public Sandbox {
   }
 
   detail::Outcome run(const std::string& start) const {
-    return detail::run(command(arguments(start, build)));
+    return detail::run(command(arguments(start, build_library)));
   }
   std::string id(const std::string& tag) const {
     return must_run({"git", "rev-parse", tag}).substr(0, 40);
@@ -101,7 +101,7 @@ TEST_CASE("revs never measures the user's own build") {
   for (const std::string& library :
        {std::string("libx.so"), history.path(history.folder + "/libx.so").string()}) {
     CHECK(history
-              .tallygrind({"revs", "c0", "main", "--check", "--build", build, "--", "count",
+              .tallygrind({"revs", "c0", "main", "--check", "--build", build_library, "--", "count",
                            "--load", library, "--symbol", "hot"})
               .exit_status == 3);
   }
@@ -120,7 +120,7 @@ TEST_CASE("revs takes timing runs in turns") {
       "echo \"__attribute__((constructor)) void mark(void) { FILE* f = fopen(getenv(\\\"LOG\\\"), "
       "\\\"a\\\"); "
       "fputs(\\\"$(git describe --tags) \\\", f); fclose(f); }\" >>x.c; " +
-      build + " -include stdio.h -include stdlib.h";
+      build_library + " -include stdio.h -include stdlib.h";
   const std::string json = history.must_run(
       History::arguments("revs c1 c2 --rounds 4 --format json", marking,
                          "time --min-run-time 0.01 --env LOG=" + history.path("log").string()));
@@ -152,8 +152,8 @@ TEST_CASE("bisect blames what the first bad commit changed, and not the drift be
     sandbox.must_run({"git", "add", "x.c"});
     sandbox.must_run({"git", "commit", "-qm", "change"});
   }
-  const detail::JsonValue json = parse_json(sandbox.must_run(
-      History::arguments("bisect HEAD~2 HEAD --limit 5% --format json --export text=text", build)));
+  const detail::JsonValue json = parse_json(sandbox.must_run(History::arguments(
+      "bisect HEAD~2 HEAD --limit 5% --format json --export text=text", build_library)));
   const detail::JsonValue& benchmark = json.at("benchmarks").items().at(0);
   CHECK(benchmark.at("delta").number() == 60);
   CHECK(benchmark.at("since_parent").at("delta").number() == 20);

@@ -7,7 +7,8 @@
 namespace tallygrind::test {
 namespace {
 
-void build(const Sandbox& sandbox, const std::string& source, const std::string& flag = "-O0") {
+void build_with(const Sandbox& sandbox, const std::string& source,
+                const std::string& flag = "-O0") {
   sandbox.write(
       "p.c",
       "#include <pthread.h>\n#include <signal.h>\n#include <stdio.h>\n#include <unistd.h>\n" +
@@ -23,7 +24,7 @@ std::string failure(const Sandbox& sandbox, const Words& arguments) {
 
 TEST_CASE("Valgrind's own failure is named even where a script overlooks it") {
   const Sandbox sandbox;
-  build(sandbox, R"(
+  build_with(sandbox, R"(
     void* idle(void* unused) { pause(); return 0; }
     int main(void) {
       pthread_attr_t small; pthread_attr_init(&small); pthread_attr_setstacksize(&small, 1 << 16);
@@ -43,7 +44,7 @@ TEST_CASE("Valgrind's own failure is named even where a script overlooks it") {
 
 TEST_CASE("a sanitizer build is refused as such") {
   const Sandbox sandbox;
-  build(sandbox, "int main(void) {}", "-fsanitize=address");
+  build_with(sandbox, "int main(void) {}", "-fsanitize=address");
   CHECK_THAT(failure(sandbox, {"exec", "--", "./p"}), has("without -fsanitize"));
   CHECK_THAT(failure(sandbox, {"count", ";", "--cxxflags", "-fsanitize=thread"}),
              has("without -fsanitize"));
@@ -51,9 +52,10 @@ TEST_CASE("a sanitizer build is refused as such") {
 
 TEST_CASE("the stack follows the caller's limit and is named when it runs out") {
   const Sandbox sandbox;
-  build(sandbox,
-        "int down(int n) { volatile char f[8000]; f[0] = 0; return n ? down(n - 1) + f[0] : 0; "
-        "}\nint main(void) { return down(3000); }");
+  build_with(
+      sandbox,
+      "int down(int n) { volatile char f[8000]; f[0] = 0; return n ? down(n - 1) + f[0] : 0; "
+      "}\nint main(void) { return down(3000); }");
   const auto under = [&](const std::string& limit) {
     return detail::run(sandbox.command(
         {"sh", "-c", "ulimit -S -s $0 && exec \"$@\"", limit, program(), "exec", "--", "./p"}));
@@ -70,7 +72,7 @@ TEST_CASE("a system call that Valgrind refuses is named") {
           .info;
   CHECK_THAT(all_warnings(info), has("system call 999"));
   CHECK(info.warning_codes.at(info.warnings.at(0)) == WarningCode::refused_system_call);
-  build(sandbox, "int main(void) { syscall(998); execl(\"/bin/true\", \"true\", NULL); }");
+  build_with(sandbox, "int main(void) { syscall(998); execl(\"/bin/true\", \"true\", NULL); }");
   CHECK_THAT(all_warnings(sandbox.measure({"exec", "--", "./p"}).info), has("system call 998"));
 }
 
@@ -81,7 +83,7 @@ TEST_CASE("a timeout says where each thread waits") {
   const std::string deadlock =
       "pthread_t t; pthread_mutex_lock(&held); pthread_create(&t, 0, stuck, 0); pthread_join(t, "
       "0);";
-  build(sandbox, stuck + "int main(void) { " + deadlock + " }");
+  build_with(sandbox, stuck + "int main(void) { " + deadlock + " }");
   CHECK_THAT(failure(sandbox, {"exec", "--timeout", "5", "--", "sh", "-c", "./p; true"}),
              has("thread 1 waits for a child process") &&
                  has("child process 1, thread 2 waits for a lock") && has("in stuck (p.c:6)"));
@@ -106,7 +108,7 @@ TEST_CASE("a profile that could not be written whole gives no count") {
 TEST_CASE("no process outlives exec even if it is killed and they left their group") {
   const Sandbox sandbox;
   const std::string mark = sandbox.path("mark");
-  build(sandbox, R"(int main(int count, char** words) {
+  build_with(sandbox, R"(int main(int count, char** words) {
     if (fork() == 0) { setsid(); fclose(fopen("started", "w")); pause(); }
     while (count > 2 || access("started", F_OK) != 0) usleep(1000);
   })");
