@@ -112,6 +112,8 @@ inline constexpr const char* children_key = "children";
 inline constexpr const char* children_alive = "alive";
 inline constexpr const char* module_key = "module";  // "NAME=PATH"
 
+/// The files that a server has read so far, one on each line. It is not used after one changes.
+inline constexpr const char* loaded_key = "loaded";
 inline constexpr const char* skipped_key = "skipped";
 inline constexpr const char* warning_key = "warning";
 inline constexpr const char* context_key = "context";  // "NAME=VALUE"

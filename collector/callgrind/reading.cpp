@@ -27,7 +27,9 @@ std::optional<std::string> compiled_text(const fs::path& source, const fs::path&
 ProfileFile read_dump(const Ended& ended, const fs::path& path) {
   Input dump(path);
   if (ended.options.reader == Reader::annotate) return ended.valgrind.read_through_annotate(dump);
-  ProfileFile file = read_callgrind(dump, Detail::everything);
+  ProfileFile file =
+      read_callgrind(dump, Detail::everything,
+                     ended.job.frames == Frames::hidden ? Callers::merged : Callers::separate);
   // A readable copy has the same code as the user's file, but less debug information.
   std::map<std::string, std::string> paths_by_name;
   for (std::string& object : file.code.object_paths) {

@@ -163,7 +163,8 @@ Repeat read_statement(const Ended& ended) {
 Repeat read_loops(const Ended& ended) {
   Repeat repeat = read_statement(ended);
   CallgrindStats& stats = repeat.stats;
-  stats.number = static_cast<std::int64_t>(ended.job.plan.number);
+  stats.number = parse_integer(ended.status.last(protocol::number_key))
+                     .value_or(static_cast<std::int64_t>(ended.job.plan.number));
   stats.profile = with_loop_folded(std::move(stats.profile));
   stats.baseline_profile =
       with_loop_folded(read_dumps(ended, dumps_of_region(ended, protocol::baseline_label)).profile);

@@ -12,6 +12,13 @@ class ChildStatus;
 /// Keys and values, as the collector and the runtime pass them to each other.
 using Records = std::vector<std::pair<std::string, std::string>>;
 
+/// Whether Callgrind keeps an interpreter's functions apart by their callers, and what for.
+enum class Frames : char {
+  unused,
+  hidden,  ///< It does, but only so that one loaded interpreter serves both passes.
+  traced
+};
+
 /// One case, prepared by its workload: all that a process needs to measure it.
 struct Job {
   std::filesystem::path program{};
@@ -36,6 +43,7 @@ struct Job {
 
   /// What the runtime is told.
   protocol::Plan plan{};
+  Frames frames = Frames::unused;
   /// For a harness of the program's own: where to take it over, which is the same for all the cases
   /// of a load, and which case to run then.
   Records hooks{};

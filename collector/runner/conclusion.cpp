@@ -88,4 +88,16 @@ void add_memory(std::vector<Benchmark>& benchmarks, const Info& known,
   }
 }
 
+void add_python_frames(Benchmark& benchmark, Benchmark traced) {
+  if (!benchmark.counts) return;
+  if (traced.counts) {
+    benchmark.counts->python_frames = {std::make_shared<CallgrindStats>(std::move(*traced.counts))};
+  } else {
+    benchmark.info.warn(
+        WarningCode::missing_symbols,
+        "The count stands, but names no Python functions, since the pass that finds them failed: " +
+            traced.reason);
+  }
+}
+
 }  // namespace tallygrind::detail

@@ -14,4 +14,7 @@ std::vector<Benchmark> conclude(const Info& known, std::vector<Repeat> repeats,
 /// Gives the counted `benchmarks` of a case the figures of the run that watched its memory.
 void add_memory(std::vector<Benchmark>& benchmarks, const Info& known, std::vector<Repeat> watched);
 
+/// Gives `benchmark` the counts of the pass that traced its Python frames, or a warning.
+void add_python_frames(Benchmark& benchmark, Benchmark traced);
+
 }  // namespace tallygrind::detail

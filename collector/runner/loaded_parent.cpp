@@ -8,6 +8,7 @@
 
 #include "collector/child/failure.hpp"
 #include "collector/child/whereabouts.hpp"
+#include "collector/system/machine.hpp"
 #include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
 
@@ -34,18 +35,31 @@ LoadedParent::LoadedParent(Job job, const Conditions& conditions, const Callgrin
   loading_since_.reset();
   status_ = child_.status();
   log_ = valgrind_log(child_.scratch(), child_.process().id());
+  const std::string files = status_.last(protocol::loaded_key);
+  for (const std::string_view file : split(files, "\n")) loaded_.files.emplace(file);
+  if (!files.empty()) {
+    for (const CodeFile& file : code_files_among(mapped_code(child_.process().id()), job_))
+      loaded_.files.insert(file.path);
+  }
+  fingerprint_ = loaded_.fingerprint();
+  if (!loaded_.older_than(started_)) fingerprint_.reset();
 }
 
 LoadedParent::~LoadedParent() {
   for (const auto& [process, running] : running_) ::kill(-process, SIGKILL);
 }
 
-bool LoadedParent::suits(const Job& job, const CallgrindOptions& options) {
-  return running_.empty() && !child_.process().has_ended() && job.program == job_.program &&
-         job.arguments == job_.arguments && job.hooks == job_.hooks &&
-         job.threads == job_.threads && options.cache_sim == options_.cache_sim &&
-         options.branch_sim == options_.branch_sim && options.cycles == options_.cycles &&
-         options.reader == options_.reader && job.plan.watches_memory == job_.plan.watches_memory;
+bool LoadedParent::is_fresh() {
+  return running_.empty() && !child_.process().has_ended() && fingerprint_ == loaded_.fingerprint();
+}
+
+bool LoadedParent::suits(const Job& job, const CallgrindOptions& options) const {
+  return fs::current_path() == folder_ && job.callgrind_arguments == job_.callgrind_arguments &&
+         job.program == job_.program && job.arguments == job_.arguments &&
+         job.hooks == job_.hooks && job.threads == job_.threads &&
+         options.cache_sim == options_.cache_sim && options.branch_sim == options_.branch_sim &&
+         options.cycles == options_.cycles && options.reader == options_.reader &&
+         job.plan.watches_memory == job_.plan.watches_memory;
 }
 
 void LoadedParent::count(const std::vector<Job>& jobs, const CallgrindOptions& options, int at_once,
@@ -148,6 +162,23 @@ void LoadedParent::remove_files(const std::vector<std::string>& family) const {
     const std::vector<std::string_view> fields = split(name, ".");
     if (fields.size() > 1 && std::ranges::count(family, fields[1]) != 0) fs::remove(entry.path());
   }
+}
+
+LoadedParent& LoadedParents::load(const Job& job, const Conditions& conditions,
+                                  const CallgrindOptions& options) {
+  const auto found = std::ranges::find_if(
+      parents_, [&](const LoadedParent& parent) { return parent.suits(job, options); });
+  if (found != parents_.end() && found->is_fresh()) {
+    parents_.splice(parents_.begin(), parents_, found);
+    return *found;
+  }
+  if (found != parents_.end()) parents_.erase(found);
+  if (parents_.size() == most_) parents_.pop_back();
+  return parents_.emplace_front(job, conditions, options);
+}
+
+void LoadedParents::drop(const LoadedParent* parent) {
+  parents_.remove_if([&](const LoadedParent& other) { return &other == parent; });
 }
 
 }  // namespace tallygrind::detail

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <chrono>
+#include <list>
 
 #include "collector/callgrind/binaries.hpp"
 #include "collector/callgrind/regions.hpp"
 #include "collector/child/child.hpp"
+#include "collector/compile/inputs.hpp"
 
 namespace tallygrind::detail {
 
@@ -22,8 +24,10 @@ class LoadedParent {
 
   /// False if it has threads, which a child would lack.
   bool can_fork() const { return can_fork_; }
-  /// Whether it is still there, and was started as `job` and `options` would start it.
-  bool suits(const Job& job, const CallgrindOptions& options);
+  /// Whether it is still there, and has loaded no file that has changed since.
+  bool is_fresh();
+  /// Whether it was started as `job` and `options` would start it.
+  bool suits(const Job& job, const CallgrindOptions& options) const;
   void count(const std::vector<Job>& jobs, const CallgrindOptions& options, int at_once,
              const OnEnded& on_ended);
 
@@ -46,7 +50,9 @@ class LoadedParent {
   std::vector<std::string> family_of(int process) const;
   void remove_files(const std::vector<std::string>& family) const;
 
+  timespec started_ = file_clock_now();
   Job job_;
+  std::filesystem::path folder_ = std::filesystem::current_path();
   const Conditions& conditions_;
   Valgrind valgrind_;
   CallgrindOptions options_;
@@ -56,8 +62,24 @@ class LoadedParent {
   bool can_fork_ = false;
   ChildStatus status_;
   std::string log_;
+  Inputs loaded_;
+  /// Nothing if they changed while it loaded.
+  std::optional<std::string> fingerprint_;
   std::int32_t jobs_started_ = 0;
   std::map<int, Running> running_;
+};
+
+/// The few parents that were used last.
+class LoadedParents {
+ public:
+  explicit LoadedParents(std::size_t most) : most_(most) {}
+
+  LoadedParent& load(const Job& job, const Conditions& conditions, const CallgrindOptions& options);
+  void drop(const LoadedParent* parent);
+
+ private:
+  std::size_t most_;
+  std::list<LoadedParent> parents_;
 };
 
 }  // namespace tallygrind::detail

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 #include <future>
 #include <mutex>
+#include <set>
 
 #include "collector/child/failure.hpp"
 #include "collector/runner/conclusion.hpp"
@@ -16,7 +18,15 @@
 namespace tallygrind::detail {
 namespace {
 
-Job job_for(const Case& chosen, const CallgrindOptions* counting) {
+/// Watching allocations and tracing frames cost instructions, and so each has a run of its own.
+enum class Pass : char { counting, tracing_frames, watching_memory };
+
+bool traces_frames(const Case& chosen, const CallgrindOptions& options) {
+  return chosen.workload->has_python_frames() && options.python_frames &&
+         options.reader == Reader::native;
+}
+
+Job job_for(const Case& chosen, const CallgrindOptions* counting, Pass pass = Pass::counting) {
   Job job{.threads = chosen.info.threads,
           .plan = {.case_index = chosen.index, .mode = protocol::Mode::time}};
   if (counting != nullptr) {
@@ -25,6 +35,10 @@ Job job_for(const Case& chosen, const CallgrindOptions* counting) {
     job.plan.warm_up = static_cast<std::uint64_t>(
         counting->warm_up.value_or(std::min<std::int64_t>(chosen.number, 10)));
     job.plan.simulates = counting->cache_sim || counting->branch_sim || counting->cycles;
+    job.plan.watches_memory = pass == Pass::watching_memory;
+    if (traces_frames(chosen, *counting)) {
+      job.frames = pass == Pass::tracing_frames ? Frames::traced : Frames::hidden;
+    }
   }
   chosen.workload->prepare(chosen, job);
   return job;
@@ -89,9 +103,6 @@ class Runner::Run {
 
  private:
   using Group = std::vector<Attempt*>;
-  /// The watcher of allocations costs instructions, and so has a run of its own.
-  enum class Pass : char { counting, watching_memory };
-
   /// Runs one step of a case, and records in the case why it did not work.
   static void try_step(Attempt& attempt, const std::function<void()>& step) {
     const auto drop_figures = [&](Status status, const char* reason) {
@@ -142,6 +153,8 @@ class Runner::Run {
     }
     const CallgrindOptions& options = *request_.counting;
     start_steps("counting under Callgrind", options.repeats + (options.memory ? 1 : 0));
+    for (const Attempt& attempt : attempts_)
+      steps_ += traces_frames(attempt.chosen, options) ? 1U : 0U;
     for (auto& [key, group] : groups) {
       for (int repeat = 0; repeat < options.repeats && !group.empty(); ++repeat) {
         // Repeats from one parent would agree on all that start-up decided, such as a random seed.
@@ -149,9 +162,24 @@ class Runner::Run {
         count_once(group, options, Pass::counting);
         std::erase_if(group, [](const Attempt* attempt) { return attempt->failure != nullptr; });
       }
+      if (!group.empty() && traces_frames(group[0]->chosen, options)) trace_frames(group, options);
       if (options.memory && !group.empty()) {
-        count_once(group, {.warm_up = options.warm_up}, Pass::watching_memory);
+        count_once(group, {.warm_up = options.warm_up, .python_frames = false},
+                   Pass::watching_memory);
       }
+    }
+  }
+
+  /// A count stands even if this pass fails, and so it works on attempts of its own.
+  void trace_frames(const Group& group, const CallgrindOptions& options) {
+    std::deque<Attempt> traced;
+    Group second;
+    for (const Attempt* attempt : group) {
+      second.push_back(&traced.emplace_back(Attempt{attempt->chosen, {Benchmark()}}));
+    }
+    count_once(second, options, Pass::tracing_frames);
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      add_python_frames(group[i]->benchmarks.at(0), std::move(traced[i].benchmarks[0]));
     }
   }
 
@@ -167,6 +195,10 @@ class Runner::Run {
           add_memory(attempt.benchmarks, attempt.chosen.info, std::move(repeats));
           return;
         }
+        if (pass == Pass::tracing_frames) {
+          attempt.benchmarks[0].add(std::move(repeats.at(0).stats));
+          return;
+        }
         std::ranges::move(repeats, std::back_inserter(attempt.repeats));
         if (++attempt.runs_counted < options.repeats) return;
         attempt.benchmarks =
@@ -176,20 +208,17 @@ class Runner::Run {
     };
     try {
       for (const Attempt* attempt : group) {
-        jobs.push_back(job_for(attempt->chosen, &options));
-        jobs.back().plan.watches_memory = pass == Pass::watching_memory;
+        jobs.push_back(job_for(attempt->chosen, &options, pass));
         runner_.copies_.substitute(jobs.back(), runner_.conditions_);
       }
-      if (request_.may_fork && group[0]->chosen.workload->can_serve() &&
-          load_parent(jobs[0], options)) {
-        runner_.parent_->count(jobs, options, request_.jobs,
-                               [&](std::size_t index, const Ended& ended) {
-                                 // A forked case's output is kept in a file until it ends.
-                                 if (const auto& show = runner_.conditions_.on_output) {
-                                   try_step(*group[index], [&] { show(ended.outcome.log); });
-                                 }
-                                 on_ended(index, ended);
-                               });
+      if (LoadedParent* const parent = parent_for(*group[0]->chosen.workload, jobs[0], options)) {
+        parent->count(jobs, options, request_.jobs, [&](std::size_t index, const Ended& ended) {
+          // A forked case's output is kept in a file until it ends.
+          if (const auto& show = runner_.conditions_.on_output) {
+            try_step(*group[index], [&] { show(ended.outcome.log); });
+          }
+          on_ended(index, ended);
+        });
       } else {
         count_in_new_processes(group, jobs, options, on_ended);
       }
@@ -202,17 +231,21 @@ class Runner::Run {
   }
 
   void drop_parent() {
-    if (runner_.parent_) runner_.parent_.reset();
+    if (parent_ != nullptr) runner_.parents_.drop(std::exchange(parent_, nullptr));
   }
 
-  bool load_parent(const Job& job, const CallgrindOptions& options) {
-    std::unique_ptr<LoadedParent>& parent = runner_.parent_;
-    if (parent && !parent->suits(job, options)) parent.reset();
-    if (!parent) {
-      parent = std::make_unique<LoadedParent>(job, runner_.conditions_, options);
+  /// Null if each case needs a process of its own.
+  LoadedParent* parent_for(const Workload& workload, const Job& job,
+                           const CallgrindOptions& options) {
+    parent_ = nullptr;
+    if (!request_.may_fork || !workload.can_serve() || unforkable_.contains(&workload))
+      return nullptr;
+    parent_ = &runner_.parents_.load(job, runner_.conditions_, options);
+    if (!parent_->can_fork()) {
+      unforkable_.insert(&workload);
+      drop_parent();
     }
-    if (!parent->can_fork()) parent.reset();
-    return parent != nullptr;
+    return parent_;
   }
 
   void count_in_new_processes(const Group& group, const std::vector<Job>& jobs,
@@ -263,13 +296,16 @@ class Runner::Run {
   const Request& request_;
   Context context_ = shared_context(runner_.conditions_, request_);
   std::vector<Attempt> attempts_;
+  LoadedParent* parent_ = nullptr;
+  std::set<const Workload*> unforkable_;
   std::string_view step_name_;
   std::size_t steps_ = 0;
   std::size_t steps_done_ = 0;
   std::chrono::steady_clock::time_point first_step_done_;
 };
 
-Runner::Runner(Conditions conditions) : conditions_(std::move(conditions)) {
+Runner::Runner(Conditions conditions, std::size_t most_parents)
+    : conditions_(std::move(conditions)), parents_(most_parents) {
   require_range("the number of threads", conditions_.threads, 1, 4096);
   require_range("the timeout", conditions_.timeout, 0, 1e9);
   for (const auto& [name, value] : conditions_.env) {

@@ -19,11 +19,11 @@ struct Request {
 };
 
 /// Measures the cases of any workloads. It owns the processes, the repeats and the progress, and
-/// keeps the last loaded parent for the next request.
+/// keeps the last loaded parents for the next request.
 class Runner {
  public:
   /// Throws `UsageError` if a condition is out of range.
-  explicit Runner(Conditions conditions);
+  explicit Runner(Conditions conditions, std::size_t most_parents = 1);
 
   const Conditions& conditions() const { return conditions_; }
   void report_progress(std::string_view step) const;
@@ -40,7 +40,7 @@ class Runner {
 
   Conditions conditions_;
   ReadableCopies copies_;
-  std::unique_ptr<LoadedParent> parent_;
+  LoadedParents parents_;
 };
 
 }  // namespace tallygrind::detail

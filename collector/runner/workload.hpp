@@ -42,6 +42,8 @@ class Workload {
 
   /// Whether the runtime can load the program once, and fork it for each case.
   virtual bool can_serve() const { return false; }
+  /// Whether a second pass can tell which Python functions ran.
+  virtual bool has_python_frames() const { return false; }
   virtual std::unique_ptr<Clock> clock(const Case& /*chosen*/, Job job,
                                        const Conditions& conditions,
                                        const Sampling& sampling) const {

@@ -7,8 +7,6 @@ namespace tallygrind::runtime {
 enum class Style : char {
   /// Setup comes between the loops and runs uninstrumented. The process ends with the second.
   snippet,
-  /// The same, but the interpreter goes on after the second, to report its modules.
-  interpreted,
   /// Setup comes before both loops, and teardown after.
   suite
 };

@@ -100,6 +100,12 @@ bool has_job() { return job_folder[0] != '\0'; }
 
 const protocol::Plan& plan() { return job_plan; }
 
+void set_iterations(std::uint64_t number, std::uint64_t warm_up) {
+  job_plan.number = number;
+  job_plan.warm_up = warm_up;
+  note(protocol::number_key, number);
+}
+
 int open_in_job(const char* name, int flags) {
   const int folder = ::open(job_folder.data(), O_PATH | O_CLOEXEC);
   if (folder < 0) return -1;

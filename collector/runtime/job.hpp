@@ -7,6 +7,8 @@ namespace tallygrind::runtime {
 /// Whether tallygrind started this process. The plan was read before any static constructor ran.
 bool has_job();
 const protocol::Plan& plan();
+/// For code that says itself how often it may run.
+void set_iterations(std::uint64_t number, std::uint64_t warm_up);
 
 /// Negative if it cannot be opened.
 int open_in_job(const char* name, int flags);

@@ -10,7 +10,8 @@ namespace tallygrind::runtime {
 enum class Region : std::uint64_t {
   start_up = 1ULL << 32U,
   warm_up = 2ULL << 32U,
-  benchmark = 3ULL << 32U
+  benchmark = 3ULL << 32U,
+  after_setup = 6ULL << 32U
 };
 
 /// Makes `malloc` and `mmap` start afresh at `region`, by using up all that lies before it.

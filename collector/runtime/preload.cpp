@@ -46,15 +46,4 @@ int __libc_start_main(Main main, int argc, char** argv, void* init, void* fini, 
   real_main = main;
   return next(has_job() ? pinned_main : main, argc, argv, init, fini, loader_fini, stack_end);
 }
-
-// For Python, through ctypes.
-
-void tallygrind_start() {
-  pin_memory(Region::benchmark);
-  start_measuring(Style::interpreted);
-}
-
-void tallygrind_note_module(const char* entry) { note(protocol::module_key, entry); }
-
-void tallygrind_finish() { finish_measuring(); }
 }

@@ -92,6 +92,14 @@ void read_file(Snippet& snippet, const std::filesystem::path& path) {
   }
 }
 
+std::string made_up_name(const TimerOptions& options) {
+  if (!options.file.empty()) return options.file.stem().string();
+  if (!options.symbol.empty()) return options.symbol;
+  std::vector<std::string> words;
+  for (const std::string_view word : split(options.stmt, " \t\r\n")) words.emplace_back(word);
+  return words.empty() ? "(empty statement)" : join(words, " ");
+}
+
 }  // namespace
 
 Language language_of(const TimerOptions& options) {
@@ -99,6 +107,17 @@ Language language_of(const TimerOptions& options) {
   if (options.file.extension() == ".py" || !options.python.empty()) return Language::python;
   if (options.file.extension() == ".cu") return Language::cuda;
   return options.file.extension() == ".c" ? Language::c : Language::cpp;
+}
+
+Info describe_snippet(const TimerOptions& options) {
+  Info info{.name = options.name.empty() ? made_up_name(options) : options.name,
+            .named = !options.name.empty(),
+            .threads = options.threads,
+            .parameters = options.parameters,
+            .bytes = options.bytes};
+  for (const auto& [name, value] : options.parameters)
+    info.name += fmt::format("/{}={}", name, value);
+  return info;
 }
 
 Snippet Snippet::from(const TimerOptions& options) {

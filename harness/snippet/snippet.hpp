@@ -23,6 +23,8 @@ struct Snippet {
 };
 
 Language language_of(const TimerOptions& options);
+/// Its name and parameters, and what else the options say of it.
+Info describe_snippet(const TimerOptions& options);
 
 std::string joined_text(const std::vector<Fragment>& fragments);
 

@@ -21,14 +21,17 @@ class Timer::State {
   explicit State(TimerOptions options)
       : runner_({options.threads, options.env, options.timeout, options.valgrind, options.gpu,
                  options.on_progress, options.on_output}),
-        workload_(std::move(options)) {}
+        workload_(detail::open_snippet(std::move(options))) {}
 
-  /// Threads may call this at once, since a snippet leaves no loaded parent in the runner.
+  /// Threads may call this at once, since no loaded parent is ever left in `runner_`.
   Benchmark measure(const detail::Request& request) {
     runner_.check(request);
     detail::Case chosen = built();
     if (request.counting) chosen.number = request.counting->number;
-    return std::move(runner_.measure_case(chosen, request).benchmarks.at(0));
+    Result result = workload_->can_serve()
+                        ? detail::Runner(runner_.conditions()).measure_case(chosen, request)
+                        : runner_.measure_case(chosen, request);
+    return std::move(result.benchmarks.at(0));
   }
 
   Measurement time(const detail::Sampling& sampling) {
@@ -38,12 +41,12 @@ class Timer::State {
  private:
   detail::Case built() {
     const std::scoped_lock lock(building_);
-    if (!case_) case_ = workload_.list(runner_.conditions()).at(0);
+    if (!case_) case_ = workload_->list(runner_.conditions()).at(0);
     return *case_;
   }
 
   detail::Runner runner_;
-  detail::SnippetWorkload workload_;
+  std::unique_ptr<detail::Workload> workload_;
   std::mutex building_;
   std::optional<detail::Case> case_;
 };

@@ -2,7 +2,7 @@
 
 #include "collector/cuda/toolkit.hpp"
 #include "collector/system/range.hpp"
-#include "harness/snippet/python.hpp"
+#include "harness/python/statement.hpp"
 #include "harness/snippet/source.hpp"
 #include "harness/workloads/embedded.hpp"
 #include "stats/io/files.hpp"
@@ -107,14 +107,6 @@ void load_symbol(const TimerOptions& options, Job& job, Info& info) {
   info.stmt = symbol + "()";
 }
 
-std::string made_up_name(const TimerOptions& options) {
-  if (!options.file.empty()) return options.file.stem().string();
-  if (!options.symbol.empty()) return options.symbol;
-  std::vector<std::string> words;
-  for (const std::string_view word : split(options.stmt, " \t\r\n")) words.emplace_back(word);
-  return words.empty() ? "(empty statement)" : join(words, " ");
-}
-
 void check_source(const TimerOptions& options) {
   if (options.load.empty() != options.symbol.empty()) {
     throw UsageError("a library to load and a symbol go together.", {"load", "symbol"});
@@ -132,6 +124,13 @@ void check_source(const TimerOptions& options) {
         "flags. To add "
         "setup, call the function from a statement and link the library.",
         {"load", "ldflags"});
+  }
+  for (const auto& [name, value] : options.parameters) {
+    if (name.empty() || std::ranges::count(options.parameters, name,
+                                           &std::pair<std::string, std::string>::first) > 1) {
+      throw UsageError(
+          fmt::format("each parameter needs a name of its own, and \"{}\" is none.", name));
+    }
   }
   require_range("the number of bytes", static_cast<double>(options.bytes), 0, 1e18);
   if ((options.gpu.cache || options.gpu.synchronises) && language_of(options) != Language::cuda) {
@@ -154,30 +153,42 @@ void check_source(const TimerOptions& options) {
   }
 }
 
+class CompiledSnippet final : public Workload {
+ public:
+  explicit CompiledSnippet(TimerOptions options) : options_(std::move(options)) {}
+
+  /// Builds the snippet, or sets up the loader.
+  std::vector<Case> list(const Conditions& conditions) override;
+  void prepare(const Case& chosen, Job& job) const override;
+
+ private:
+  TimerOptions options_;
+  Scratch scratch_;
+  Job job_;
+};
+
 }  // namespace
 
-SnippetWorkload::SnippetWorkload(TimerOptions options) : options_(std::move(options)) {
-  check_source(options_);
+std::unique_ptr<Workload> open_snippet(TimerOptions options) {
+  check_source(options);
+  if (language_of(options) == Language::python)
+    return std::make_unique<PythonStatement>(std::move(options));
+  return std::make_unique<CompiledSnippet>(std::move(options));
 }
 
-std::vector<Case> SnippetWorkload::list(const Conditions& conditions) {
-  Info info{.name = options_.name.empty() ? made_up_name(options_) : options_.name,
-            .named = !options_.name.empty(),
-            .threads = conditions.threads,
-            .bytes = options_.bytes};
+std::vector<Case> CompiledSnippet::list(const Conditions& conditions) {
+  Info info = describe_snippet(options_);
   job_ = {
       .program = scratch_.path() / "snippet", .is_generated = true, .threads = conditions.threads};
   if (!options_.load.empty()) {
     load_symbol(options_, job_, info);
-  } else if (language_of(options_) == Language::python) {
-    prepare_python(options_, job_, info);
   } else {
     build_snippet(options_, conditions, job_, info);
   }
   return {{this, info}};
 }
 
-void SnippetWorkload::prepare(const Case& /*chosen*/, Job& job) const {
+void CompiledSnippet::prepare(const Case& /*chosen*/, Job& job) const {
   job.plan = std::exchange(job, job_).plan;
 }
 

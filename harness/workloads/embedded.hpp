@@ -16,6 +16,15 @@ std::string_view loader_program();
 /// The runtime, for programs that were not built with it.
 std::string_view preload_library();
 std::string_view launcher_program();
-std::string_view python_driver();
+std::string_view frame_hook_library();
+/// The files of python/child.
+std::string_view python_boot();
+std::string_view python_runtime();
+std::string_view python_imports();
+std::string_view python_frames();
+std::string_view python_review();
+std::string_view python_snippet();
+std::string_view python_fixture();
+std::string_view python_pytest();
 
 }  // namespace tallygrind::detail::embedded

@@ -4,6 +4,7 @@
 
 #include "collector/runner/runner.hpp"
 #include "collector/system/range.hpp"
+#include "harness/python/pytest.hpp"
 #include "harness/workloads/kinds.hpp"
 #include "stats/text/hash.hpp"
 #include "stats/text/spelling.hpp"
@@ -36,9 +37,10 @@ std::unique_ptr<Workload> open_program(const std::string& name,
       path.string()));
 }
 
-/// "sort" also selects "sort/n=8".
+/// "sort" also selects "sort/n=8", and pytest's "sort[8]".
 bool matches(const std::string& filter, const Case& listed) {
-  return glob_match(filter, listed.info.name) || glob_match(filter + "/*", listed.info.name);
+  return glob_match(filter, listed.info.name) || glob_match(filter + "/*", listed.info.name) ||
+         glob_match(filter + "[*]", listed.info.name);
 }
 
 void require_each_to_match(const std::vector<Case>& cases, const Selection& selection) {
@@ -113,12 +115,24 @@ struct BenchmarkPrograms::State {
 
 BenchmarkPrograms::BenchmarkPrograms(const std::vector<std::string>& programs,
                                      Conditions conditions,
-                                     const std::vector<std::string>& arguments)
+                                     const std::vector<std::string>& arguments,
+                                     const std::string& python)
     : state_(std::make_shared<State>(std::move(conditions))) {
   state_->runner.report_progress("listing cases");
+  std::vector<std::string> tests;
+  std::ranges::copy_if(programs, std::back_inserter(tests), is_for_pytest);
+  if (tests.empty() && !python.empty()) {
+    throw UsageError("an interpreter is for pytest, and no folder or Python file is given.",
+                     {"python"});
+  }
   for (const std::string& name : programs) {
-    std::vector<Case> cases = state_->workloads.emplace_back(open_program(name, arguments))
-                                  ->list(state_->runner.conditions());
+    // One session of pytest takes them all.
+    if (is_for_pytest(name) && name != tests[0]) continue;
+    std::vector<Case> cases =
+        state_->workloads
+            .emplace_back(is_for_pytest(name) ? open_pytest(tests, arguments, python)
+                                              : open_program(name, arguments))
+            ->list(state_->runner.conditions());
     for (Case& listed : cases) {
       listed.info.context["arguments"] = arguments.empty() ? "none" : quote_words(arguments);
     }

@@ -44,7 +44,7 @@ std::vector<EventChange> compare_events(const Sides& sides, const std::vector<st
   return changes;
 }
 
-void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& options) {
+void explain_by(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& options) {
   const Tally functions = tally(sides, {.event = options.event, .noise = options.noise});
   diff.rows = rows_net_of_inlining(functions);
   if (const double delta = diff.events[0].denoised.delta;
@@ -80,6 +80,27 @@ void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& 
     return;
   }
   diff.rows = changed_rows(tally(sides, options));
+}
+
+void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& options) {
+  // The second pass is not exact, so it has nothing to say of a count that did not change.
+  const Change& counted = diff.events[0].denoised;
+  const Sides shown = counted.delta == 0 ? sides : explaining(sides, options.event);
+  explain_by(diff, shown, options);
+  if (shown == sides) return;
+  diff.notes.emplace_back(
+      "The rows and the blame are from a second pass, which finds Python functions.");
+  if (options.inclusive) return;
+  Change rest = counted;
+  const Change traced = per_iteration(
+      {shown[0]->denoised(options.event) - shown[0]->denoised_baseline(options.event),
+       shown[1]->denoised(options.event) - shown[1]->denoised_baseline(options.event)},
+      shown);
+  rest.before -= traced.before;
+  rest.after -= traced.after;
+  for (const DiffRow& row : diff.rows) rest.delta -= row.cost.delta;
+  if (std::abs(rest.delta) < 1e-6) return;
+  diff.rows.push_back({.name = "(difference between the passes)", .cost = rest});
 }
 
 /// Shorter device code is no better for spilling, or for moving less at a time.

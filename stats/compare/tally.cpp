@@ -240,6 +240,14 @@ Tally tally_inlined(const Sides& sides, DiffOptions options) {
 
 }  // namespace
 
+Sides explaining(const Sides& sides, std::string_view event) {
+  const Sides frames{sides[0]->python_frames.counts.get(), sides[1]->python_frames.counts.get()};
+  const auto has_event = [&](const CallgrindStats* side) {
+    return side != nullptr && (event.empty() || side->profile.find_event(event));
+  };
+  return std::ranges::all_of(frames, has_event) ? frames : sides;
+}
+
 bool both_know_inlining(const Sides& sides) {
   return sides[0]->profile.knows_inlining && sides[1]->profile.knows_inlining;
 }

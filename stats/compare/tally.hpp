@@ -47,6 +47,9 @@ struct Tally {
   }
 };
 
+/// The sides by Python function, if both know of those and have the event there; else themselves.
+Sides explaining(const Sides& sides, std::string_view event);
+
 /// Not so for a baseline file, a profile of another's making, or code without debug information.
 bool both_know_inlining(const Sides& sides);
 

@@ -18,6 +18,10 @@ Cost self_sum(const Profile& profile, std::string_view event,
 
 }  // namespace
 
+bool CallgrindStats::SecondPass::operator==(const SecondPass& other) const {
+  return counts && other.counts ? *counts == *other.counts : counts == other.counts;
+}
+
 Cost CallgrindStats::total(std::string_view event) const {
   return self_sum(profile, event, nullptr);
 }

@@ -204,7 +204,7 @@ class Judge {
     std::vector<Blame> own = diff_.blame;
     if (diff_.events[0].event != event && diff_.latest.scope != Scope::device_code) {
       const DiffOptions view{.by = Grouping::inlined, .event = event, .noise = noise_};
-      own = explain(tally(sides(), view), event, 1).blame;
+      own = explain(tally(explaining(sides(), event), view), event, 1).blame;
     }
     if (!own.empty()) return " " + blame_sentence(own, total);
     std::vector<std::string> culprits;

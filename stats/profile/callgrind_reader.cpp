@@ -12,6 +12,7 @@
 #include "stats/profile/compressed_names.hpp"
 #include "stats/profile/cost_line.hpp"
 #include "stats/profile/ownership.hpp"
+#include "stats/profile/symbols.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/printable.hpp"
 
@@ -26,7 +27,8 @@ bool is_banner(std::string_view line) { return line.starts_with("==== NEW PROFIL
 
 class Reader {
  public:
-  Reader(Input& input, Detail detail) : input_(input), detail_(detail) {}
+  Reader(Input& input, Detail detail, Callers callers)
+      : input_(input), detail_(detail), callers_(callers) {}
 
   ProfileFile read() && {
     for (std::string_view line; input_.next_line(line);) {
@@ -273,6 +275,7 @@ class Reader {
 
   std::uint32_t function_name(std::string_view text) {
     return names_.resolve(text, [&](std::string_view name) {
+      if (callers_ == Callers::merged) name = without_callers(name);
       std::string_view probe = name;
       return CompressedNames::take_id(probe) ? builder_.name(expand_nested(name))
                                              : builder_.name(name);
@@ -397,6 +400,7 @@ class Reader {
 
   Input& input_;
   Detail detail_;
+  Callers callers_;
   ProfileFile file_;
   ProfileBuilder builder_;
   CompressedNames objects_;
@@ -456,11 +460,11 @@ bool looks_like_callgrind(std::string_view head) {
   return false;
 }
 
-ProfileFile read_callgrind(Input& input, Detail detail) {
+ProfileFile read_callgrind(Input& input, Detail detail, Callers callers) {
   if (!looks_like_callgrind(input.head())) {
     throw Error(fmt::format("{} is not a Callgrind or Cachegrind profile.", input.name()));
   }
-  return Reader(input, detail).read();
+  return Reader(input, detail, callers).read();
 }
 
 }  // namespace tallygrind::detail

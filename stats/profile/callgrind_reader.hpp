@@ -24,7 +24,11 @@ struct ProfileFile {
 /// Whether a file that starts so is in the Callgrind format, or its subset that Cachegrind writes.
 bool looks_like_callgrind(std::string_view head);
 
+/// What becomes of names such as "f'caller", which --separate-callers makes.
+enum class Callers : bool { separate, merged };
+
 /// Streams the format described at https://valgrind.org/docs/manual/cl-format.html.
-ProfileFile read_callgrind(Input& input, Detail detail = Detail::none);
+ProfileFile read_callgrind(Input& input, Detail detail = Detail::none,
+                           Callers callers = Callers::separate);
 
 }  // namespace tallygrind::detail

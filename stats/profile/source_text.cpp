@@ -66,9 +66,11 @@ std::vector<std::string_view> source_lines(std::string_view text) {
   return split_lines(text);
 }
 
-std::uint16_t line_hash(std::string_view line) {
-  const std::size_t comment = line.find("//");
-  if (line.substr(0, comment).find('"') == std::string_view::npos) line = line.substr(0, comment);
+std::uint16_t line_hash(std::string_view line, std::string_view path) {
+  const bool is_python = path.ends_with(".py") || path == python_snippet_file;
+  const std::size_t comment = line.find(is_python ? "#" : "//");
+  if (line.substr(0, comment).find_first_of(is_python ? "\"'" : "\"") == std::string_view::npos)
+    line = line.substr(0, comment);
   std::string code(line);
   std::erase_if(code, [](char c) { return c == ' ' || c == '\t' || c == '\r'; });
   if (code.empty()) return 0;
@@ -110,7 +112,7 @@ void add_sources(Profile& profile, const std::map<std::string, std::string>& tex
       const bool is_near = previous != 0 && number - previous <= longest_gap;
       std::uint32_t at = is_near ? previous + margin + 1 : std::max(number, margin + 1) - margin;
       for (; at <= number + margin && at <= lines.size(); ++at) {
-        source.lines[at] = line_hash(lines[at - 1]);
+        source.lines[at] = line_hash(lines[at - 1], profile.files[file]);
       }
       previous = number;
     }

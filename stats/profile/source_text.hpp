@@ -8,8 +8,11 @@
 
 namespace tallygrind::detail {
 
+/// What Python's driver calls the text of a snippet.
+inline constexpr std::string_view python_snippet_file = "<snippet>";
+
 /// Spacing and a closing comment do not count. 0 for a line that has nothing else.
-std::uint16_t line_hash(std::string_view line);
+std::uint16_t line_hash(std::string_view line, std::string_view path);
 
 /// Of a file's lines, however they end.
 std::string source_digest(std::string_view text);

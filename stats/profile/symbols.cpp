@@ -138,6 +138,13 @@ std::string_view without_context(std::string_view name) {
   return name.substr(0, find_context_suffix(name));
 }
 
+std::string_view without_callers(std::string_view name) {
+  const std::size_t size = without_context(name).size();
+  const std::string_view nested = name.substr(0, name.find('\'', size + 1));
+  return nested.size() > size && all_digits(nested.substr(size + 1)) ? nested
+                                                                     : name.substr(0, size);
+}
+
 std::string standard_name(std::string_view name) {
   if (is_unnamed(name)) return std::string(unnamed_code);
   name = without_context(name);

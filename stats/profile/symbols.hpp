@@ -17,6 +17,8 @@ bool is_recursion(std::string_view name);
 
 /// Without Callgrind's suffixes for recursion and for callers.
 std::string_view without_context(std::string_view name);
+/// The same, but with the suffix for recursion.
+std::string_view without_callers(std::string_view name);
 
 /// The name without what differs between builds of the same code: recursion and caller suffixes,
 /// compiler clones, symbol versions, addresses. Parameters and template arguments stay.

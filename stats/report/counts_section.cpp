@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "stats/compare/tally.hpp"
 #include "stats/counts/events.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/profile/rewrite.hpp"
@@ -169,7 +170,13 @@ void add_counts(Document& document, const CallgrindStats& stats, const Info& inf
   }
   document.add_table(parts_table(stats, std::max(options.top, ReportOptions().top)));
   document.add_table(noise_table(stats));
-  document.add_table(functions_table(stats, options));
+  const CallgrindStats& shown = *explaining({&stats, &stats}, options.event)[0];
+  if (&shown != &stats && options.top != 0) {
+    document.add_lines(
+        {fmt::format("Python functions are from a second pass, which counted {} in all.",
+                     grouped(shown.total(options.event)))});
+  }
+  document.add_table(functions_table(shown, options));
   document.add_table(allocation_sites(stats, options.top));
 }
 

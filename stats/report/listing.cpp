@@ -35,9 +35,9 @@ bool is_source_file(const fs::path& path) {
 using Text = std::map<std::uint32_t, std::string_view>;
 
 /// The lines that were measured, from a file that has been edited since.
-Text as_measured(const Text& text, const Profile::Source& measured) {
+Text as_measured(const Text& text, const Profile::Source& measured, std::string_view path) {
   Profile::Source now;
-  for (const auto& [number, line] : text) now.lines[number] = line_hash(line);
+  for (const auto& [number, line] : text) now.lines[number] = line_hash(line, path);
   const auto matches = match_lines(measured, now);
   Text found;
   for (const auto& [number, hash] : measured.lines) {
@@ -74,7 +74,7 @@ const Text& Lister::text_of(std::uint32_t file) {
   }
   const Profile::Source* const source = source_of(functions_.sides[1]->profile, file);
   if (source != nullptr && !text.empty() && source->digest != source_digest(content)) {
-    text = as_measured(text, *source);
+    text = as_measured(text, *source, functions_.sides[1]->profile.files[file]);
   }
   return text;
 }

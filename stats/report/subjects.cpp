@@ -7,14 +7,14 @@ namespace tallygrind::detail {
 
 std::optional<Tally> Subject::functions() const {
   DiffOptions inlined{.by = Grouping::inlined, .event = view.event, .noise = view.noise};
-  if (is_compared()) return tally(pair.sides(), inlined);
+  if (is_compared()) return tally(explaining(pair.sides(), view.event), inlined);
   const std::optional<CallgrindStats>& counts = latest().counts;
   if (!counts ||
       (diff != nullptr && !view.event.empty() && !counts->profile.find_event(view.event))) {
     return std::nullopt;
   }
   inlined.noise = pair.noise(view.noise);
-  return tally({&*counts, &*counts}, inlined);
+  return tally(explaining({&*counts, &*counts}, view.event), inlined);
 }
 
 std::vector<Subject> subjects_of(const Result& result, const ReportOptions& options) {

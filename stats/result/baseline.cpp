@@ -25,6 +25,21 @@ Profile portable_profile(const Profile& profile, const std::vector<std::string>&
       });
 }
 
+CallgrindStats compact(const CallgrindStats& counts) {
+  CallgrindStats kept{.number = counts.number,
+                      .profile = portable_profile(counts.profile, counts.noise),
+                      .baseline_profile = portable_profile(counts.baseline_profile, counts.noise),
+                      .noise = counts.noise,
+                      .scope = counts.scope,
+                      .complete = counts.complete,
+                      .own_events = counts.own_events};
+  if (!counts.stable()) kept.varying = counts.varying;
+  if (const auto& frames = counts.python_frames.counts) {
+    kept.python_frames = {std::make_shared<CallgrindStats>(compact(*frames))};
+  }
+  return kept;
+}
+
 Benchmark compact(const Benchmark& benchmark, bool keeps_time) {
   const Info& info = benchmark.info;
   Benchmark kept{{.name = info.name,
@@ -37,16 +52,7 @@ Benchmark compact(const Benchmark& benchmark, bool keeps_time) {
     if (file.compiler.empty()) continue;
     kept.info.code_files.push_back({.name = standard_object(file.name), .compiler = file.compiler});
   }
-  if (const auto& counts = benchmark.counts) {
-    kept.counts = {.number = counts->number,
-                   .profile = portable_profile(counts->profile, counts->noise),
-                   .baseline_profile = portable_profile(counts->baseline_profile, counts->noise),
-                   .noise = counts->noise,
-                   .scope = counts->scope,
-                   .complete = counts->complete,
-                   .own_events = counts->own_events};
-    if (!counts->stable()) kept.counts->varying = counts->varying;
-  }
+  if (benchmark.counts) kept.counts = compact(*benchmark.counts);
   if (keeps_time) {
     kept.time.emplace();
     const std::vector<double> medians = benchmark.time->process_medians_ns();

@@ -142,6 +142,9 @@ CallgrindStats read_counts(const JsonValue& json, std::int64_t number) {
                              part.at("command").text(), read_cost(part.at("total"))});
     }
   }
+  if (const JsonValue* frames = json.find("python_frames")) {
+    stats.python_frames = {std::make_shared<CallgrindStats>(read_counts(*frames, number))};
+  }
   if (const JsonValue* stable = json.find("stable");
       stable != nullptr && !stable->boolean() && stats.stable()) {
     stats.varying.push_back({.name = "(not recorded)", .highest = max_cost});

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <tallygrind/error.hpp>
+#include <tallygrind/python_service.hpp>
 
 #include "stats/text/spelling.hpp"
 #include "tools/cli/console.hpp"
@@ -36,6 +37,10 @@ Exit dispatch(std::vector<std::string> words, Subcommand*& chosen) {
   const std::string name = words[0];
   if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
     print(name == "--version" ? "tallygrind " TALLYGRIND_VERSION "\n" : overview(commands));
+    return Exit::fine;
+  }
+  if (words.size() == 1 && name == "--serve-python") {
+    detail::serve_python_package();
     return Exit::fine;
   }
   std::vector<std::string> names;

@@ -11,13 +11,18 @@
 namespace tallygrind::cli {
 namespace {
 
+std::pair<std::string, std::string> name_and_value(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos) {
+    throw UsageError(fmt::format("expected NAME=VALUE, not \"{}\".", text));
+  }
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
 Take into_variables(std::map<std::string, std::string>& variables) {
   return [&variables](const std::string& text) {
-    const std::size_t equals = text.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-      throw UsageError(fmt::format("expected NAME=VALUE, not \"{}\".", text));
-    }
-    variables[text.substr(0, equals)] = text.substr(equals + 1);
+    const auto [name, value] = name_and_value(text);
+    variables[name] = value;
   };
 }
 
@@ -31,6 +36,8 @@ OptionGroup counting_options(CallgrindOptions& options) {
            {"--branch-sim", "", "Add branches and mispredictions", setting(options.branch_sim)},
            {"--cycles", "", "Add Cycles, an estimate of time", setting(options.cycles)},
            {"--memory", "", "Add Allocs, AllocBytes and PeakBytes", setting(options.memory)},
+           {"--no-python-frames", "", "Skip the pass that finds Python functions",
+            setting(options.python_frames, false)},
            {"--reader", "READER", "native (default) or annotate",
             one_of<Reader>(options.reader,
                            {{"native", Reader::native}, {"annotate", Reader::annotate}})},
@@ -69,6 +76,9 @@ OptionGroup SnippetCommand::snippet_options() {
            {"--load", "LIB", "Measure a function of this shared library", into(timer_.load)},
            {"--symbol", "NAME", "That function, a void f()", into(timer_.symbol)},
            {"--name", "NAME", "The benchmark's name in the result", into(timer_.name)},
+           {"--param", "K=V", "A parameter, for the name and for --pivot",
+            [this](const std::string& text) { timer_.parameters.push_back(name_and_value(text)); },
+            true},
            {"--bytes", "N", "Read and written in one run, for bandwidth", into(timer_.bytes)}}};
 }
 

@@ -33,6 +33,8 @@ struct CallgrindOptions {
   bool cycles = false;
   /// Adds the events "Allocs", "AllocBytes" and "PeakBytes", from one more run.
   bool memory = false;
+  /// For Python: finds the Python functions that ran, in one more run. The count stays the same.
+  bool python_frames = true;
 };
 
 struct BlockedOptions {

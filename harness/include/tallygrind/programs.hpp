@@ -28,13 +28,16 @@ struct RunOptions {
   bool fork = true;
 };
 
-/// The cases of suites, Google Benchmark programs and Catch2 programs. The program that was counted
-/// last stays loaded, so counting more of its cases is quick. Make a new object after a rebuild.
+/// The cases of suites, Google Benchmark programs, Catch2 programs and pytest-benchmark tests. The
+/// program that was counted last stays loaded, so counting more of its cases is quick. Make a new
+/// object after a rebuild.
 class BenchmarkPrograms {
  public:
-  /// Each program gets the `arguments`.
+  /// Each program gets the `arguments`. Folders and Python files go to the pytest of `python`, an
+  /// interpreter or a virtual environment.
   explicit BenchmarkPrograms(const std::vector<std::string>& programs, Conditions conditions = {},
-                             const std::vector<std::string>& arguments = {});
+                             const std::vector<std::string>& arguments = {},
+                             const std::string& python = {});
 
   /// Both throw if a filter, exclusion or tag matches no case, or if two selected cases have one
   /// name.

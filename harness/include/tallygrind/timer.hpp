@@ -46,6 +46,8 @@ struct TimerOptions {
 
   /// What one run of the statement reads and writes, for its bandwidth.
   std::int64_t bytes = 0;
+  /// Names and values that describe the snippet. They join its name, and tables can pivot on them.
+  std::vector<std::pair<std::string, std::string>> parameters{};
 };
 
 /// Counts or times a piece of code in a child process. It is built once, on first use, and copies

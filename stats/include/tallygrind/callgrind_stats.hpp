@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <tallygrind/event.hpp>
 #include <tallygrind/function_counts.hpp>
@@ -47,6 +48,12 @@ struct CallgrindStats {
     bool operator==(const Part&) const = default;
   };
 
+  /// Counts from another run of the same code. They explain ours, and are never gated.
+  struct SecondPass {
+    std::shared_ptr<const CallgrindStats> counts{};
+    bool operator==(const SecondPass& other) const;
+  };
+
   Info info{};
   std::int64_t number = 1;
   /// Of several repeats, the median one.
@@ -64,6 +71,8 @@ struct CallgrindStats {
   bool complete = true;
   /// Descriptions of events that are not Callgrind's own.
   std::vector<Event> own_events{};
+  /// For Python: the same work by Python function, with the C functions below those.
+  SecondPass python_frames{};
 
   /// What verdicts and a plain limit go by: instructions, or without those the first event.
   const std::string& main_event() const;

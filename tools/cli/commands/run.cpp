@@ -25,7 +25,7 @@ class Run : public Subcommand {
  public:
   Help help() const override {
     return {"run", "PROGRAM... [-- ARGS]",
-            "Measure suites, and Google Benchmark and Catch2 programs.",
+            "Measure suites, Google Benchmark, Catch2 or pytest-benchmark.",
             "tallygrind run ./bench --tag short --mode both --pivot n,variant -o new.json"};
   }
 
@@ -47,6 +47,7 @@ class Run : public Subcommand {
            true},
           {"--tag", "TAG", "Only cases that have all of these", into(selection_.tags), true},
           {"--list", "", "Print the cases and their tags; measure nothing", setting(list_)},
+          {"--python", "PATH", "pytest's interpreter or virtual environment", into(python_)},
           {"--mode", "MODE", "count (default), time or both", one_of(mode_, modes)},
           {"-j,--jobs", "N", "Cases to count at once (default: all CPUs)", into(suite_.jobs)},
           {"--shard", "I/N", "Only the I-th of N shares, from 1",
@@ -90,7 +91,8 @@ class Run : public Subcommand {
  private:
   void list(const std::vector<std::string>& programs) const {
     std::string text;
-    for (const Info& info : BenchmarkPrograms(programs, conditions_, arguments_).list(selection_)) {
+    for (const Info& info :
+         BenchmarkPrograms(programs, conditions_, arguments_, python_).list(selection_)) {
       text += detail::printable(info.name) +
               (info.tags.empty() ? "" : "\t" + detail::printable(detail::join(info.tags, ","))) +
               "\n";
@@ -101,10 +103,11 @@ class Run : public Subcommand {
   Result measure(const std::vector<std::string>& programs) {
     Progress progress(!conditions_.on_output);
     conditions_.on_progress = progress.callback();
-    return BenchmarkPrograms(programs, conditions_, arguments_).run(selection_, suite_);
+    return BenchmarkPrograms(programs, conditions_, arguments_, python_).run(selection_, suite_);
   }
 
   std::vector<std::string> arguments_;
+  std::string python_;
   Selection selection_;
   RunOptions suite_;
   Conditions conditions_;

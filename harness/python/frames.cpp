@@ -1,0 +1,263 @@
+#include "harness/python/frames.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <optional>
+#include <tallygrind/error.hpp>
+
+#include "stats/io/files.hpp"
+#include "stats/profile/rewrite.hpp"
+#include "stats/profile/source_text.hpp"
+#include "stats/profile/symbols.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+constexpr std::string_view evaluator = "_PyEval_EvalFrameDefault";
+constexpr std::string_view trampoline_prefix = "tallygrind_frame_";
+
+/// "0x*" stands for all that a stripped interpreter does not name.
+constexpr std::array glue_patterns{"0x*",
+                                   "tallygrind_evaluate*",
+                                   "*PyEval_Eval*",
+                                   "_PyEval_Vector*",
+                                   "_TAIL_CALL_*",
+                                   "*PyObject_Call*",
+                                   "*_Vectorcall*",
+                                   "*PyVectorcall_Call*",
+                                   "*_vectorcall*",
+                                   "_PyObject_MakeTpCall*",
+                                   "_PyObject_FastCall*",
+                                   "cfunction_call*",
+                                   "slot_*",
+                                   "type_call*",
+                                   "call_function*",
+                                   "function_code_fastcall*",
+                                   "do_call_core*",
+                                   "vectorcall_*",
+                                   "gen_send*",
+                                   "gen_iternext*",
+                                   "PyIter_Next*",
+                                   "property_descr_*"};
+
+/// A Python function, as called from one place. child/tallygrind_frames.py writes these.
+struct PythonCall {
+  enum class Kind : char { own, standard, driver };
+
+  std::uint32_t calling_line = 0;
+  Kind kind = Kind::driver;
+  std::string name{loop_function};
+  std::string module{};
+  std::uint32_t first_line = 0;
+  std::uint32_t last_line = 0;
+  std::string file{};
+};
+
+std::vector<PythonCall> read_calls(const std::string& table) {
+  const auto line = [](std::string_view digits) {
+    return static_cast<std::uint32_t>(parse_integer(digits).value_or(0));
+  };
+  std::vector<PythonCall> calls;
+  for (const std::string_view row : split(table, "\n")) {
+    const std::vector<std::string_view> fields = split(row, "\t");
+    PythonCall& call = calls.emplace_back();
+    // Code without a name or a file is left to the statement.
+    if (fields.size() != 7 || fields[1] == "driver") continue;
+    call = {line(fields[0]),
+            fields[1] == "own" ? PythonCall::Kind::own : PythonCall::Kind::standard,
+            std::string(fields[2]),
+            std::string(fields[3]),
+            line(fields[4]),
+            line(fields[5]),
+            std::string(fields[6])};
+  }
+  return calls;
+}
+
+class Regrouping {
+ public:
+  Regrouping(Profile profile, const std::vector<PythonCall>& calls,
+             const std::set<std::string>& standard_objects)
+      : profile_(std::move(profile)),
+        calls_(calls),
+        callers_(profile_.functions.size()),
+        owners_(profile_.functions.size()) {
+    profile_.system_objects.insert(standard_objects.begin(), standard_objects.end());
+    for (std::uint32_t i = 0; i < profile_.functions.size(); ++i) {
+      const Profile::Function& function = profile_.functions[i];
+      for (const Profile::Call& call : function.callees) callers_[call.callee].push_back(i);
+      if (function.name.starts_with(evaluator)) interpreter_ = function.object;
+    }
+    if (!interpreter_) throw Error("the interpreter has no symbol for its main loop");
+    profile_.system_objects.insert(standard_object(profile_.objects[*interpreter_]));
+  }
+
+  Profile run() && {
+    for (std::uint32_t i = 0; i < owners_.size(); ++i) owner_of(i);
+    for (std::uint32_t i = 0; i < owners_.size(); ++i) place(i);
+    const Profile merged = renamed(
+        profile_, [&](const Profile::Function& function, std::string& name, std::string& object) {
+          const Owner& owner =
+              *owners_[static_cast<std::size_t>(&function - profile_.functions.data())];
+          name = owner.name;
+          object = owner.object;
+        });
+    return filtered(merged, [](const Profile::Function& function) {
+      return !function.name.starts_with("PyUnstable_InterpreterFrame_");  // The hook calls these.
+    });
+  }
+
+ private:
+  struct Owner {
+    std::string name;
+    std::string object;
+    /// Null for a C function.
+    const PythonCall* python = nullptr;
+    bool operator==(const Owner& other) const {
+      return name == other.name && object == other.object;
+    }
+  };
+
+  bool is_ours(const Profile::Function& function) const {
+    return profile_.objects[function.object] == frame_hook_name;
+  }
+
+  /// Null unless it is a trampoline.
+  const PythonCall* call_through(const Profile::Function& function) const {
+    std::string_view name = without_context(function.name);
+    if (!is_ours(function) || !consume(name, trampoline_prefix)) return nullptr;
+    return &calls_.at(static_cast<std::size_t>(parse_integer(name).value_or(-1)));
+  }
+
+  bool is_glue(const Profile::Function& function) const {
+    const auto matches = [&](const char* pattern) {
+      return glob_match(pattern, without_context(function.name));
+    };
+    return is_ours(function) ||
+           (function.object == interpreter_ && std::ranges::any_of(glue_patterns, matches));
+  }
+
+  /// Glue belongs to whoever all its callers belong to. Otherwise it stays itself.
+  const Owner& owner_of(std::uint32_t index) {
+    std::optional<Owner>& owner = owners_[index];
+    if (owner) return *owner;
+    const Profile::Function& function = profile_.functions[index];
+    if (const PythonCall* const call = call_through(function)) {
+      return owner.emplace(Owner{call->name, call->module, call});
+    }
+    const Owner statement{statement_.name, statement_.module, &statement_};
+    if (function.name == loop_function) return owner.emplace(statement);
+    const std::string name(without_context(function.name));
+    owner = Owner{is_unnamed(name) ? std::string(unnamed_code) : name,
+                  profile_.objects[function.object]};
+    if (!is_glue(function)) return *owner;
+    // The statement's own frame began before the count did, and so has no caller.
+    std::optional<Owner> common;
+    for (const std::uint32_t caller : callers_[index]) {
+      if (caller == index) continue;
+      const Owner candidate = owner_of(caller);
+      if (common && *common != candidate) return *owner;
+      common = candidate;
+    }
+    return owner.emplace(common.value_or(statement));
+  }
+
+  std::uint32_t frame_at(const std::string& path, std::uint32_t line) {
+    const auto [known, is_new] = frames_.try_emplace({path, line}, profile_.frames.size());
+    if (is_new) profile_.frames.push_back({.file = file_of(path), .line = line, .is_own = true});
+    return known->second;
+  }
+
+  std::uint32_t file_of(const std::string& path) {
+    const auto found = std::ranges::find(profile_.files, path);
+    if (found != profile_.files.end()) {
+      return static_cast<std::uint32_t>(found - profile_.files.begin());
+    }
+    profile_.files.push_back(path);
+    return static_cast<std::uint32_t>(profile_.files.size() - 1);
+  }
+
+  /// The line is known for a call that leads straight to one Python function.
+  std::optional<std::uint32_t> calling_line(std::uint32_t callee) const {
+    const PythonCall* const call = call_through(profile_.functions[callee]);
+    return call != nullptr && call->calling_line != 0 ? std::optional(call->calling_line)
+                                                      : std::nullopt;
+  }
+
+  /// A Python function's own cost, and its calls of C functions, stand at its first line.
+  void place(std::uint32_t index) {
+    Profile::Function& function = profile_.functions[index];
+    const PythonCall* const python = owners_[index]->python;
+    if (is_ours(function)) {
+      function.self = {};
+      function.lines.clear();
+    }
+    if (python != nullptr || is_glue(function) ||
+        profile_.system_objects.contains(standard_object(profile_.objects[function.object]))) {
+      function.sites.clear();
+      function.instructions.clear();
+    }
+    if (python == nullptr) return;
+    function.file = file_of(python->file);
+    function.lines = {{function.file, python->first_line, function.self}};
+    if (python->kind == PythonCall::Kind::standard) profile_.system_objects.insert(python->module);
+    if (python->kind != PythonCall::Kind::own) return;
+
+    function.sites = {{.frame = frame_at(python->file, python->first_line), .cost = function.self}};
+    for (const auto& [callee, count, cost] : function.callees) {
+      const std::uint32_t line = calling_line(callee).value_or(python->first_line);
+      function.sites.push_back({frame_at(python->file, line), callee, count, cost});
+    }
+    if (call_through(function) == nullptr) return;
+    // These cost nothing, but an edit of any of them is an edit of the function.
+    for (std::uint32_t line = python->first_line + 1; line <= python->last_line; ++line) {
+      function.sites.push_back({frame_at(python->file, line)});
+    }
+  }
+
+  Profile profile_;
+  const std::vector<PythonCall>& calls_;
+  const PythonCall statement_{};
+  std::optional<std::uint32_t> interpreter_;
+  std::vector<std::vector<std::uint32_t>> callers_;
+  std::vector<std::optional<Owner>> owners_;
+  std::map<std::pair<std::string, std::uint32_t>, std::uint32_t> frames_;
+};
+
+void add_python_sources(Profile& profile, const Job& job) {
+  std::vector<Profile::Source> compiled = std::exchange(profile.sources, {});
+  add_sources(profile, job.source_texts,
+              [](const std::string& path, const std::string& /*object*/) {
+                return path.ends_with(".py") ? std::optional(read_if_present(path)) : std::nullopt;
+              });
+  std::ranges::move(compiled, std::back_inserter(profile.sources));
+  std::ranges::sort(profile.sources, {}, &Profile::Source::file);
+}
+
+}  // namespace
+
+std::vector<std::string> separating_arguments() {
+  std::vector<std::string> arguments;
+  arguments.reserve(glue_patterns.size());
+  for (const char* pattern : glue_patterns) {
+    arguments.push_back(std::string("--separate-callers6=") + pattern);
+  }
+  return arguments;
+}
+
+void name_python_functions(CallgrindStats& stats, const Ended& ended) {
+  const std::vector<PythonCall> calls = read_calls(ended.status.last("frames"));
+  const std::string extensions = ended.status.last("standard_folder") + "/lib-dynload/";
+  std::set<std::string> standard_objects;
+  for (const CodeFile& file : stats.info.code_files) {
+    if (file.path.starts_with(extensions)) standard_objects.insert(standard_object(file.name));
+  }
+  for (Profile* const profile : {&stats.profile, &stats.baseline_profile}) {
+    *profile = Regrouping(std::move(*profile), calls, standard_objects).run();
+  }
+  add_python_sources(stats.profile, ended.job);
+}
+
+}  // namespace tallygrind::detail
