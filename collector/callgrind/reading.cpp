@@ -10,6 +10,7 @@
 #include "stats/profile/source_text.hpp"
 #include "stats/result/load.hpp"
 #include "stats/text/strings.hpp"
+#include "collector/system/interrupt.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -24,12 +25,22 @@ std::optional<std::string> compiled_text(const fs::path& source, const fs::path&
   return is_older ? std::optional(read_if_present(source)) : std::nullopt;
 }
 
+ProfileFile parse_dump(const Ended& ended, const fs::path& path) {
+  try {
+    Input dump(path);
+    if (ended.options.reader == Reader::annotate) return ended.valgrind.read_through_annotate(dump);
+    return read_callgrind(dump, Detail::everything,
+                          ended.job.frames == Frames::hidden ? Callers::merged : Callers::separate);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const Error& error) {
+    throw UnreadableDump(error);
+  }
+}
+
 ProfileFile read_dump(const Ended& ended, const fs::path& path) {
-  Input dump(path);
-  if (ended.options.reader == Reader::annotate) return ended.valgrind.read_through_annotate(dump);
-  ProfileFile file =
-      read_callgrind(dump, Detail::everything,
-                     ended.job.frames == Frames::hidden ? Callers::merged : Callers::separate);
+  ProfileFile file = parse_dump(ended, path);
+  if (ended.options.reader == Reader::annotate) return file;
   // A readable copy has the same code as the user's file, but less debug information.
   std::map<std::string, std::string> paths_by_name;
   for (std::string& object : file.code.object_paths) {

@@ -2,10 +2,16 @@
 
 #include <filesystem>
 #include <vector>
+#include <tallygrind/error.hpp>
 
 #include "collector/callgrind/regions.hpp"
 
 namespace tallygrind::detail {
+
+class UnreadableDump : public Error {
+ public:
+  explicit UnreadableDump(const Error& cause) : Error(cause) {}
+};
 
 /// How often some dumps enter their region. A peak is that of the highest entry.
 enum class Entries : char { one, one_in_each_dump };

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <tallygrind/error.hpp>
+#include <map>
 
 #include "collector/system/process.hpp"
 #include "stats/io/files.hpp"
@@ -73,13 +74,13 @@ BuildCache BuildCache::from_environment() {
   return {};
 }
 
-fs::path BuildCache::entry_path(const std::string& key) const {
-  return folder_ / short_hash(key).append(entry_extension);
+fs::path BuildCache::attachment(const std::string& key, std::string_view suffix) const {
+  return folder_ / short_hash(key).append(suffix);
 }
 
 std::optional<std::string> BuildCache::find(const std::string& key, Inputs* its_inputs) const {
   if (folder_.empty()) return std::nullopt;
-  const fs::path path = entry_path(key);
+  const fs::path path = attachment(key, entry_extension);
   const std::string bytes = read_if_present(path);
   std::string_view entry = bytes;
   const std::string_view checksum = take(entry);
@@ -105,28 +106,41 @@ void BuildCache::store(const std::string& key, const Inputs& inputs,
   put(entry, short_hash(body));
   std::error_code ignored;
   fs::create_directories(folder_, ignored);
-  replace_file(entry_path(key), entry + body);
+  replace_file(attachment(key, entry_extension), entry + body);
   evict();
 }
 
 void BuildCache::evict() const {
-  std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> entries;
+  struct Entry {
+    fs::file_time_type used = fs::file_time_type::min();
+    std::uintmax_t size = 0;
+    std::vector<fs::path> files;
+  };
+  std::map<std::string, Entry> by_hash;
   std::error_code error;
-  for (fs::directory_iterator entry(folder_, error); entry != fs::directory_iterator();
-       entry.increment(error)) {
-    if (entry->path().extension() != entry_extension) continue;
-    // Another process may evict the entry while we look at it.
-    const std::uintmax_t size = entry->file_size(error);
-    if (!error) entries.emplace_back(entry->last_write_time(error), size, entry->path());
+  for (fs::directory_iterator file(folder_, error); file != fs::directory_iterator();
+       file.increment(error)) {
+    const std::string name = file->path().filename();
+    const std::string hash = name.substr(0, name.find('.'));
+    // Another process may evict the file while we look at it.
+    const std::uintmax_t size = file->file_size(error);
+    if (error || hash.size() != short_hash("").size() || hash == name) continue;
+    Entry& entry = by_hash[hash];
+    entry.used = std::max(entry.used, file->last_write_time(error));
+    entry.size += size;
+    entry.files.push_back(file->path());
   }
-  std::ranges::sort(entries, std::greater());
+  std::vector<Entry> entries;
+  entries.reserve(by_hash.size());
+  for (auto& [hash, entry] : by_hash) entries.push_back(std::move(entry));
+  std::ranges::sort(entries, std::greater(), &Entry::used);
   std::uintmax_t kept = 0;
-  for (const auto& [used, size, path] : entries) {
-    if (kept + size > max_bytes_) {
-      fs::remove(path, error);
-    } else {
-      kept += size;
+  for (const Entry& entry : entries) {
+    if (kept + entry.size <= max_bytes_) {
+      kept += entry.size;
+      continue;
     }
+    for (const fs::path& file : entry.files) fs::remove(file, error);
   }
 }
 

@@ -26,8 +26,12 @@ class BuildCache {
   /// Then drops the least recently used entries that are over the bound. Throws if it cannot write.
   void store(const std::string& key, const Inputs& inputs, std::string_view product) const;
 
+  /// Where to keep a file that is too large to copy out. It is dropped together with the entry.
+  std::filesystem::path attachment(const std::string& key, std::string_view suffix) const;
+  /// Some room is left for the entries that are made from such a file.
+  bool has_room_for(std::uintmax_t bytes) const { return bytes <= max_bytes_ / 10 * 9; }
+
  private:
-  std::filesystem::path entry_path(const std::string& key) const;
   void evict() const;
 
   std::filesystem::path folder_;

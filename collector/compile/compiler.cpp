@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 
 #include "collector/compile/cache.hpp"
 #include "collector/compile/discovery.hpp"
@@ -14,11 +15,14 @@
 #include "stats/text/hash.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
+#include "collector/compile/preamble.hpp"
 
 namespace tallygrind::detail {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view fatal_error_note = "compilation terminated due to -Wfatal-errors.\n";
 
 class Builder {
  public:
@@ -37,9 +41,8 @@ class Builder {
   }
 
   Build build() && {
-    const std::string own_source = folder_ + "/snippet.src";
-    write_file(own_source, request_.source);
-    std::vector<std::string> objects{compile(own_source, request_.language, request_.source)};
+    write_file(own_source_, request_.source);
+    std::vector<std::string> objects{compile(own_source_, request_.language, request_.source)};
     for (const std::string& source : sources_) {
       objects.push_back(compile(source, language_of_source(source), source));
     }
@@ -62,21 +65,85 @@ class Builder {
     append(flags, {"-x", language});
     run_cached(key_of(flags, identity), object, [&] {
       if (request_.on_progress) request_.on_progress("compiling");
-      const std::string rule = object + ".d";
-      std::vector<std::string> words = flags;
-      const bool is_clang = contains(request_.compiler.version, "clang");
-      // Without this GCC leaves out the headers behind a precompiled one.
-      if (!is_clang && !is_nvcc_) words.emplace_back("-fpch-deps");
-      append(words, {"-c", source, "-o", object, "-MD", "-MT", "object", "-MF", rule});
-      run_or_throw(words, BuildError::Step::compile);
-      std::vector<std::string> rules{read_if_present(rule)};
-      if (!is_clang) rules.push_back(rule_with_links(flags, source));
-      append(flags, {"-E", is_nvcc_ ? "-Xcompiler=-v" : "-v", "/dev/null", "-o", "/dev/null"});
-      Inputs inputs = compile_inputs(rules, run_compiler(flags).log, folder_);
+      Inputs inputs = source == own_source_ ? compile_own_source(flags, object)
+                                            : translate(flags, source, object);
       watch_optional_headers(inputs, identity);
       return inputs;
     });
     return object;
+  }
+
+  Inputs translate(const std::vector<std::string>& flags, const std::string& source,
+                   const std::string& product) const {
+    return inputs_of(flags, source, run_translation(flags, source, product));
+  }
+
+  /// Gives the make rule.
+  std::string run_translation(std::vector<std::string> words, const std::string& source,
+                              const std::string& product) const {
+    const std::string rule = folder_ + "/rule.d";
+    // Without this GCC leaves out the headers behind a precompiled one.
+    if (!is_clang_ && !is_nvcc_) words.emplace_back("-fpch-deps");
+    append(words, {"-c", source, "-o", product, "-MD", "-MT", "object", "-MF", rule});
+    run_or_throw(words, BuildError::Step::compile);
+    return read_if_present(rule);
+  }
+
+  Inputs inputs_of(std::vector<std::string> flags, const std::string& source,
+                   const std::string& rule) const {
+    std::vector<std::string> rules{rule};
+    if (!is_clang_) rules.push_back(rule_with_links(flags, source));
+    append(flags, {"-E", is_nvcc_ ? "-Xcompiler=-v" : "-v", "/dev/null", "-o", "/dev/null"});
+    return compile_inputs(rules, run_compiler(flags).log, folder_);
+  }
+
+  Inputs compile_own_source(const std::vector<std::string>& flags, const std::string& object) const {
+    const std::string text = request_.source.substr(0, request_.preamble_size);
+    if (is_nvcc_ || cache_.folder().empty() || !Preamble::is_separable(text, flags)) {
+      return translate(flags, own_source_, object);
+    }
+    Preamble preamble(cache_, key_of(flags, "preamble\n" + text), text, is_clang_);
+    const auto precompile = [&](const std::string& header, const std::string& output,
+                                std::vector<std::string> words) {
+      if (request_.on_progress) request_.on_progress("precompiling the global setup");
+      words.insert(words.begin(), flags.begin(), flags.end());
+      append(words, {"-x", request_.language + "-header"});
+      Inputs inputs = translate(words, header, output);
+      watch_optional_headers(inputs, text);
+      return inputs;
+    };
+    if (const std::optional<Preamble::Precompiled> ready = preamble.precompiled(precompile)) {
+      if (const std::optional<std::string> rule = translate_rest(flags, ready->flags, object)) {
+        Inputs inputs = inputs_of(flags, own_source_, *rule);
+        std::erase_if(inputs.files, [&](const std::string& file) { return preamble.owns(file); });
+        inputs.add(ready->inputs);
+        return inputs;
+      }
+    }
+    const auto start = std::chrono::steady_clock::now();
+    Inputs inputs = translate(flags, own_source_, object);
+    preamble.note_compilation(
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count(), inputs);
+    return inputs;
+  }
+
+  /// Nothing if the compiler refuses the precompiled file, or another process has just dropped it.
+  std::optional<std::string> translate_rest(std::vector<std::string> flags,
+                                            const std::vector<std::string>& for_preamble,
+                                            const std::string& object) const {
+    const std::string rest = folder_ + "/rest/snippet.src";
+    fs::create_directory(folder_ + "/rest");
+    write_file(rest, std::string_view(request_.source).substr(request_.preamble_size));
+    append(flags, for_preamble);
+    try {
+      return run_translation(flags, rest, object);
+    } catch (const BuildError& error) {
+      // The snippet is at fault if the compiler gets as far as a mistake of our own.
+      write_file(rest, "#error preamble_was_read\n");
+      append(flags, {"-fsyntax-only", rest});
+      if (!contains(run_compiler(flags).log, "preamble_was_read")) return std::nullopt;
+      throw BuildError(error.step(), replace_all(error.what(), fatal_error_note, ""));
+    }
   }
 
   /// GCC names a system header by what its links lead to, so a change of a link would go unseen.
@@ -206,10 +273,12 @@ class Builder {
   const BuildRequest& request_;
   fs::path program_;
   std::string folder_;
+  std::string own_source_ = folder_ + "/snippet.src";
   std::vector<std::string> compile_flags_;
   std::vector<std::string> link_flags_;
   std::vector<std::string> sources_;
   bool is_nvcc_ = request_.compiler.is_nvcc();
+  bool is_clang_ = contains(request_.compiler.version, "clang");
   std::vector<std::string> behind_nvcc_;
   Environment environment_ = caller_environment();
   BuildCache cache_;

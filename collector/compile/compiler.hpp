@@ -37,6 +37,8 @@ class BuildError : public Error {
 struct BuildRequest {
   Compiler compiler{};
   std::string source{};
+  /// How much of the start of `source` is whole declarations that edits seldom touch.
+  std::size_t preamble_size = 0;
   /// For -x.
   std::string language = "c++";
   /// Source files among either list are compiled too.

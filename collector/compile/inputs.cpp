@@ -41,6 +41,12 @@ timespec file_clock_now() {
   return now;
 }
 
+void Inputs::add(const Inputs& other) {
+  files.insert(other.files.begin(), other.files.end());
+  folders.insert(other.folders.begin(), other.folders.end());
+  names.insert(other.names.begin(), other.names.end());
+}
+
 std::string Inputs::fingerprint() const {
   std::string print;
   for (const std::string& file : files) print.append(file_signature(file)).append("\n");

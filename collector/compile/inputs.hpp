@@ -14,6 +14,7 @@ struct Inputs {
   std::set<std::string> folders{};
   std::set<std::string> names{};
 
+  void add(const Inputs& other);
   /// Changes whenever running the step again might give something else.
   std::string fingerprint() const;
   /// Whether every file exists and was last changed before `start`. If not, the step may have read

@@ -210,9 +210,7 @@ class Ledger {
   std::optional<ProfileFile> read(const std::vector<fs::path>& paths, bool may_be_cut) const {
     try {
       return read_dumps(ended_, paths, how_.regions ? Entries::one_in_each_dump : Entries::one);
-    } catch (const Interrupted&) {
-      throw;
-    } catch (const Error& error) {
+    } catch (const UnreadableDump& error) {
       if (may_be_cut) return std::nullopt;
       throw Error(
           fmt::format("Callgrind could not write all of its profile. Check that the temporary "

@@ -15,7 +15,8 @@
 namespace tallygrind::detail {
 namespace {
 
-constexpr std::string_view evaluator = "_PyEval_EvalFrameDefault";
+/// It runs at the start of every counted region, and even a stripped interpreter names it.
+constexpr std::string_view interpreters_own = "PyEval_RestoreThread";
 constexpr std::string_view trampoline_prefix = "tallygrind_frame_";
 
 /// "0x*" stands for all that a stripped interpreter does not name.
@@ -88,22 +89,23 @@ class Regrouping {
     for (std::uint32_t i = 0; i < profile_.functions.size(); ++i) {
       const Profile::Function& function = profile_.functions[i];
       for (const Profile::Call& call : function.callees) callers_[call.callee].push_back(i);
-      if (function.name.starts_with(evaluator)) interpreter_ = function.object;
+      if (function.name.starts_with(interpreters_own)) interpreter_ = function.object;
     }
-    if (!interpreter_) throw Error("the interpreter has no symbol for its main loop");
+    if (!interpreter_) throw Error("the interpreter lacks the symbols of CPython");
     profile_.system_objects.insert(standard_object(profile_.objects[*interpreter_]));
   }
 
   Profile run() && {
     for (std::uint32_t i = 0; i < owners_.size(); ++i) owner_of(i);
     for (std::uint32_t i = 0; i < owners_.size(); ++i) place(i);
-    const Profile merged = renamed(
+    Profile merged = renamed(
         profile_, [&](const Profile::Function& function, std::string& name, std::string& object) {
           const Owner& owner =
               *owners_[static_cast<std::size_t>(&function - profile_.functions.data())];
           name = owner.name;
           object = owner.object;
         });
+    count_calls(merged);
     return filtered(merged, [](const Profile::Function& function) {
       return !function.name.starts_with("PyUnstable_InterpreterFrame_");  // The hook calls these.
     });
@@ -131,12 +133,14 @@ class Regrouping {
     return &calls_.at(static_cast<std::size_t>(parse_integer(name).value_or(-1)));
   }
 
+  /// Code in no known object is a stub through which a shared interpreter calls itself.
   bool is_glue(const Profile::Function& function) const {
     const auto matches = [&](const char* pattern) {
       return glob_match(pattern, without_context(function.name));
     };
     return is_ours(function) ||
-           (function.object == interpreter_ && std::ranges::any_of(glue_patterns, matches));
+           ((function.object == interpreter_ || profile_.objects[function.object].empty()) &&
+            std::ranges::any_of(glue_patterns, matches));
   }
 
   /// Glue belongs to whoever all its callers belong to. Otherwise it stays itself.
@@ -162,6 +166,21 @@ class Regrouping {
       common = candidate;
     }
     return owner.emplace(common.value_or(statement));
+  }
+
+  /// A Python function was called as often as its trampolines, whatever its glue did.
+  void count_calls(Profile& merged) const {
+    std::map<std::pair<std::string, std::string>, std::int64_t> calls;
+    for (std::size_t i = 0; i < owners_.size(); ++i) {
+      const Profile::Function& function = profile_.functions[i];
+      if (owners_[i]->python == nullptr) continue;
+      calls[{owners_[i]->name, owners_[i]->object}] +=
+          call_through(function) != nullptr ? function.calls : 0;
+    }
+    for (Profile::Function& function : merged.functions) {
+      const auto counted = calls.find({function.name, merged.objects[function.object]});
+      if (counted != calls.end()) function.calls = counted->second;
+    }
   }
 
   std::uint32_t frame_at(const std::string& path, std::uint32_t line) {
@@ -200,6 +219,10 @@ class Regrouping {
       function.instructions.clear();
     }
     if (python == nullptr) return;
+    std::erase_if(function.callees, [&](const Profile::Call& call) {
+      return *owners_[call.callee] == *owners_[index] &&
+             call_through(profile_.functions[call.callee]) == nullptr;
+    });
     function.file = file_of(python->file);
     function.lines = {{function.file, python->first_line, function.self}};
     if (python->kind == PythonCall::Kind::standard) profile_.system_objects.insert(python->module);

@@ -107,6 +107,11 @@ Json reply_with(const Benchmark& benchmark) {
              {"threads", info.threads},
              {"parameters", info.parameters},
              {"warnings", info.warnings}};
+  // Nearly every library lacks symbols, which does not make a count doubtful.
+  reply["doubts"] = Json::array();
+  for (const auto& [text, code] : info.warning_codes) {
+    if (code != WarningCode::missing_symbols) reply["doubts"].push_back(text);
+  }
   if (benchmark.counts) reply["counts"] = summary_of(*benchmark.counts);
   if (benchmark.time) {
     reply["number_per_run"] = benchmark.time->number_per_run();

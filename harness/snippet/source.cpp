@@ -54,7 +54,7 @@ std::string quoted_line(const Snippet& snippet, std::string_view message) {
 
 }  // namespace
 
-std::string generate_source(const Snippet& snippet) {
+Source generate_source(const Snippet& snippet) {
   const bool is_c = snippet.language == Language::c;
   const bool is_cuda = snippet.language == Language::cuda;
   const std::string_view linkage = is_c ? "" : "extern \"C\" ";
@@ -72,6 +72,7 @@ std::string generate_source(const Snippet& snippet) {
   if (is_cuda) source += "tallygrind::cuda::detail::open_gpu_for_snippet();";
   source += "TALLYGRIND_LOOP_BEGIN TALLYGRIND_LOOP_END }\n";
   source += placed(snippet.global_setup, "");
+  const std::size_t preamble_size = snippet.global_setup.empty() ? 0 : source.rfind("#line ");
   source += "void tallygrind_statement(void) {";
   if (is_cuda) {
     source += "cudaStream_t stream = tallygrind::cuda::detail::gpu().stream; (void)stream;";
@@ -79,7 +80,7 @@ std::string generate_source(const Snippet& snippet) {
   source += placed(snippet.setup, ";");
   source += line_directive(loop_line, "<loop>") + "TALLYGRIND_LOOP_BEGIN";
   source += placed(snippet.statement, ";");
-  return source + line_directive(loop_line, "<loop>") + "TALLYGRIND_LOOP_END }\n";
+  return {source + line_directive(loop_line, "<loop>") + "TALLYGRIND_LOOP_END }\n", preamble_size};
 }
 
 Error explain_build_error(const Snippet& snippet, const BuildError& error) {

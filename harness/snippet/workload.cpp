@@ -58,9 +58,11 @@ void build_snippet(const TimerOptions& options, const Conditions& conditions, Jo
   std::vector<std::string> chosen = chosen_flags(options, snippet.language);
   std::vector<std::string> flags = fixed_flags(options, snippet.language);
   append(flags, chosen);
+  const Source source = generate_source(snippet);
   const BuildRequest request{
       .compiler = find_compiler(options, snippet.language),
-      .source = generate_source(snippet),
+      .source = source.text,
+      .preamble_size = source.preamble_size,
       .language = language_for_compiler(snippet.language),
       .compile_flags = flags,
       .link_flags = split_words(options.ldflags),

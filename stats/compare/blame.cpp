@@ -322,7 +322,7 @@ class Blamer {
 
 /// As people say it, without parameters. Those of a lambda's function are part of its name.
 std::string shown_name(const std::string& name) {
-  const bool stays_whole = name == loop_function || contains(name, "{lambda");
+  const bool stays_whole = name == loop_function || name == unnamed_code || contains(name, "{lambda");
   return short_name(stays_whole ? name : bare_name(name), 70);
 }
 
@@ -332,7 +332,7 @@ std::string blame_text(const Blame& blame) {
   text += ", " + signed_amount(blame.delta);
   if (!blame.into) return text;
   const auto& [name, object, more] = *blame.into;
-  const std::string callee = name == unnamed_code ? object : shown_name(name);
+  const std::string callee = name == unnamed_code && !object.empty() ? object : shown_name(name);
   if (!more) return fmt::format("{}, in {}", text, callee);
   return fmt::format("{}, in {} {} {} of {}", text, amount(std::abs(*more)),
                      *more > 0 ? "more" : "fewer", std::abs(*more) == 1 ? "call" : "calls", callee);

@@ -129,7 +129,7 @@ TEST_CASE("the peak of a marked region is that of its highest entry") {
         Memory{1, 400, 700});
   const detail::Outcome refused = exec("-static");
   CHECK(refused.exit_status == 1);
-  CHECK_THAT(refused.log, has("its allocator is linked into it"));
+  CHECK_THAT(refused.log, has("its allocator is linked into it") && !has("TMPDIR"));
 }
 
 TEST_CASE("memory covers the threads and children of a command") {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstdint>
+#include <valgrind/callgrind.h>
 
 #include "collector/runtime/blocks.hpp"
 #include "collector/runtime/hooking/directions.hpp"
@@ -51,6 +52,10 @@ bool tallygrind_is_listing() { return plan().mode == protocol::Mode::list; }
 
 void tallygrind_await_case() {
   end_idle_threads();
+  // Each switch makes Valgrind drop its translations, in a time that grows as their number squared.
+  // So those of the imports are dropped once here, and not in every case.
+  CALLGRIND_START_INSTRUMENTATION;
+  CALLGRIND_STOP_INSTRUMENTATION;
   pin_memory(Region::benchmark);
   tallygrind_read_choice();
   start_measuring(Style::suite);

@@ -196,5 +196,5 @@ class Timer:
 
 
 def _pass_on_warnings(reply: dict[str, Any]) -> None:
-    for warning in reply["warnings"]:
+    for warning in reply["doubts"]:
         warnings.warn(warning, RuntimeWarning, stacklevel=4)
