@@ -4,13 +4,13 @@
 
 #include "collector/callgrind/allocations.hpp"
 #include "collector/callgrind/binaries.hpp"
+#include "collector/system/interrupt.hpp"
 #include "stats/cycles/estimate.hpp"
 #include "stats/io/files.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/source_text.hpp"
 #include "stats/result/load.hpp"
 #include "stats/text/strings.hpp"
-#include "collector/system/interrupt.hpp"
 
 namespace tallygrind::detail {
 namespace {

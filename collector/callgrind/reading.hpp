@@ -1,8 +1,8 @@
 #pragma once
 
 #include <filesystem>
-#include <vector>
 #include <tallygrind/error.hpp>
+#include <vector>
 
 #include "collector/callgrind/regions.hpp"
 

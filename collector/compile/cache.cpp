@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <tallygrind/error.hpp>
 #include <map>
+#include <tallygrind/error.hpp>
 
 #include "collector/system/process.hpp"
 #include "stats/io/files.hpp"

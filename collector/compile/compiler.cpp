@@ -8,6 +8,7 @@
 #include "collector/compile/cache.hpp"
 #include "collector/compile/discovery.hpp"
 #include "collector/compile/flags.hpp"
+#include "collector/compile/preamble.hpp"
 #include "collector/system/elf.hpp"
 #include "collector/system/machine.hpp"
 #include "collector/system/process.hpp"
@@ -15,7 +16,6 @@
 #include "stats/text/hash.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
-#include "collector/compile/preamble.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -97,7 +97,8 @@ class Builder {
     return compile_inputs(rules, run_compiler(flags).log, folder_);
   }
 
-  Inputs compile_own_source(const std::vector<std::string>& flags, const std::string& object) const {
+  Inputs compile_own_source(const std::vector<std::string>& flags,
+                            const std::string& object) const {
     const std::string text = request_.source.substr(0, request_.preamble_size);
     if (is_nvcc_ || cache_.folder().empty() || !Preamble::is_separable(text, flags)) {
       return translate(flags, own_source_, object);

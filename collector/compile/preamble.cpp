@@ -71,7 +71,8 @@ std::optional<Preamble::Precompiled> Preamble::make(const Precompile& precompile
   Inputs inputs = precompile(header_, partial, flags);
   inputs.files.erase(header_);
   std::error_code error;
-  if (!inputs.older_than(start) || !cache_.has_room_for(std::filesystem::file_size(partial, error))) {
+  if (!inputs.older_than(start) ||
+      !cache_.has_room_for(std::filesystem::file_size(partial, error))) {
     return std::nullopt;
   }
   std::filesystem::rename(partial, compiled_, error);

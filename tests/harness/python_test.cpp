@@ -76,6 +76,45 @@ TEST_CASE("other files in the current folder do not move a Python count") {
   CHECK(count() == alone);
 }
 
+TEST_CASE("a Python statement that does no work is not a quiet small number") {
+  const Sandbox sandbox;
+  const auto count = [&](Words words) {
+    words.insert(words.begin(), {"count", "--lang", "python", "--python", python});
+    return sandbox.tallygrind(words).log;
+  };
+  CHECK_THAT(count({"f()", "--setup", "async def f(): pass"}), has("error") && has("awaited"));
+  CHECK_THAT(count({"f", "--setup", "def f(): pass"}), has("does not call it"));
+  CHECK_THAT(count({"--file", sandbox.write("test_x.py", "def test_x(benchmark): pass")}),
+             has("error") && has("tallygrind run"));
+  CHECK_THAT(count({"pass", "--setup", "import absent"}), has(python) && has("--python"));
+}
+
+TEST_CASE("timing a Python statement waits for a GPU that torch has initialised") {
+  const Sandbox sandbox;
+  sandbox.write("torch/__init__.py", "from . import cuda");
+  sandbox.write("torch/cuda.py", R"(
+import time
+queue = []
+def is_initialized(): return True
+def synchronize():
+    while queue: time.sleep(queue.pop())
+)");
+  CHECK(sandbox
+            .measure({"time", "torch.cuda.queue.append(0.002)", "--setup", "import torch", "-n",
+                      "2", "--samples", "2", "--lang", "python", "--python", python})
+            .time->median_ns() >= 2e6);
+}
+
+TEST_CASE("snippets with parameters are merged into one table") {
+  const Sandbox sandbox;
+  for (const int size : {3, 8}) {
+    sandbox.must_run({"tallygrind", "count", nops(size), "--param", fmt::format("n={}", size),
+                      "--param", "kind=nop", "-o", fmt::format("{}.json", size)});
+  }
+  CHECK_THAT(sandbox.must_run({"tallygrind", "merge", "3.json", "8.json", "--pivot", "n,kind"}),
+             has("(best) 3") && has("(worst) 8"));
+}
+
 TEST_CASE("a Python failure shows its traceback") {
   const auto run = [](const std::string& statement) {
     Timer({.stmt = statement, .setup = "def f():\n    return 1 / 0", .python = python}).timeit(1);

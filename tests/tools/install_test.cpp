@@ -46,6 +46,8 @@ TEST_CASE("the .deb and the tarball each count a snippet") {
     CHECK_THAT(sandbox.must_run({"dpkg-deb", "-f", package, "Depends"}),
                has("valgrind") && has("libfmt"));
     sandbox.must_run({"dpkg-deb", "-x", package, "."});
+    sandbox.environment["PYTHONPATH"] = sandbox.path("usr/lib/python3/dist-packages");
+    sandbox.must_run({"/usr/bin/python3", "-c", "import tallygrind; tallygrind.Timer().timeit(1)"});
   } else {
     fs::create_directory(sandbox.path("usr"));
     sandbox.must_run({"tar", "-xf", package, "-C", "usr", "--strip-components=1"});

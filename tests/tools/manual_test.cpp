@@ -49,12 +49,19 @@ TEST_CASE("the shell examples in the manual run") {
   const std::string page =
       GENERATE("README.md", "docs/snippets.md", "docs/comparing.md", "docs/commands.md",
                "docs/blame.md", "docs/cycles.md", "docs/memory.md", "docs/reports.md",
-               "docs/install.md", "docs/from-pytorch.md");
+               "docs/install.md", "docs/python.md");
   const std::string script = code_blocks(project_file(page), "sh");
   REQUIRE_FALSE(script.empty());
   const auto outcome = Shell().run(script);
   CAPTURE(page, outcome.log);
   CHECK(outcome.succeeded());
+}
+
+TEST_CASE("the Python example in the manual runs") {
+  Shell shell;
+  shell.environment["PYTHONPATH"] = build_folder() / "share/tallygrind/python";
+  shell.write("example.py", code_blocks(project_file("docs/python.md"), "python"));
+  CHECK_THAT(shell.must_run({"/usr/bin/python3", "-B", "example.py"}), has("To blame: join"));
 }
 
 TEST_CASE("the C++ examples in the manual run") {

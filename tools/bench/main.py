@@ -12,6 +12,7 @@ import comparing
 import cycles
 import kernels
 import own_gate
+import python
 import reading
 import snippets
 import suites
@@ -30,7 +31,9 @@ BENCHES: dict[str, Callable[[Bench], None]] = {
     "existing": suites.existing_programs,
     "cycles": cycles.scored_pairs,
     "options": cycles.cost_of_options,
-    "python": snippets.python_snippet,
+    "python": python.one_script,
+    "python-edits": python.unrelated_edits,
+    "edit": snippets.edited_snippet,
     "kernels": kernels.beside_aten,
 }
 

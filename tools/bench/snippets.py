@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from measuring import TORCH_CXXFLAGS, TORCH_LDFLAGS, Bench
+from measuring import TORCH_CXXFLAGS, TORCH_LDFLAGS, Bench, Run
 
 
 def run_peer(bench: Bench) -> dict[str, float]:
@@ -33,13 +33,27 @@ def torch_snippet(bench: Bench) -> None:
                  abs(ours / theirs - 1) <= 0.01)
 
 
-def python_snippet(bench: Bench) -> None:
-    run = bench.run([bench.tallygrind, "count", "for _ in range(256): x + y", "-n", "10",
-                     "--setup", "import torch; x = torch.ones(4); y = torch.ones(4)",
-                     "--lang", "python", "--python", sys.executable, "--format", "json"])
-    count = run.benchmarks()[0]["counts"]["per_iteration"]
-    bench.record("256 small `torch` additions in Python",
-                 f"{count:,.0f} instructions, in {run.seconds:.0f} s", "is measured", count > 256)
+def edited_snippet(bench: Bench) -> None:
+    for compiler, wanted in (("g++", 0.7), ("clang++", 0.5)):
+        def count(size: str, *more: str, status: int = 0) -> Run:
+            return bench.run([bench.tallygrind, "count", f"torch::empty({{{size}}});", "--format",
+                              "json", "--global-setup", "#include <torch/torch.h> // Edited.",
+                              "--cxx", compiler, "--cxxflags", TORCH_CXXFLAGS,
+                              "--ldflags", TORCH_LDFLAGS, *more], status)
+
+        count("1")
+        precompiling, edit, clean = count("2"), count("3"), count("3", "--no-cache")
+        typo = count("typo", status=1)
+        figures = [run.benchmarks()[0]["counts"]["total"] for run in (edit, clean)]
+        bench.record(f"An edit of that statement, with {compiler}",
+                     f"{edit.seconds:.1f} s against {clean.seconds:.1f} s clean: "
+                     f"{edit.seconds / clean.seconds:.2f}, and a count that differs by "
+                     f"{figures[0] - figures[1]}; the first edit takes {precompiling.seconds:.0f} s",
+                     f"at most {wanted}, and by 0",
+                     edit.seconds <= wanted * clean.seconds and figures[0] == figures[1])
+        bench.record(f"A typo in it, with {compiler}",
+                     f"{typo.seconds:.1f} s: {typo.seconds / clean.seconds:.2f} of a clean count",
+                     "under 0.25", typo.seconds < clean.seconds / 4)
 
 
 def small_snippet(bench: Bench) -> None:

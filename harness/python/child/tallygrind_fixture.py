@@ -63,6 +63,7 @@ class BenchmarkFixture:
         self.params = callspec.params if callspec else None
         self.param = callspec.id if callspec else None
         self.was_used = False
+        self.has_returned = False
 
     def __call__(self, function_to_benchmark: Target, /, *args: Any, **kwargs: Any) -> Any:
         rest = (args, kwargs)
@@ -120,6 +121,7 @@ class BenchmarkFixture:
         frames.start()
         baseline(*common, *for_baseline)
         result = loop(*common, *for_call)
+        self.has_returned = True
         frames.report()
         if isinstance(result, types.CoroutineType):
             runtime.refuse_unawaited(result)

@@ -120,6 +120,8 @@ def make_plugin(pytest: Any) -> object:
                     runtime.finish()
             if self.fixture is None or not self.fixture.was_used:
                 runtime.fail("the test takes the benchmark fixture, and does not call it.")
+            if not self.fixture.has_returned:
+                runtime.fail("the benchmarked call raised an exception, which the test caught.")
             imports.report_modules()
             runtime.library.tallygrind_finish()
 
@@ -147,6 +149,7 @@ def main() -> None:
         runtime.fail(imports.missing_module_advice("pytest"))
     imports.search_users_folders()
     stand_in_for_package()
+    sys.argv[0] = "pytest"
     # Others' plugins would take the fixture's name, or shuffle and reseed the tests.
     status = pytest.main(
         ["-p", "no:benchmark", "-p", "no:codspeed", "-p", "no:randomly", "--capture=no", "-q",

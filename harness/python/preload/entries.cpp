@@ -1,9 +1,9 @@
 // What child/tallygrind_runtime.py calls, beyond the loop of <tallygrind/loop.h>.
 #include <sys/wait.h>
 #include <unistd.h>
+#include <valgrind/callgrind.h>
 
 #include <cstdint>
-#include <valgrind/callgrind.h>
 
 #include "collector/runtime/blocks.hpp"
 #include "collector/runtime/hooking/directions.hpp"
