@@ -24,9 +24,7 @@ struct Interpreter {
 /// Asked, because what is on PATH may be a script that picks one, as pyenv's is.
 Interpreter find_interpreter(std::string name) {
   if (name.empty()) name = "python3";
-  if (contains(name, "/") || find_program(name).empty()) {
-    if (std::filesystem::is_directory(name)) name += "/bin/python3";
-  }
+  if (std::filesystem::exists(name + "/bin/python3")) name += "/bin/python3";
   const std::filesystem::path found = find_program(name);
   if (found.empty()) {
     throw Error(
