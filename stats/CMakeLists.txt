@@ -1,4 +1,4 @@
-tallygrind_add_layer(tallygrind_stats compare counts cycles gate io profile report report/html result sass text time)
+tallygrind_add_layer(tallygrind_stats compare counts cycles gate history io profile report report/html result sass text time)
 target_link_libraries(tallygrind_stats
   PUBLIC fmt::fmt
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads ZLIB::ZLIB tallygrind::utf8proc)

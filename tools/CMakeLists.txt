@@ -6,6 +6,10 @@ tallygrind_unify(tallygrind_cli)
 target_link_libraries(tallygrind_cli PRIVATE tallygrind CLI11::CLI11 Threads::Threads)
 set_source_files_properties(cli/main.cpp PROPERTIES
   COMPILE_DEFINITIONS "TALLYGRIND_VERSION=\"${PROJECT_VERSION}\"")
+set(recipes ${tallygrind_SOURCE_DIR}/examples/ci)
+set_source_files_properties(cli/init/files.cpp PROPERTIES COMPILE_OPTIONS -fno-lto
+  COMPILE_DEFINITIONS "RECIPES_FOLDER=\"${recipes}\""
+  OBJECT_DEPENDS "${recipes}/github.yml;${recipes}/gitlab.yml")
 # Parsing a few arguments is not worth the time that optimising CLI11 takes.
 set_source_files_properties(cli/parser.cpp PROPERTIES COMPILE_OPTIONS -O1)
 set_target_properties(tallygrind_cli PROPERTIES

@@ -8,6 +8,7 @@
 #include "stats/sass/reader.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
+#include "collector/system/scratch.hpp"
 
 namespace tallygrind {
 namespace {

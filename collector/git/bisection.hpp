@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collector/git/repository.hpp"
+#include "collector/git/worktree.hpp"
 
 namespace tallygrind::detail {
 

@@ -3,7 +3,7 @@
 #include <ctime>
 #include <tallygrind/result.hpp>
 
-#include "collector/git/repository.hpp"
+#include "collector/git/worktree.hpp"
 
 namespace tallygrind::detail {
 

@@ -1,17 +1,16 @@
 #include "collector/git/repository.hpp"
 
 #include <fmt/format.h>
+#include <strings.h>
 
 #include <tallygrind/error.hpp>
 
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
-namespace {
 
 namespace fs = std::filesystem;
 
-/// Within a git hook these are set, and would aim commands at the user's own tree and index.
 Environment without_git_locations() {
   Environment environment = caller_environment();
   for (const char* name :
@@ -20,8 +19,6 @@ Environment without_git_locations() {
   }
   return environment;
 }
-
-}  // namespace
 
 Context checkout_context() {
   const fs::path git = find_program("git");
@@ -60,6 +57,7 @@ Command Repository::git(std::vector<std::string> arguments, const fs::path& fold
                   .stop_gently = true};
   if (!folder.empty()) command.environment = without_git_locations();
   command.environment["LC_ALL"] = "C";
+  command.environment["GIT_TERMINAL_PROMPT"] = "0";
   return command;
 }
 
@@ -93,73 +91,49 @@ bool Repository::has_uncommitted_changes() const {
   return !run(git({"status", "--porcelain", "--untracked-files=no"})).output.empty();
 }
 
-// The tree is named after its scratch folder. So every one has a path of the same length, and we
-// know which record git keeps of it.
-Worktree::Worktree(const Repository& repository, const std::string& commit)
-    : repository_(repository), top_(scratch_.path() / scratch_.path().filename()) {
-  try {
-    // Git has accepted the repository by now. Found anew from within .git, it would not be the
-    // folder that safe.directory lists.
-    repository.ask(
-        {"--git-dir=.", "worktree", "add", "--detach", "--no-checkout", top_.string(), commit},
-        repository.common_folder_);
-    check_out(commit, false);
-  } catch (...) {
-    forget();
-    throw;
+std::string Repository::try_asking(std::vector<std::string> arguments,
+                                   const fs::path& folder) const {
+  const Outcome outcome = run(git(std::move(arguments), folder));
+  return outcome.succeeded() ? std::string(trim(outcome.output)) : "";
+}
+
+bool Repository::is_ancestor(const std::string& ancestor, const std::string& commit) const {
+  return run(git({"merge-base", "--is-ancestor", ancestor, commit})).succeeded();
+}
+
+std::vector<History::Commit> Repository::line_of(const std::string& range) const {
+  const std::string log = ask({"log", "--first-parent", "--reverse", "--no-show-signature",
+                               "--format=%H %cs %s", "--end-of-options", range, "--"});
+  std::vector<History::Commit> commits;
+  for (const std::string_view line : split(log, "\n")) {
+    const std::size_t date = line.find(' ') + 1;
+    const std::size_t end = std::min(line.find(' ', date), line.size());
+    commits.push_back({std::string(line.substr(0, date - 1)), std::string(trim(line.substr(end))),
+                       std::string(line.substr(date, end - date))});
   }
+  return commits;
 }
 
-Worktree::~Worktree() { forget(); }
-
-// By hand, because after Ctrl-C no more children are started.
-void Worktree::forget() const {
-  std::error_code ignored;
-  fs::remove_all(repository_.common_folder_ / "worktrees" / top_.filename(), ignored);
-  fs::remove(repository_.common_folder_ / "worktrees", ignored);
-}
-
-void Worktree::check_out(const std::string& commit, bool clean) const {
-  ask({"checkout", "--quiet", "--force", "--detach", "--no-recurse-submodules", commit});
-  if (clean) ask({"clean", "-ffdxq"});
-}
-
-Outcome Worktree::git(std::vector<std::string> arguments) const {
-  return run(repository_.git(std::move(arguments), top_));
-}
-
-std::string Worktree::relocated(std::string text) const {
-  const auto is_edge = [&](std::size_t at, std::string_view edges) {
-    return at >= text.size() || contains(edges, std::string_view(&text[at], 1));
-  };
-  for (const std::string& top : repository_.tops_) {
-    for (std::size_t at = text.find(top); at != std::string::npos && top != "/";
-         at = text.find(top, at)) {
-      const bool follows_flag = at >= 2 && text[at - 2] == '-' && is_edge(at - 3, " '\"");
-      const bool is_path =
-          (follows_flag || is_edge(at - 1, " '\":=,;")) && is_edge(at + top.size(), "/ '\":,;");
-      if (is_path) text.replace(at, top.size(), top_.string());
-      at += is_path ? top_.string().size() : 1;
+std::vector<Acceptance> Repository::acceptances(const std::string& base,
+                                                const std::string& tip) const {
+  // Not git's own trailers, which end at a blank line, as a squashed message has between commits.
+  const std::string log =
+      ask({"log", "-z", "--reverse", "--no-show-signature", "--format=%H%n%B", "-i",
+           fmt::format("--grep=^{}:", accepting_trailer), base + ".." + tip, "--"});
+  std::vector<Acceptance> found;
+  for (const std::string_view commit : split(log, std::string_view("\0", 1))) {
+    const std::vector<std::string_view> lines = split_lines(commit);
+    for (const std::string_view line : lines) {
+      const std::size_t size = accepting_trailer.size();
+      if (line.find(':') != size ||
+          ::strncasecmp(line.data(), accepting_trailer.data(), size) != 0) {
+        continue;
+      }
+      found.push_back({{std::string(lines[0]), std::string(lines.at(1))},
+                       std::string(trim(line.substr(size + 1)))});
     }
   }
-  return text;
-}
-
-Command Worktree::command(std::vector<std::string> words) const {
-  const fs::path folder = top_ / repository_.prefix_;
-  fs::create_directories(folder);
-  Command command{.arguments = std::move(words),
-                  .environment = without_git_locations(),
-                  .folder = folder,
-                  .stop_gently = true};
-  for (auto& [name, value] : command.environment) {
-    // The originals stay behind, for what is in the user's tree but not in git.
-    if (const std::string moved = relocated(value); name.ends_with("PATH") && moved != value) {
-      value.insert(0, moved + ":");
-    }
-  }
-  command.environment["PWD"] = folder.string();
-  return command;
+  return found;
 }
 
 }  // namespace tallygrind::detail

@@ -3,14 +3,18 @@
 #include <tallygrind/info.hpp>
 
 #include "collector/system/process.hpp"
-#include "collector/system/scratch.hpp"
+#include "stats/gate/acceptance.hpp"
+#include "stats/history/history.hpp"
 
 namespace tallygrind::detail {
+
+/// Ours, without the variables by which a git hook would aim commands at the user's tree and index.
+Environment without_git_locations();
 
 /// The "commit" that is checked out around the current folder, if there is one.
 Context checkout_context();
 
-/// The git repository around the current folder. It is only read.
+/// The git repository around the current folder.
 class Repository {
  public:
   /// Throws if there is none, or no git.
@@ -24,12 +28,27 @@ class Repository {
   }
   bool has_uncommitted_changes() const;
 
- private:
-  friend class Worktree;
+  bool is_ancestor(const std::string& ancestor, const std::string& commit) const;
+  /// The commits of `range` along first parents, oldest first.
+  std::vector<History::Commit> line_of(const std::string& range) const;
+  /// Those in the messages of the commits that `tip` has and `base` has not.
+  std::vector<Acceptance> acceptances(const std::string& base, const std::string& tip) const;
+
+  /// With a `folder`, git finds its repository from there alone.
   Command git(std::vector<std::string> arguments, const std::filesystem::path& folder = {}) const;
   /// Throws with git's own message if it fails.
   std::string ask(std::vector<std::string> arguments,
                   const std::filesystem::path& folder = {}) const;
+  /// Empty if it fails.
+  std::string try_asking(std::vector<std::string> arguments,
+                         const std::filesystem::path& folder = {}) const;
+
+  /// Of the working tree; empty if the repository is bare.
+  std::filesystem::path top() const { return tops_.empty() ? "" : tops_[0]; }
+  const std::string& prefix() const { return prefix_; }
+
+ private:
+  friend class Worktree;
 
   std::filesystem::path program_;
   std::filesystem::path common_folder_;
@@ -37,44 +56,6 @@ class Repository {
   std::vector<std::string> tops_;
   /// The current folder, from the top of the working tree.
   std::string prefix_;
-};
-
-/// A temporary, detached worktree. It has its own HEAD, index and bisection, so the user's are
-/// safe, and git forgets it when this object goes.
-class Worktree {
- public:
-  Worktree(const Repository& repository, const std::string& commit);
-  Worktree(const Worktree&) = delete;
-  Worktree& operator=(const Worktree&) = delete;
-  ~Worktree();
-
-  /// `clean` also removes what earlier builds left.
-  void check_out(const std::string& commit, bool clean) const;
-  /// Runs git here; the caller judges the outcome.
-  Outcome git(std::vector<std::string> arguments) const;
-  std::string ask(std::vector<std::string> arguments) const {
-    return repository_.ask(std::move(arguments), top_);
-  }
-
-  /// `text` with paths in the user's working tree pointed at this one. Otherwise both revisions
-  /// would quietly measure the user's own build.
-  std::string relocated(std::string text) const;
-  /// `words` as a command in the folder that matches the user's current one.
-  Command command(std::vector<std::string> words) const;
-  const std::filesystem::path& top() const { return top_; }
-  /// Of the user's own working tree; empty if the repository is bare.
-  std::filesystem::path users_top() const {
-    return repository_.tops_.empty() ? "" : repository_.tops_[0];
-  }
-  /// For files that must not be in the tree.
-  const std::filesystem::path& spare_folder() const { return scratch_.path(); }
-
- private:
-  void forget() const;
-
-  const Repository& repository_;
-  Scratch scratch_;
-  std::filesystem::path top_;
 };
 
 }  // namespace tallygrind::detail

@@ -1,22 +1,18 @@
-# .github/workflows/instructions.yml
+# Gates each pull request on instruction counts, and records those of the default branch.
 name: Instructions
-on: pull_request
+on:
+  pull_request:
+  push:
+    branches: [main, master]
 permissions:
-  contents: read
+  contents: write  # For the branch tallygrind-history.
+  pull-requests: write  # For the comment.
 jobs:
-  gate:
+  tallygrind:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-          submodules: true
-      - name: Build tallygrind
-        run: |
-          third_party/tallygrind/tools/dev build
-          echo "$PWD/third_party/tallygrind/build/bin" >>"$GITHUB_PATH"
-      - name: Gate
-        run: tallygrind revs "origin/$GITHUB_BASE_REF" HEAD --build make --check --export "markdown=$GITHUB_STEP_SUMMARY" --export html=report.html -- count --load ./libx.so --symbol hot
-      - if: always()
-        uses: actions/upload-artifact@v4
-        with: {name: instructions, path: report.html}
+          submodules: recursive
+      - uses: OWNER/tallygrind@main

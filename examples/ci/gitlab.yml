@@ -1,18 +1,29 @@
-# .gitlab-ci.yml
-instructions:
+# Gates each merge request on instruction counts. It records those of the default branch if the
+# project has a variable TALLYGRIND_PUSH_URL, with a token in it that may push.
+tallygrind:
   image: debian:12
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH && $TALLYGRIND_PUSH_URL
   variables:
-    GIT_SUBMODULE_STRATEGY: normal
+    GIT_DEPTH: 0
+    GIT_SUBMODULE_STRATEGY: recursive
+    TALLYGRIND_URL: URL_OF_TALLYGRIND
+    TALLYGRIND_REVISION: main
+    TALLYGRIND_SOURCE: /tmp/tallygrind
+    TALLYGRIND_PROJECT: .
+  cache:
+    key: tallygrind-$CI_JOB_IMAGE
+    paths: [.tallygrind-cache]
+    when: always
   before_script:
-    - apt-get update && apt-get install -y make
-    - third_party/tallygrind/tools/dev build
-    - export PATH="$PWD/third_party/tallygrind/build/bin:$PATH"
+    - apt-get update && apt-get install -y --no-install-recommends ca-certificates git g++ cmake make
+    - git clone --depth 1 --branch "$TALLYGRIND_REVISION" "$TALLYGRIND_URL" "$TALLYGRIND_SOURCE"
   script:
-    - make
-    - tallygrind count --load ./libx.so --symbol hot --repeats 2 -o new.json
-    - tallygrind check baseline.json new.json --export junit=gate.xml --export html=report.html
+    - bash "$TALLYGRIND_SOURCE/tools/ci/gitlab.sh"
   artifacts:
     when: always
-    paths: [new.json, report.html]
+    expose_as: Instructions
+    paths: [tallygrind-report/report.html]
     reports:
-      junit: gate.xml
+      junit: tallygrind-report/junit.xml

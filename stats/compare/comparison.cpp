@@ -19,7 +19,9 @@ bool Comparison::passed() const {
 
 bool Comparison::has_regression() const {
   return std::ranges::any_of(benchmarks, [](const BenchmarkDiff& benchmark) {
-    return std::ranges::count(benchmark.findings, Finding::Kind::regression, &Finding::kind) != 0;
+    return std::ranges::any_of(benchmark.findings, [](const Finding& finding) {
+      return finding.kind == Finding::Kind::regression && !finding.allowed;
+    });
   });
 }
 

@@ -235,8 +235,11 @@ void judge_unmeasured(BenchmarkDiff& diff, const Pair& pair) {
 
 void add_diff(Comparison& comparison, const Pair& pair,
               const std::vector<std::string>& more_noise) {
-  BenchmarkDiff& diff = comparison.benchmarks.emplace_back(
-      BenchmarkDiff{.name = pair.name(), .verdict = Verdict::inconclusive});
+  BenchmarkDiff& diff =
+      comparison.benchmarks.emplace_back(BenchmarkDiff{.name = pair.name(),
+                                                       .verdict = Verdict::inconclusive,
+                                                       .parameters = pair.latest().info.parameters,
+                                                       .named = pair.latest().info.named});
   if (pair.after != nullptr) diff.latest = summarise(*pair.after);
   if (!pair.is_measured()) {
     judge_unmeasured(diff, pair);
@@ -318,7 +321,7 @@ void add_diffs(Comparison& comparison, const std::vector<Pair>& pairs,
 namespace tallygrind {
 
 Comparison diff(const Result& before, const Result& after, const DiffOptions& options) {
-  const std::vector<detail::Pair> pairs = detail::pair_up(before, after);
+  const std::vector<detail::Pair> pairs = detail::pair_up(before, after, options.renamed);
   detail::check_view(pairs, options);
   Comparison comparison{options};
   detail::add_diffs(comparison, pairs, std::vector<std::vector<std::string>>(pairs.size()));

@@ -53,14 +53,23 @@ std::vector<std::string> Pair::noise(const std::vector<std::string>& more) const
   return patterns;
 }
 
-std::vector<Pair> pair_up(const Result& before, const Result& after) {
+bool is_case_of(std::string_view name, std::string_view family) {
+  return consume(name, family) && (name.empty() || name.starts_with('/') || name.starts_with('['));
+}
+
+std::vector<Pair> pair_up(const Result& before, const Result& after, const Renames& renamed) {
   if (before.benchmarks.size() == 1 && after.benchmarks.size() == 1 &&
       !(before.benchmarks[0].info.named && after.benchmarks[0].info.named)) {
     return {make_pair_of(before.benchmarks.data(), after.benchmarks.data())};
   }
-  std::multimap<std::string_view, const Benchmark*> unpaired;
+  std::multimap<std::string, const Benchmark*> unpaired;
   for (const Benchmark& benchmark : before.benchmarks) {
-    unpaired.emplace(benchmark.info.name, &benchmark);
+    std::string name = benchmark.info.name;
+    for (const auto& [from, to] : renamed) {  // The longest comes last.
+      if (is_case_of(benchmark.info.name, from))
+        name = to + benchmark.info.name.substr(from.size());
+    }
+    unpaired.emplace(std::move(name), &benchmark);
   }
   std::vector<Pair> pairs;
   for (const Benchmark& benchmark : after.benchmarks) {

@@ -25,8 +25,12 @@ struct Pair {
   std::vector<std::string> noise(const std::vector<std::string>& more) const;
 };
 
+using Renames = std::map<std::string, std::string>;
 /// In the order of `after`, and then those that only `before` has.
-std::vector<Pair> pair_up(const Result& before, const Result& after);
+std::vector<Pair> pair_up(const Result& before, const Result& after, const Renames& renamed = {});
+
+/// Whether `name` is `family` itself, or one of its cases such as "family/8" or "family[8]".
+bool is_case_of(std::string_view name, std::string_view family);
 
 /// Compares each pair, in order, without its entry of `more_noise`. Many are compared side by side.
 void add_diffs(Comparison& comparison, const std::vector<Pair>& pairs,

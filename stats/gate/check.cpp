@@ -48,7 +48,8 @@ Comparison check(const Result* before, const Result& after, const GateConfig& co
                  const DiffOptions& options) {
   using namespace detail;
   const Result nothing;
-  const std::vector<Pair> pairs = pair_up(before != nullptr ? *before : nothing, after);
+  const std::vector<Pair> pairs =
+      pair_up(before != nullptr ? *before : nothing, after, options.renamed);
   check_view(pairs, options);
   GateConfig whole = config;
   whole.rules.push_back({.noise = options.noise});

@@ -8,10 +8,12 @@
 #include <algorithm>
 #include <tallygrind/error.hpp>
 
+#include "stats/gate/project.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/io/input.hpp"
 #include "stats/text/spelling.hpp"
 #include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -24,7 +26,25 @@ class ConfigReader {
  public:
   explicit ConfigReader(const std::string& file_name) : file_name_(file_name) {}
 
-  GateConfig read(const toml::table& top) const {
+  Project read(const toml::table& top) const {
+    Project project{read_gate(top)};
+    if (const toml::node* node = top.get("build")) project.build = text(*node);
+    const toml::node* const measure = top.get("measure");
+    for_each_item(measure, [&](const toml::node& item) {
+      append(project.measure,
+             measure->is_array() ? std::vector{text(item)} : split_words(text(item)));
+    });
+    if (const toml::node* node = top.get("renamed")) {
+      if (!node->is_table())
+        fail(*node, "expected a table, such as { \"old name\" = \"new name\" }.");
+      for (const auto& [key, value] : *node->as_table())
+        project.renamed.emplace(key.str(), text(value));
+    }
+    return project;
+  }
+
+ private:
+  GateConfig read_gate(const toml::table& top) const {
     GateConfig config{{read_rule(top, true)}};
     const toml::node* const sections = top.get("benchmark");
     if (sections == nullptr) return config;
@@ -37,10 +57,10 @@ class ConfigReader {
     return config;
   }
 
- private:
   Rule read_rule(const toml::table& table, bool is_top) const {
-    const std::vector<std::string> known{
+    std::vector<std::string> known{
         "limit", "time", "events", "functions", "noise", "allow", is_top ? "benchmark" : "match"};
+    if (is_top) append(known, {"build", "measure", "renamed"});
     for (const auto& [key, value] : table) {
       if (std::ranges::count(known, key.str()) != 0) continue;
       fail(value, fmt::format("there is no key \"{}\".{} The keys here are {}.", key.str(),
@@ -116,7 +136,7 @@ class ConfigReader {
 
 }  // namespace
 
-GateConfig parse_config(std::string_view text, const std::string& file_name) {
+Project parse_project(std::string_view text, const std::string& file_name) {
   if (std::ranges::count(text, '.') > max_dots) {
     throw Error(
         fmt::format("{} may nest too deeply: the limit is 5,000 dots in a file.", file_name));
@@ -133,13 +153,17 @@ GateConfig parse_config(std::string_view text, const std::string& file_name) {
   }
 }
 
+Project load_project(const std::filesystem::path& path) {
+  Input input(path);
+  return parse_project(input.rest(max_bytes), input.name());
+}
+
 }  // namespace tallygrind::detail
 
 namespace tallygrind {
 
 GateConfig GateConfig::load(const std::filesystem::path& path) {
-  detail::Input input(path);
-  return detail::parse_config(input.rest(detail::max_bytes), input.name());
+  return detail::load_project(path).gate;
 }
 
 }  // namespace tallygrind

@@ -81,11 +81,9 @@ class Judge {
     if (pair_.after != nullptr && pair_.after->status == Status::failed) {
       add(Kind::failed, fmt::format("It has no figures: {}", replace_all(diff_.reason, "\n", " ")));
     } else if (pair_.after != nullptr && pair_.after->status == Status::ok) {
-      add(Kind::added, fmt::format("It has no baseline: {}. Accept the new figures with --accept.",
-                                   diff_.reason));
+      add(Kind::added, fmt::format("It has no old figures: {}.", diff_.reason));
     } else if (had_figures || pair_.after == nullptr) {
-      add(Kind::missing,
-          fmt::format("It is missing: {}. If that is meant, drop it with --accept.", diff_.reason));
+      add(Kind::missing, fmt::format("It is missing: {}.", diff_.reason));
     }
   }
 
@@ -269,10 +267,10 @@ class Judge {
       if (diff_.events.empty()) diff_.verdict = Verdict::inconclusive;
       return;
     }
-    add(Kind::regression, fmt::format("Time rose from {} to {} ({}); the limit is {}{}.",
-                                      duration(time.median_ns.before),
-                                      duration(time.median_ns.after), signed_percent(time.estimate),
-                                      limit_text(*rule_.time), rule_.time->absolute ? " ns" : ""));
+    add(Kind::regression,
+        fmt::format("Time rose by an estimated {} (95% interval {} to {}); the limit is {}{}.",
+                    share(time.estimate), signed_percent(time.low), signed_percent(time.high),
+                    limit_text(*rule_.time), rule_.time->absolute ? " ns" : ""));
   }
 
   const Pair& pair_;

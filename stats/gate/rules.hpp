@@ -20,7 +20,4 @@ Rule rule_for(const GateConfig& config, const Benchmark& benchmark);
 /// The rules that match every name, as one.
 Rule general_rule(const GateConfig& config);
 
-/// The same parser as `GateConfig::load`, for text.
-GateConfig parse_config(std::string_view text, const std::string& file_name);
-
 }  // namespace tallygrind::detail

@@ -43,9 +43,9 @@ Table figures_table(const BenchmarkDiff& diff) {
     table.rows.push_back(change_cells("Since the good commit", sum.events[0].denoised));
   }
   if (const auto& time = diff.time) {
-    table.rows.push_back({time->is_gpu_time ? "GPU time" : "Time",
+    table.rows.push_back({time->is_gpu_time ? "Median GPU time" : "Median time",
                           duration(time->median_ns.before, 3), duration(time->median_ns.after, 3),
-                          "", signed_percent(time->estimate)});
+                          "", relative_change(time->median_ns)});
   }
   return table;
 }
@@ -158,9 +158,11 @@ std::string time_line(const TimeChange& time) {
     return fmt::format("Time: inconclusive from {}. Use --repeats 4 or more on each side.",
                        processes);
   }
-  return fmt::format("Time: {} ({}; 95% interval {} to {}; p = {:.2g}; {}).", time_verdict(time),
-                     signed_percent(time.estimate), signed_percent(time.low),
-                     signed_percent(time.high), time.p_value, processes);
+  return fmt::format(
+      "Time: {}. Setting each old process against each new one gives {} (95% interval {} to {}; "
+      "p = {:.2g}; {}).",
+      time_verdict(time), signed_percent(time.estimate), signed_percent(time.low),
+      signed_percent(time.high), time.p_value, processes);
 }
 
 }  // namespace

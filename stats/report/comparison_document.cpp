@@ -1,7 +1,11 @@
 #include <cmath>
+#include <set>
 
 #include "stats/compare/causes.hpp"
+#include "stats/gate/acceptance.hpp"
 #include "stats/gate/rules.hpp"
+#include "stats/report/pivot.hpp"
+#include "stats/report/sweeps.hpp"
 #include "stats/report/wording.hpp"
 #include "stats/result/conditions.hpp"
 #include "stats/text/printable.hpp"
@@ -40,17 +44,22 @@ std::vector<const BenchmarkDiff*> notable_first(const Comparison& comparison) {
 
 std::string verdict_line(const Comparison& comparison) {
   if (const auto& commit = comparison.first_bad_commit) {
-    return fmt::format("First commit over the limit: {} {}", commit->id, commit->subject);
+    return fmt::format("First commit {}: {} {}",
+                       comparison.seeks_improvement ? "with the improvement" : "over the limit",
+                       commit->id, commit->subject);
   }
-  std::map<Verdict, std::int64_t> counts;
-  for (const BenchmarkDiff& diff : comparison.benchmarks) ++counts[diff.verdict];
+  std::map<std::pair<int, std::string_view>, std::int64_t> counts;
+  for (const BenchmarkDiff& diff : comparison.benchmarks) {
+    using enum Verdict;
+    constexpr std::array order{failed, regressed, improved, inconclusive,
+                               added,  removed,   unchanged};
+    ++counts[{static_cast<int>(std::ranges::find(order, diff.verdict) - order.begin()),
+              shown_verdict(diff, comparison.gated)}];
+  }
   std::vector<std::string> parts;
-  for (const Verdict verdict :
-       {Verdict::failed, Verdict::regressed, Verdict::improved, Verdict::inconclusive,
-        Verdict::added, Verdict::removed, Verdict::unchanged}) {
-    if (counts.contains(verdict)) {
-      parts.push_back(fmt::format("{} {}", grouped(counts[verdict]), to_string(verdict)));
-    }
+  parts.reserve(counts.size());
+  for (const auto& [kind, count] : counts) {
+    parts.push_back(fmt::format("{} {}", grouped(count), kind.second));
   }
   std::string tally = parts.empty() ? "no benchmarks" : join(parts, ", ");
   if (const auto noisy =
@@ -64,14 +73,25 @@ std::string verdict_line(const Comparison& comparison) {
                  : fmt::format("; instructions and cycles disagree in {}", grouped(disagreeing));
   }
   if (!comparison.gated) return fmt::format("Result: {}.", tally);
-  if (!comparison.passed()) return fmt::format("Gate FAILED: {}.", tally);
-  return fmt::format("Gate passed: {}{}.", tally,
-                     counts.contains(Verdict::regressed) ? "; nothing is over its limit" : "");
+  return fmt::format("Gate {}: {}.", comparison.passed() ? "passed" : "FAILED", tally);
 }
 
 Document::Title title_of(const Comparison& comparison) {
   if (!comparison.gated) return {verdict_line(comparison)};
   return {verdict_line(comparison), comparison.passed() ? Tone::good : Tone::bad};
+}
+
+std::vector<std::string> revision_lines(const Comparison& comparison) {
+  const auto line = [](std::string_view side, const Comparison::Revision& revision) {
+    const auto& commit = revision.commit;
+    if (!commit) return fmt::format("{}: {}", side, revision.name);
+    return fmt::format("{}: {}{} {}", side,
+                       commit->id.starts_with(revision.name) ? "" : revision.name + ", at ",
+                       commit->id.substr(0, 10), commit->subject);
+  };
+  const auto& revisions = comparison.revisions;
+  if (!revisions) return {};
+  return {line("Old", revisions->first), line("New", revisions->second)};
 }
 
 std::vector<std::string> condition_lines(const Comparison& comparison) {
@@ -101,13 +121,30 @@ std::vector<std::string> finding_lines(const Comparison& comparison,
     lines.push_back(std::move(line));
   };
   for (const Finding& finding : comparison.findings) add(finding, "");
+  std::set<Finding::Kind> kinds;
   for (const BenchmarkDiff* diff : diffs) {
-    for (const Finding& finding : diff->findings) add(finding, abbreviate(diff->name, 120) + ": ");
+    for (const Finding& finding : diff->findings) {
+      add(finding, abbreviate(diff->name, 120) + ": ");
+      if (!finding.allowed) kinds.insert(finding.kind);
+    }
+  }
+  using enum Finding::Kind;
+  const bool is_unpaired = kinds.contains(added) || kinds.contains(missing);
+  if (kinds.contains(added) && kinds.contains(missing)) {
+    lines.emplace_back("If a benchmark was renamed, pair the two with --rename OLD=NEW.");
+  }
+  if (!comparison.revisions && is_unpaired) {
+    lines.emplace_back("If that is meant, update the baseline file with --accept.");
+  }
+  if (comparison.revisions && comparison.revisions->second.commit && !comparison.first_bad_commit &&
+      (is_unpaired || kinds.contains(regression))) {
+    lines.push_back(fmt::format(
+        "If that is meant, end a commit's message with the line \"{}: NAME\".", accepting_trailer));
   }
   return lines;
 }
 
-Table summary_table(const std::vector<const BenchmarkDiff*>& diffs) {
+Table summary_table(const std::vector<const BenchmarkDiff*>& diffs, bool is_gated) {
   Table table{{{"Verdict", Align::left},
                {"Old"},
                {"New"},
@@ -117,7 +154,7 @@ Table summary_table(const std::vector<const BenchmarkDiff*>& diffs) {
                {"Benchmark", Align::name}}};
   for (const BenchmarkDiff* diff : diffs) {
     std::vector<std::string>& cells = table.rows.emplace_back(table.columns.size());
-    cells[0] = to_string(diff->verdict);
+    cells[0] = shown_verdict(*diff, is_gated);
     cells[6] = diff->name;
     table.tones.push_back(tone_of(diff->verdict));
     if (!diff->events.empty()) {
@@ -140,8 +177,10 @@ Table summary_table(const std::vector<const BenchmarkDiff*>& diffs) {
 
 Document verdict_document(const Comparison& comparison) {
   Document document{{title_of(comparison)}};
+  document.add_lines(revision_lines(comparison));
   document.add_lines(condition_lines(comparison));
   document.add_lines(finding_lines(comparison, notable_first(comparison)));
+  document.add_lines(changes_of_growth(sweeps_of(comparison)));
   return document;
 }
 
@@ -152,8 +191,17 @@ Document comparison_document(const Comparison& comparison, const ReportOptions& 
   Document document = verdict_first ? verdict_document(comparison) : Document();
   if (!verdict_first) document.add_lines(condition_lines(comparison));
   const bool has_summary = comparison.benchmarks.size() > 1;
-  if (has_summary) document.add_table(summary_table(diffs));
-  for (const BenchmarkDiff* diff : diffs) {
+  std::vector<const BenchmarkDiff*> listed = diffs;
+  if (!options.rows.empty()) {
+    // The matrix stands for its cells, but what fails the gate is still explained.
+    const std::vector<const BenchmarkDiff*> others =
+        add_pivot_tables(document, comparison, options);
+    std::erase_if(listed, [&](const BenchmarkDiff* diff) {
+      return diff->passed() && std::ranges::count(others, diff) == 0;
+    });
+  }
+  if (has_summary) document.add_table(summary_table(listed, comparison.gated));
+  for (const BenchmarkDiff* diff : listed) {
     const bool is_only_listed =
         diff->verdict == Verdict::added || diff->verdict == Verdict::removed;
     const bool has_details = !diff->events.empty() || diff->time || diff->findings.empty();
@@ -165,6 +213,8 @@ Document comparison_document(const Comparison& comparison, const ReportOptions& 
   for (const BenchmarkDiff* diff : diffs) add_caveat(caveats, diff->latest.scope);
   document.add_lines(std::move(caveats));
   if (!verdict_first) {
+    document.add_lines(changes_of_growth(sweeps_of(comparison)));
+    document.add_lines(revision_lines(comparison));
     document.blocks.emplace_back(title_of(comparison));
     document.add_lines(finding_lines(comparison, diffs));
   }

@@ -4,6 +4,7 @@
 #include "stats/gate/rules.hpp"
 #include "stats/io/json_text.hpp"
 #include "stats/report/formats.hpp"
+#include "stats/report/sweeps.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -32,6 +33,14 @@ Json blame_json(const Blame& blame) {
   if (const auto& into = blame.into) {
     json["into"] = {{"name", into->name}, {"object", into->object}};
     if (into->more_calls) json["into"]["more_calls"] = *into->more_calls;
+  }
+  return json;
+}
+
+Json revision_json(const Comparison::Revision& revision) {
+  Json json{{"name", revision.name}};
+  if (const auto& commit = revision.commit) {
+    json.update({{"id", commit->id}, {"subject", commit->subject}});
   }
   return json;
 }
@@ -98,6 +107,17 @@ std::string comparison_json(const Comparison& comparison) {
   Json top{{"format", "tallygrind-comparison"}, {"version", 1}};
   if (const auto& commit = comparison.first_bad_commit) {
     top["first_bad_commit"] = {{"id", commit->id}, {"subject", commit->subject}};
+  }
+  if (const auto& revisions = comparison.revisions) {
+    top["revisions"] = {{"old", revision_json(revisions->first)},
+                        {"new", revision_json(revisions->second)}};
+  }
+  for (const Sweep& sweep : sweeps_of(comparison)) {
+    top["sweeps"].push_back({{"name", sweep.name},
+                             {"parameter", sweep.parameter},
+                             {"old", sweep.before.value().fit.name()},
+                             {"new", sweep.after.fit.name()},
+                             {"changed", sweep.has_changed()}});
   }
   if (comparison.gated) add_findings(top, comparison.passed(), comparison.findings);
   top["warnings"] = comparison.warnings;

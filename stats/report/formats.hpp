@@ -4,6 +4,7 @@
 
 #include "stats/report/document.hpp"
 #include "stats/report/subjects.hpp"
+#include "stats/report/sweeps.hpp"
 
 /// One writer per format. None prints warnings; the command sends those to standard error.
 namespace tallygrind::detail {
@@ -21,12 +22,13 @@ void add_benchmark(Document& document, const Benchmark& benchmark, const ReportO
 
 /// `top` starts the page, and its first block is the title.
 std::string html_page(const Document& top, const std::vector<Subject>& subjects,
-                      const ReportOptions& options);
+                      const std::vector<Sweep>& sweeps, const ReportOptions& options);
 /// For flamegraph.pl and its kin; of a comparison, with the two columns of difffolded.pl.
 std::string folded_stacks(const std::vector<Subject>& subjects);
 
 std::string comparison_json(const Comparison& comparison);
 
+std::string csv_cell(std::string_view content);
 std::string result_csv(const Result& result);
 std::string comparison_csv(const Comparison& comparison);
 

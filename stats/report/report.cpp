@@ -45,7 +45,8 @@ std::string report(const Result& result, const ReportOptions& options) {
     case Format::junit:
       return detail::result_junit(result, options);
     case Format::html:
-      return detail::html_page(summary_of(result), detail::subjects_of(result, options), options);
+      return detail::html_page(summary_of(result), detail::subjects_of(result, options),
+                               detail::sweeps_of(result), options);
     case Format::folded:
       return detail::folded_stacks(detail::subjects_of(result, options));
     case Format::bencher:
@@ -97,7 +98,7 @@ std::string report(const Comparison& comparison, const Result& before, const Res
   if (options.format == Format::folded) return detail::folded_stacks(subjects);
   detail::Document top = detail::verdict_document(comparison);
   top.add_lines(comparison.warnings);
-  return detail::html_page(top, subjects, options);
+  return detail::html_page(top, subjects, detail::sweeps_of(comparison), options);
 }
 
 std::string to_string(const Comparison& comparison) {

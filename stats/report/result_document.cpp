@@ -3,6 +3,7 @@
 #include "stats/report/counts_section.hpp"
 #include "stats/report/kernel_section.hpp"
 #include "stats/report/pivot.hpp"
+#include "stats/report/sweeps.hpp"
 #include "stats/report/time_section.hpp"
 #include "stats/report/wording.hpp"
 #include "stats/result/json.hpp"
@@ -123,6 +124,7 @@ Document result_document(const Result& result, const ReportOptions& options) {
   const bool has_only_kernels =
       !result.benchmarks.empty() && std::ranges::all_of(result.benchmarks, is_kernel);
   document.add_table(has_only_kernels ? kernels_overview(listed) : overview(listed, options));
+  document.add_table(growth_table(sweeps_of(result)));
   if (is_overview) {
     add_reasons(document, result);
   } else {

@@ -29,7 +29,7 @@ std::vector<Subject> subjects_of(const Result& result, const ReportOptions& opti
 
 std::vector<Subject> subjects_of(const Comparison& comparison, const Result& before,
                                  const Result& after) {
-  const std::vector<Pair> pairs = pair_up(before, after);
+  const std::vector<Pair> pairs = pair_up(before, after, comparison.options.renamed);
   if (!std::ranges::equal(pairs, comparison.benchmarks, {}, &Pair::name, &BenchmarkDiff::name)) {
     throw UsageError("the comparison was not made of these two results.");
   }
@@ -42,7 +42,8 @@ std::vector<Subject> subjects_of(const Comparison& comparison, const Result& bef
          &diff,
          {.event = diff.events.empty() ? comparison.options.event : diff.events[0].event,
           .noise = diff.noise},
-         comparison.options});
+         comparison.options,
+         comparison.gated});
   }
   return subjects;
 }

@@ -15,6 +15,7 @@ struct Subject {
   DiffOptions view{};
   /// What the rows of `diff` are.
   DiffOptions view_of_rows{};
+  bool is_gated = false;
 
   const Benchmark& latest() const { return pair.latest(); }
   bool is_compared() const { return diff != nullptr && !diff->events.empty(); }

@@ -38,6 +38,18 @@ inline Tone tone_of(Verdict verdict) {
   return verdict == Verdict::improved ? Tone::good : Tone::plain;
 }
 
+/// Under a gate, only what breaks a limit is said to have regressed.
+inline std::string_view shown_verdict(const BenchmarkDiff& diff, bool is_gated) {
+  if (!is_gated || diff.verdict != Verdict::regressed) return to_string(diff.verdict);
+  std::string_view word = "rose within the limit";
+  for (const Finding& finding : diff.findings) {
+    if (finding.kind != Finding::Kind::regression) continue;
+    if (!finding.allowed) return to_string(diff.verdict);
+    word = "rose as accepted";
+  }
+  return word;
+}
+
 inline Tone tone_of(const Change& change) {
   if (change.delta == 0) return Tone::plain;
   return change.delta > 0 ? Tone::bad : Tone::good;

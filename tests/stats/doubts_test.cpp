@@ -1,5 +1,6 @@
 #include <tallygrind/tallygrind.hpp>
 
+#include "stats/gate/project.hpp"
 #include "stats/gate/rules.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/results.hpp"
@@ -10,7 +11,7 @@ namespace tallygrind::test {
 namespace {
 
 Comparison gate(const Benchmark& before, const Benchmark& after, const std::string& toml = "") {
-  return check({{before}}, {{after}}, detail::parse_config(toml, "t.toml"));
+  return check({{before}}, {{after}}, detail::parse_project(toml, "t.toml").gate);
 }
 
 bool is_noise(const std::string& name, const std::string& object) {

@@ -1,3 +1,4 @@
+#include "stats/gate/project.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/text/strings.hpp"
 #include "tests/support/catch.hpp"
@@ -7,7 +8,7 @@
 namespace tallygrind::test {
 namespace {
 
-GateConfig config(const std::string& text) { return detail::parse_config(text, "t.toml"); }
+GateConfig config(const std::string& text) { return detail::parse_project(text, "t.toml").gate; }
 
 bool passes(Cost before, Cost after, const std::string& toml = "", const std::string& name = "b") {
   return check({{costing(name, before)}}, {{costing(name, after)}}, config(toml)).passed();

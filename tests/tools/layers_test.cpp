@@ -56,8 +56,8 @@ TEST_CASE("the layers include each other only as the architecture page says") {
 }
 
 TEST_CASE("each folder of stats uses only those before it") {
-  const Words order{"include", "text", "io",     "time",    "profile", "cycles",
-                    "counts",  "sass", "result", "compare", "gate",    "report"};
+  const Words order{"include", "text",   "io",      "time", "profile", "cycles", "counts",
+                    "sass",    "result", "compare", "gate", "history", "report"};
   const auto rank = [&](const fs::path& path) {
     return std::ranges::find(order, std::next(path.begin())->string()) - order.begin();
   };

@@ -46,10 +46,9 @@ std::string code_blocks(const std::string& page, std::string_view language) {
 }
 
 TEST_CASE("the shell examples in the manual run") {
-  const std::string page =
-      GENERATE("README.md", "docs/snippets.md", "docs/comparing.md", "docs/commands.md",
-               "docs/blame.md", "docs/cycles.md", "docs/memory.md", "docs/reports.md",
-               "docs/install.md", "docs/python.md");
+  const std::string page = GENERATE(
+      "README.md", "docs/snippets.md", "docs/comparing.md", "docs/commands.md", "docs/blame.md",
+      "docs/cycles.md", "docs/memory.md", "docs/reports.md", "docs/install.md", "docs/python.md");
   const std::string script = code_blocks(project_file(page), "sh");
   REQUIRE_FALSE(script.empty());
   const auto outcome = Shell().run(script);
@@ -155,41 +154,23 @@ TEST_CASE("the demo prints what the README shows") {
   CHECK_THAT(output, has(readme.substr(start, readme.find("```", start) - start)));
 }
 
-std::string tallygrind_commands(const std::string& recipe) {
-  std::string script;
-  for (std::string_view line : detail::split_lines(recipe)) {
-    line = detail::trim(line);
-    if ((detail::consume(line, "- ") || detail::consume(line, "run: ")) &&
-        line.starts_with("tallygrind ")) {
-      script.append(line).append("\n");
-    }
-  }
-  return script;
-}
-
-TEST_CASE("the commands of the CI recipes catch a regression") {
+TEST_CASE("the tutorial's commands run, and print what it shows") {
   Shell shell;
+  shell.environment["COLUMNS"] = "100";
+  shell.environment["TALLYGRIND"] = source_folder();
   shell.environment["GIT_CONFIG_GLOBAL"] =
       shell.write("gitconfig", "[user]\nname = test\nemail = test@example.invalid\n");
-  shell.environment["GITHUB_BASE_REF"] = "main";
-  shell.environment["GITHUB_STEP_SUMMARY"] = shell.path("summary.md");
-  shell.write("Makefile", "libx.so: x.c\n\tgcc -O2 -g -shared -fPIC x.c -o libx.so\n");
-  shell.write("x.c", "void hot(void) { " + nops(10) + " }");
-  REQUIRE(shell
-              .run("git init -q; git add .; git commit -qm one; git update-ref "
-                   "refs/remotes/origin/main HEAD; make\n"
-                   "tallygrind count --load ./libx.so --symbol hot -o new.json; tallygrind check "
-                   "baseline.json new.json --accept")
-              .succeeded());
-  const auto [recipe, report] =
-      GENERATE(std::pair("github.yml", "summary.md"), std::pair("gitlab.yml", "gate.xml"));
-  const std::string script =
-      tallygrind_commands(project_file(std::string("examples/ci/") + recipe));
-  CHECK(shell.run(script).exit_status == 0);
-  shell.write("x.c", "void hot(void) { " + nops(17) + " }");
-  REQUIRE(shell.run("git commit -qam two; make -B").succeeded());
-  CHECK(shell.run(script).exit_status == 3);
-  CHECK_THAT(shell.read(report), has("To blame: hot at x.c:1, +7."));
+  const std::string page = project_file("docs/tutorial.md");
+  const detail::Outcome outcome = shell.run(code_blocks(page, "sh"));
+  CAPTURE(outcome.log);
+  REQUIRE(outcome.succeeded());
+  CHECK_THAT(outcome.output, has("Gate FAILED") && has("rose as accepted") && has("History of"));
+  if (lacks_released_toolchain()) return;
+  const std::string shown = code_blocks(page, "text");
+  for (const std::string_view line : detail::split_lines(shown)) {
+    // Commits have other ids and dates each time.
+    if (!detail::contains(line, "...")) CHECK_THAT(outcome.output, has(std::string(line)));
+  }
 }
 
 }  // namespace

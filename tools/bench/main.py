@@ -10,6 +10,7 @@ from typing import Callable
 
 import comparing
 import cycles
+import history
 import kernels
 import own_gate
 import python
@@ -25,6 +26,7 @@ BENCHES: dict[str, Callable[[Bench], None]] = {
     "reading-events": reading.many_events,
     "comparing": comparing.large_results,
     "report": comparing.large_report,
+    "history": history.long_history,
     "own-gate": own_gate.profile_reader,
     "torch-suite": suites.torch_suite,
     "small-suites": suites.small_suites,

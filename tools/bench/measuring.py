@@ -69,7 +69,8 @@ class Bench:
                     f"{wanted:g}×", theirs / ours >= wanted)
 
     def table(self) -> str:
-        lines = ["| Work | Measured | Target | Met |", "| --- | --- | --- | --- |"]
-        lines += [f"| {work} | {figures} | {target} | {'yes' if met else 'NO'} |"
-                  for work, figures, target, met in self.rows]
+        lines = ["| Work | Measured |", "| --- | --- |"]
+        lines += [f"| {work} | {figures} |" for work, figures, _, _ in self.rows]
+        lines += [f"MISSED: {work}; the target is {target}"
+                  for work, _, target, met in self.rows if not met]
         return "\n".join(lines)

@@ -27,7 +27,7 @@ def torch_snippet(bench: Bench) -> None:
     warm = bench.median_run(command, 3)
     ours = cold.benchmarks()[0]["counts"]["per_iteration"]
     bench.record_speedup("`torch::empty({0})`, empty cache", cold.seconds, peer["seconds"], 2.3)
-    bench.record_speedup("The same, build cached", warm.seconds, peer["seconds"], 7)
+    bench.record_speedup("The same, with both builds cached", warm.seconds, peer["again_seconds"], 5)
     bench.record("Its count per iteration",
                  f"{ours:,.1f} against {theirs:,.1f}: {ours / theirs - 1:+.2%}", "within 1%",
                  abs(ours / theirs - 1) <= 0.01)

@@ -69,10 +69,10 @@ def build(bench: Bench, name: str, source: str, flags: list[str]) -> Path:
 
 def torch_suite(bench: Bench) -> None:
     suite = build(bench, "torch_suite", TORCH_SUITE, f"{TORCH_CXXFLAGS} {TORCH_LDFLAGS}".split())
-    run = bench.run([bench.tallygrind, "run", suite, "-n", "1000", "-j2", "--format", "json"])
+    run = bench.run([bench.tallygrind, "run", suite, "-n", "10000", "-j1", "--format", "json"])
     cases = len(run.benchmarks())
-    bench.record_speedup(f"A suite of {cases} libtorch cases", run.seconds,
-                         cases * run_peer(bench)["again_seconds"], 50)
+    bench.record_speedup(f"A suite of {cases} libtorch cases, one at a time", run.seconds,
+                         cases * run_peer(bench)["again_seconds"], 25)
 
 
 def small_suites(bench: Bench) -> None:

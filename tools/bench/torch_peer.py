@@ -13,7 +13,7 @@ def main() -> None:
     timer = Timer("torch::empty({0});", language=Language.CPP)
     stats = timer.collect_callgrind(number=10_000)
     started = time.perf_counter()
-    timer.collect_callgrind(number=1000)
+    timer.collect_callgrind(number=10_000)
     print(json.dumps({"per_iteration": stats.counts(denoise=True) / 10_000,
                       "again_seconds": time.perf_counter() - started}))
 

@@ -27,6 +27,7 @@ struct OptionGroup {
 };
 
 struct Help {
+  /// One word, or two as in "history add".
   std::string name;
   std::string operands;
   std::string summary;
@@ -64,6 +65,13 @@ std::unique_ptr<Subcommand> check_command();
 std::unique_ptr<Subcommand> merge_command();
 std::unique_ptr<Subcommand> revs_command();
 std::unique_ptr<Subcommand> bisect_command();
+std::unique_ptr<Subcommand> builds_command();
+std::unique_ptr<Subcommand> table_command();
+std::unique_ptr<Subcommand> history_add_command();
+std::unique_ptr<Subcommand> history_fill_command();
+std::unique_ptr<Subcommand> history_show_command();
+std::unique_ptr<Subcommand> history_check_command();
+std::unique_ptr<Subcommand> init_command();
 std::unique_ptr<Subcommand> doctor_command();
 std::unique_ptr<Subcommand> completion_command();
 

@@ -1,7 +1,9 @@
 #include "tools/cli/comparing.hpp"
 
+#include <algorithm>
 #include <future>
 
+#include "stats/compare/pairs.hpp"
 #include "stats/gate/rules.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/values.hpp"
@@ -9,6 +11,12 @@
 namespace tallygrind::cli {
 
 namespace fs = std::filesystem;
+
+detail::Project read_project(const fs::path& file) {
+  if (!file.empty()) return detail::load_project(file);
+  const bool is_there = fs::exists(fs::symlink_status(detail::project_file_name));
+  return is_there ? detail::load_project(detail::project_file_name) : detail::Project();
+}
 
 OptionGroup Comparer::view_options() {
   const Choices<Grouping> groupings{{"function", Grouping::function},
@@ -21,7 +29,9 @@ OptionGroup Comparer::view_options() {
             one_of(view_.by, groupings)},
            {"--inclusive", "", "Inclusive cost, not self cost", setting(view_.inclusive)},
            {"--event", "NAME", "Explain this event, such as D1mr", into(view_.event)},
-           {"--noise", "GLOB", "Also treat these functions as noise", into(view_.noise), true}}};
+           {"--noise", "GLOB", "Also treat these functions as noise", into(view_.noise), true},
+           {"--rename", "OLD=NEW", "Pair a renamed benchmark with its old self", into(renames_),
+            true}}};
 }
 
 void Comparer::take_limit(const std::string& text) {
@@ -67,24 +77,62 @@ OptionGroup Comparer::gate_options() {
   return group;
 }
 
+OptionGroup Comparer::optional_gate_options() {
+  OptionGroup group = gate_options();
+  group.options.push_back(
+      {"--check", "", "Gate, as any option above does too", setting(has_gate_options_)});
+  group.options.push_back({"--no-check", "", "Only compare", setting(is_only_comparing_)});
+  return group;
+}
+
 OptionGroup Comparer::output_options() { return output_.options(Output::Of::comparison); }
 
 void Comparer::prepare(bool gated, std::vector<std::string> inputs) {
   gated_ = gated;
-  inputs.insert(inputs.end(), {config_file_, "tallygrind.toml"});
+  inputs.insert(inputs.end(), {config_file_, detail::project_file_name});
   output_.check_destinations(inputs);
   if (!gated) return;
-  if (config_file_.empty() && fs::exists(fs::symlink_status("tallygrind.toml"))) {
-    config_file_ = "tallygrind.toml";
-  }
-  if (!config_file_.empty()) config_ = GateConfig::load(config_file_);
+  detail::Project project = read_project(config_file_);
+  config_ = std::move(project.gate);
+  view_.renamed = std::move(project.renamed);
   config_.rules.push_back(from_flags_);
+}
+
+DiffOptions Comparer::view_for(const TwoResults& results) const {
+  const auto has = [](const Result& result, const std::string& name) {
+    return std::ranges::any_of(result.benchmarks, [&](const Benchmark& benchmark) {
+      return detail::is_case_of(benchmark.info.name, name);
+    });
+  };
+  const Result nothing;
+  const Result& before = results.before ? *results.before : nothing;
+  DiffOptions view = view_;
+  // The file outlives a renaming, and the old name may then be that of another benchmark.
+  std::erase_if(view.renamed, [&](const auto& names) { return has(before, names.second); });
+  for (const std::string& text : renames_) {
+    // Names have "=" in them too.
+    std::size_t at = text.find('=');
+    while (at != std::string::npos &&
+           !(has(before, text.substr(0, at)) && has(results.after, text.substr(at + 1)))) {
+      at = text.find('=', at + 1);
+    }
+    if (at == std::string::npos) {
+      throw UsageError(fmt::format(
+          "--rename: \"{}\" is not the name of an old benchmark, \"=\", and that of a new one.",
+          text));
+    }
+    view.renamed[text.substr(0, at)] = text.substr(at + 1);
+  }
+  return view;
 }
 
 Comparison Comparer::compare(const TwoResults& results) const {
   const Result* const before = results.before ? &*results.before : nullptr;
-  const Result& after = results.after;
-  return gated_ ? check(before, after, config_, view_) : diff(results.before.value(), after, view_);
+  const DiffOptions view = view_for(results);
+  Comparison comparison = gated_ ? check(before, results.after, config_, view)
+                                 : diff(results.before.value(), results.after, view);
+  comparison.revisions = results.revisions;
+  return comparison;
 }
 
 Exit Comparer::deliver(const Comparison& comparison, const TwoResults& results) const {

@@ -2,6 +2,7 @@
 
 #include <tallygrind/gate.hpp>
 
+#include "stats/gate/project.hpp"
 #include "tools/cli/output.hpp"
 
 namespace tallygrind::cli {
@@ -10,17 +11,26 @@ struct TwoResults {
   /// Nothing for a missing baseline.
   std::optional<Result> before;
   Result after;
+  std::optional<std::pair<Comparison::Revision, Comparison::Revision>> revisions{};
 };
+
+/// Reads `file`; or if that is empty, tallygrind.toml if it is there.
+detail::Project read_project(const std::filesystem::path& file);
 
 /// What the comparing commands have in common: the view, the gate and the report.
 class Comparer {
  public:
   OptionGroup view_options();
   OptionGroup gate_options();
+  /// For commands that may also only compare.
+  OptionGroup optional_gate_options();
   OptionGroup output_options();
 
-  /// Whether any gate option was given.
-  bool has_gate_options() const { return has_gate_options_; }
+  /// Any gate option asks for one.
+  bool wants_gate(bool by_default) const {
+    return !is_only_comparing_ && (by_default || has_gate_options_);
+  }
+  const std::filesystem::path& config_file() const { return config_file_; }
   /// Reads the configuration and checks the destinations, before any long work.
   void prepare(bool gated, std::vector<std::string> inputs);
 
@@ -32,11 +42,15 @@ class Comparer {
 
  private:
   void take_limit(const std::string& text);
+  DiffOptions view_for(const TwoResults& results) const;
 
   DiffOptions view_;
+  /// Each is OLD=NEW.
+  std::vector<std::string> renames_;
   std::filesystem::path config_file_;
   Rule from_flags_;
   bool has_gate_options_ = false;
+  bool is_only_comparing_ = false;
   bool gated_ = false;
   GateConfig config_;
   Output output_;

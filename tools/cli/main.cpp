@@ -15,9 +15,12 @@ namespace tallygrind::cli {
 Subcommands all_subcommands() {
   Subcommands commands;
   for (const auto make :
-       {count_command, time_command, run_command, exec_command, sass_command, show_command,
-        diff_command, annotate_command, check_command, merge_command, revs_command, bisect_command,
-        doctor_command, completion_command}) {
+       {init_command,         count_command,        time_command,          run_command,
+        exec_command,         sass_command,         show_command,          diff_command,
+        annotate_command,     check_command,        table_command,         merge_command,
+        revs_command,         builds_command,       bisect_command,        history_add_command,
+        history_fill_command, history_show_command, history_check_command, doctor_command,
+        completion_command}) {
     commands.push_back(make());
   }
   return commands;
@@ -33,7 +36,15 @@ Exit dispatch(std::vector<std::string> words, Subcommand*& chosen) {
     print_aside(overview(commands));
     return Exit::usage;
   }
-  if (words.size() == 2 && words[0] == "help") words = {words[1], "--help"};
+  if (words.size() > 1 && words[0] == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  if (words[0] == "history") {
+    if (words.size() == 1) throw UsageError("history needs one of add, fill, show and check.");
+    words[1].insert(0, words[1].starts_with('-') ? "" : "history ");
+    words.erase(words.begin());
+  }
   const std::string name = words[0];
   if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
     print(name == "--version" ? "tallygrind " TALLYGRIND_VERSION "\n" : overview(commands));

@@ -62,6 +62,13 @@ OptionGroup Output::options(Of what) {
                           {"bencher", Format::bencher},
                           {"github-benchmark", Format::github_benchmark}};
   if (what == Of::result) formats.emplace_back("baseline", Format::baseline);
+  if (what == Of::table || what == Of::history) {
+    std::erase_if(formats, [&](const auto& format) {
+      return format.second == Format::csv
+                 ? what == Of::history
+                 : !detail::contains("text json markdown html", format.first);
+    });
+  }
   const auto take_file = [this](const std::string& text) {
     into(files_.emplace_back(Format::json, "").second)(text);
   };
@@ -89,7 +96,7 @@ OptionGroup Output::options(Of what) {
                       one_of(report_.format, formats)},
                      {"--export", "FORMAT=FILE", "Also save in this format", take_export, true},
                      {"--top", "N", "How many rows to list (default 10)", into(report_.top)}}};
-  if (what == Of::result) {
+  if (what == Of::result || what == Of::comparison) {
     const auto take_pivot = [this](const std::string& text) {
       const std::vector<std::string_view> names = detail::split(text, ",");
       if (names.size() != 2 || names[0] == names[1]) {
@@ -99,14 +106,18 @@ OptionGroup Output::options(Of what) {
       report_.columns = detail::trim(names[1]);
     };
     group.options.push_back({"--pivot", "ROWS,COLUMNS", "Tabulate on two parameters", take_pivot});
+  }
+  if (what == Of::result || what == Of::table) {
     group.options.push_back(
         {"--min", "", "Tabulate minimum times, not medians", setting(report_.minimum)});
+    group.options.push_back(
+        {"--event", "NAME", "Show this event, such as D1mr", into(report_.event)});
+  }
+  if (what == Of::result) {
     group.options.push_back(
         {"--details", "", "Of several benchmarks, show each in full", setting(report_.details)});
     group.options.push_back(
         {"--inclusive", "", "Order functions by inclusive cost", setting(report_.inclusive)});
-    group.options.push_back(
-        {"--event", "NAME", "List functions by this event, such as D1mr", into(report_.event)});
   }
   return group;
 }

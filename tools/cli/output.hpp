@@ -9,7 +9,7 @@ namespace tallygrind::cli {
 /// Where a result or a comparison goes, and in which forms.
 class Output {
  public:
-  enum class Of : bool { result, comparison };
+  enum class Of : char { result, comparison, table, history };
   OptionGroup options(Of what = Of::result);
 
   /// Call before measuring, so that a bad path costs no time. No destination may be another, or a
@@ -20,9 +20,9 @@ class Output {
   void deliver(const Result& result) const;
   void deliver(const Comparison& comparison, const Result& before, const Result& after) const;
 
- private:
   void write_everywhere(const std::function<std::string(const ReportOptions&)>& write) const;
 
+ private:
   std::vector<std::pair<Format, std::filesystem::path>> files_;
   ReportOptions report_;
 };

@@ -84,11 +84,13 @@ std::vector<std::string> for_cli11(std::vector<std::string>::const_iterator begi
 std::string overview(const Subcommands& commands) {
   CLI::App app("Count the instructions of a piece of code, exactly and repeatably.", "tallygrind");
   app.formatter(std::make_shared<HelpFormatter>("COMMAND [OPTIONS]"));
-  app.get_formatter()->column_width(14);
+  app.get_formatter()->column_width(17);
   app.get_help_ptr()->group("");
   for (const auto& command : commands) {
     const Help help = command->help();
-    app.add_subcommand(help.name, help.summary.substr(0, help.summary.find('\n')))
+    // Named afterwards, since a name with a space would be refused.
+    app.add_subcommand("", help.summary.substr(0, help.summary.find('\n')))
+        ->name(help.name)
         ->group("Commands");
   }
   app.footer(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <tallygrind/result.hpp>
 
 namespace tallygrind {
@@ -18,6 +19,9 @@ struct DiffOptions {
   std::string event{};
   /// More noise, beside that of either result.
   std::vector<std::string> noise{};
+  /// From an old benchmark's name to its new one. A name without its parameters renames all its
+  /// cases.
+  std::map<std::string, std::string> renamed{};
 };
 
 /// A figure per iteration on both sides.
@@ -103,7 +107,7 @@ struct Finding {
   };
   Kind kind = Kind::regression;
   std::string message{};
-  /// The configuration lets it pass.
+  /// The configuration lets it pass, or a commit has accepted it.
   bool allowed = false;
 };
 
@@ -145,6 +149,9 @@ struct BenchmarkDiff {
   /// Set by `tallygrind bisect`, where all else is against the first bad commit's parent: the one
   /// comparison with the good commit, from which the verdict and the findings are taken.
   std::vector<BenchmarkDiff> since_good{};
+  /// As in the `Info` of the new side, or without one, of the old.
+  std::vector<std::pair<std::string, std::string>> parameters{};
+  bool named = true;
 
   bool passed() const;
 };
@@ -161,6 +168,12 @@ struct Comparison {
     std::string id;
     std::string subject;
   };
+  /// What one side was built from.
+  struct Revision {
+    /// As the user named it: a revision or a folder.
+    std::string name{};
+    std::optional<Commit> commit{};
+  };
 
   DiffOptions options{};
   /// Differences in compiler, flags and the like, which may explain all the rest.
@@ -173,6 +186,10 @@ struct Comparison {
   std::vector<std::string> warnings{};
   /// Set by `tallygrind bisect`: the commit that the new side was built from.
   std::optional<Commit> first_bad_commit{};
+  /// That commit is the first to have improved by more than the limit.
+  bool seeks_improvement = false;
+  /// The old and the new, where the command that compared them knows.
+  std::optional<std::pair<Revision, Revision>> revisions{};
 
   bool passed() const;
   bool has_regression() const;

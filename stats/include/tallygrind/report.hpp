@@ -29,7 +29,7 @@ struct ReportOptions {
   std::string event{};
   /// For a result of several benchmarks, follows the table with each one in full.
   bool details = false;
-  /// Parameters to pivot a result on, as PyTorch's `Compare` does. "name" is the part of a
+  /// Parameters to pivot on, as PyTorch's `Compare` does. "name" is the part of a
   /// benchmark's name before its first slash.
   std::string rows{};
   std::string columns{};

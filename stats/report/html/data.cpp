@@ -8,6 +8,7 @@
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/report/flame.hpp"
+#include "stats/report/html/element.hpp"
 #include "stats/report/listing.hpp"
 #include "stats/report/time_section.hpp"
 #include "stats/report/wording.hpp"
@@ -18,34 +19,6 @@ namespace tallygrind::detail {
 namespace {
 
 constexpr std::size_t most_samples = 400;
-
-const char* tone_name(Tone tone) {
-  return std::array{"", "", "good", "bad"}.at(static_cast<std::size_t>(tone));
-}
-
-Json block_json(const Document::Title& title) {
-  return {{"title", title.text}, {"tone", tone_name(title.tone)}};
-}
-Json block_json(const Document::Heading& heading) { return {{"heading", heading.name}}; }
-Json block_json(const Document::Verbatim& block) { return {{"code", block.lines}}; }
-Json block_json(const Document::Lines& block) { return {{"lines", block.lines}}; }
-Json block_json(const Table& table) {
-  static constexpr std::array styles{"", "number", "name"};
-  Json columns = Json::array();
-  for (const Table::Column& column : table.columns) {
-    columns.push_back(
-        Json::array({column.heading, styles.at(static_cast<std::size_t>(column.align))}));
-  }
-  return {{"columns", columns}, {"rows", table.rows}};
-}
-
-Json blocks_json(const Document& document) {
-  Json blocks = Json::array();
-  for (const Document::Block& block : document.blocks) {
-    blocks.push_back(std::visit([](const auto& content) { return block_json(content); }, block));
-  }
-  return blocks;
-}
 
 /// Long lists are flat, to keep the page small.
 template <typename... Values>
@@ -135,7 +108,7 @@ Json summary_json(const Subject& subject, const ReportOptions& options) {
     }
     return json;
   }
-  json["verdict"] = to_string(diff->verdict);
+  json["verdict"] = shown_verdict(*diff, subject.is_gated);
   json["tone"] = tone_name(tone_of(diff->verdict));
   json["fails"] = !diff->passed();
   if (!diff->events.empty()) {
@@ -153,6 +126,24 @@ Json summary_json(const Subject& subject, const ReportOptions& options) {
     if (time->obstacle.empty()) json["timeChange"] = time->estimate;
   }
   return json;
+}
+
+Json sweeps_json(const std::vector<Sweep>& sweeps) {
+  Json list = Json::array();
+  for (const Sweep& sweep : sweeps) {
+    Json curves = Json::array();
+    const auto add = [&](const char* label, const Sweep::Curve& curve) {
+      curves.push_back({{"label", label}, {"costs", curve.costs}, {"fit", curve.fit.name()}});
+    };
+    if (sweep.before) add("old", *sweep.before);
+    add(sweep.before ? "new" : "best fit", sweep.after);
+    list.push_back({{"name", sweep.name},
+                    {"parameter", sweep.parameter},
+                    {"sizes", sweep.sizes},
+                    {"changed", sweep.has_changed()},
+                    {"curves", curves}});
+  }
+  return list;
 }
 
 Json blame_json(const Subject& subject) {
@@ -249,29 +240,17 @@ class Details {
   SourceFiles sources_;
 };
 
-/// A browser obeys the characters that reverse text, as a terminal does.
-void spell_out_controls(Json& json) {
-  if (json.is_string()) json = printable_lines(json.get_ref<const std::string&>());
-  if (json.is_structured()) std::for_each(json.begin(), json.end(), spell_out_controls);
-}
-
-/// Without a "<", no text can end the element or open a comment.
-std::string data_element(std::string_view id, Json json) {
-  spell_out_controls(json);
-  return fmt::format("<script type=\"application/json\" id=\"{}\">{}</script>\n", id,
-                     replace_all(json_text(json), "<", "\\u003c"));
-}
-
 }  // namespace
 
 std::string data_elements(const Document& top, const std::vector<Subject>& subjects,
-                          const ReportOptions& options) {
+                          const std::vector<Sweep>& sweeps, const ReportOptions& options) {
   Json rows = Json::array();
   for (const Subject& subject : subjects) rows.push_back(summary_json(subject, options));
   std::string elements =
       data_element("summary", {{"blocks", blocks_json(top)},
                                {"isComparison", !subjects.empty() && subjects[0].diff != nullptr},
                                {"pivot", Json::array({options.rows, options.columns})},
+                               {"sweeps", sweeps_json(sweeps)},
                                {"benchmarks", rows}});
   Details details;
   for (std::size_t i = 0; i < subjects.size(); ++i) {

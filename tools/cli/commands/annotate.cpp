@@ -36,7 +36,7 @@ class Annotate : public Subcommand {
       const Result result = load(operands[0]);
       annotate(detail::subjects_of(result, {.event = event_}));
     } else {
-      const auto [before, after] = load_both(operands[0], operands[1], false);
+      const auto [before, after, revisions] = load_both(operands[0], operands[1], false);
       const Comparison comparison = diff(before.value(), after, {.event = event_});
       annotate(detail::subjects_of(comparison, before.value(), after));
     }

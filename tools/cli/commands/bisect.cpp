@@ -10,11 +10,16 @@ namespace {
 
 using detail::Judgement;
 
+struct Manner {
+  bool is_incremental = false;
+  bool seeks_improvement = false;
+};
+
 /// Judges commits against the good one, which stays built in a worktree of its own.
 class Search {
  public:
   Search(const Recipe& recipe, const Comparer& comparer, const std::string& good,
-         const std::string& bad, bool incremental)
+         const std::string& bad, Manner manner)
       : recipe_(recipe),
         comparer_(comparer),
         good_(repository_.resolve(good)),
@@ -22,7 +27,7 @@ class Search {
         good_tree_(repository_, good_),
         tried_tree_(repository_, bad_),
         good_side_{good_tree_, good},
-        incremental_(incremental) {}
+        manner_(manner) {}
 
   /// Reports the first bad commit.
   void run() {
@@ -32,26 +37,30 @@ class Search {
       before_ = recipe_.measure(good_side_, progress);
     }
     const Comparison& ends = compare(bad_);
-    if (!ends.has_regression()) {
-      throw Error(
-          fmt::format("{} is not over the limit against {}, so there is nothing to find. Is "
-                      "--limit right?\n\n{}",
-                      repository_.describe(bad_), good_side_.label, ends));
+    if (!as_judged(bad_).has_regression()) {
+      throw Error(fmt::format(
+          "{} is not {} the limit against {}, so there is nothing to find. Is --limit right?\n\n{}",
+          repository_.describe(bad_), manner_.seeks_improvement ? "better by more than" : "over",
+          good_side_.label(), ends));
     }
     const std::vector<std::string> suspects = detail::bisect(
         tried_tree_, good_, bad_, [&](const std::string& commit) { return judge(commit); });
     if (suspects.size() != 1) {
       std::string list;
       for (const std::string& commit : suspects) list += "\n  " + repository_.describe(commit);
-      throw Error(
-          "commits that had to be skipped hide the first one over the limit. It is one of:" + list);
+      throw Error("commits that had to be skipped hide the one that is sought. It is one of:" +
+                  list);
     }
     auto& [found, results] = tried_.at(suspects[0]);
+    Comparison::Revision old_side = revision_of(repository_, good_side_.label(), good_);
     if (std::optional<Result> parent = result_of_parent(suspects[0])) {
       results.before = std::move(parent);
+      old_side = revision_of(repository_, "its parent", repository_.resolve(suspects[0] + "^"));
       found = detail::blamed_on_commit(std::move(found), comparer_.compare(results));
     }
     found.first_bad_commit = {suspects[0], repository_.subject(suspects[0])};
+    found.seeks_improvement = manner_.seeks_improvement;
+    found.revisions = {old_side, revision_of(repository_, suspects[0], suspects[0])};
     tried_tree_.check_out(suspects[0], false);  // For the source lines of a report.
     comparer_.deliver(found, results);
   }
@@ -74,7 +83,7 @@ class Search {
   const Comparison& compare(const std::string& commit) {
     Progress progress;
     Checkout tried{tried_tree_, repository_.describe(commit)};
-    tried_tree_.check_out(commit, !incremental_);
+    tried_tree_.check_out(commit, !manner_.is_incremental);
     recipe_.build(tried, progress);
     // Counts keep, but times are only fair when taken side by side.
     if (has_times(*before_)) before_ = recipe_.measure(good_side_, progress);
@@ -85,18 +94,30 @@ class Search {
     return comparison = comparer_.compare(results);
   }
 
+  /// An improvement is what would be a regression if it were undone.
+  Comparison as_judged(const std::string& commit) const {
+    const auto& [comparison, results] = tried_.at(commit);
+    if (!manner_.seeks_improvement) return comparison;
+    DiffOptions view = comparison.options;
+    view.renamed.clear();
+    for (const auto& [from, to] : comparison.options.renamed) view.renamed[to] = from;
+    return check(results.after, results.before.value(), comparer_.config(), view);
+  }
+
   Judgement judge(const std::string& commit) {
     try {
-      const Comparison& comparison = compare(commit);
+      compare(commit);
+      const Comparison comparison = as_judged(commit);
       if (comparison.has_regression()) {
-        print_message("bad", repository_.describe(commit));
+        print_message(manner_.seeks_improvement ? "improved" : "bad", repository_.describe(commit));
         return Judgement::bad;
       }
       if (!comparison.passed()) {
         throw RevisionError(
             fmt::format("{} cannot be judged:\n{}", repository_.describe(commit), comparison));
       }
-      print_message("good", repository_.describe(commit));
+      print_message(manner_.seeks_improvement ? "not improved" : "good",
+                    repository_.describe(commit));
       return Judgement::good;
     } catch (const RevisionError& error) {
       print_message("skipped", error.what());
@@ -112,7 +133,7 @@ class Search {
   detail::Worktree good_tree_;
   detail::Worktree tried_tree_;
   Checkout good_side_;
-  bool incremental_;
+  Manner manner_;
   std::optional<Result> before_;
   std::map<std::string, std::pair<Comparison, TwoResults>> tried_;
 };
@@ -120,33 +141,38 @@ class Search {
 class Bisect : public Subcommand {
  public:
   Help help() const override {
-    return {"bisect", "GOOD BAD -- COMMAND...",
+    return {"bisect", "GOOD BAD [-- COMMAND...]",
             "Find the first commit that is over the limit.\nCOMMAND is a tallygrind command, run "
-            "in a temporary worktree.",
+            "in a temporary worktree. Without one, the commands in tallygrind.toml are used.",
             "tallygrind bisect v1.0 HEAD --build make --limit 0 \\\n    -- count --load ./libx.so "
             "--symbol hot_path"};
   }
 
   std::vector<OptionGroup> options() override {
-    OptionGroup revisions = recipe_.options();
-    revisions.options.push_back(
-        {"--incremental", "", "Keep build products between commits", setting(incremental_)});
+    const OptionGroup revisions{
+        "Revisions",
+        {recipe_.build_option(),
+         recipe_.rounds_option(),
+         {"--incremental", "", "Keep build products between commits",
+          setting(manner_.is_incremental)},
+         {"--improvement", "", "Find the first that is better by over the limit",
+          setting(manner_.seeks_improvement)}}};
     return {revisions, comparer_.gate_options(), comparer_.view_options(),
             comparer_.output_options()};
   }
 
   Exit run(const std::vector<std::string>& operands) override {
-    recipe_.take_command(*this, operands);
+    recipe_.take_command(*this, operands, 2, comparer_.config_file());
     comparer_.prepare(true, recipe_.command());
     detail::catch_interrupts();
-    Search(recipe_, comparer_, operands[0], operands[1], incremental_).run();
+    Search(recipe_, comparer_, operands[0], operands[1], manner_).run();
     return Exit::fine;
   }
 
  private:
   Recipe recipe_;
   Comparer comparer_;
-  bool incremental_ = false;
+  Manner manner_;
 };
 
 }  // namespace

@@ -13,10 +13,14 @@ constexpr const char* script = R"(_tallygrind() {{
   elif [[ $previous == = ]]; then
     previous=${{COMP_WORDS[COMP_CWORD - 2]}}
   fi
+  local command=${{COMP_WORDS[1]}}
+  [[ $command != history ]] || command+=" ${{COMP_WORDS[2]}}"
   if ((COMP_CWORD == 1)); then
     offered='{} --help --version'
+  elif ((COMP_CWORD == 2)) && [[ $previous == history ]]; then
+    offered='{}'
   elif [[ " ${{COMP_WORDS[*]:0:COMP_CWORD}} " != *' -- '* ]]; then
-    case "${{COMP_WORDS[1]}} $previous $word" in
+    case "$command $previous $word" in
 {}    esac
   fi
   mapfile -t COMPREPLY < <(compgen -W "$offered" -- "$word")
@@ -56,12 +60,16 @@ class Completion : public Subcommand {
       throw UsageError("there is completion for bash only.");
     }
     std::vector<std::string> names;
+    std::vector<std::string> second_words;
     std::string cases;
     for (const auto& command : all_subcommands()) {
-      names.push_back(command->help().name);
+      const std::string name = command->help().name;
+      const std::vector<std::string_view> words = detail::split(name);
+      detail::add_once(names, words[0]);
+      if (words.size() > 1) second_words.emplace_back(words[1]);
       cases += cases_for(*command);
     }
-    print(fmt::format(script, detail::join(names, " "), cases));
+    print(fmt::format(script, detail::join(names, " "), detail::join(second_words, " "), cases));
     return Exit::fine;
   }
 };

@@ -9,22 +9,25 @@ namespace {
 class Revs : public Subcommand {
  public:
   Help help() const override {
-    return {"revs", "OLD NEW -- COMMAND...",
+    return {"revs", "OLD NEW [-- COMMAND...]",
             "Build, measure and compare two git revisions.\nCOMMAND is a tallygrind command, run "
-            "in a temporary worktree of each.",
-            "tallygrind revs main HEAD --build make --check \\\n    -- count --load ./libx.so "
+            "in a temporary worktree of each. Without one, the commands and the limits in "
+            "tallygrind.toml are used.",
+            "tallygrind revs main HEAD\ntallygrind revs main HEAD --build make --check \\\n    -- "
+            "count --load ./libx.so "
             "--symbol hot_path"};
   }
 
   std::vector<OptionGroup> options() override {
-    OptionGroup gate = comparer_.gate_options();
-    gate.options.push_back({"--check", "", "Gate, as any option above does too", setting(gated_)});
-    return {recipe_.options(), gate, comparer_.view_options(), comparer_.output_options()};
+    return {{"Revisions", {recipe_.build_option(), recipe_.rounds_option()}},
+            comparer_.optional_gate_options(),
+            comparer_.view_options(),
+            comparer_.output_options()};
   }
 
   Exit run(const std::vector<std::string>& operands) override {
-    recipe_.take_command(*this, operands);
-    comparer_.prepare(gated_ || comparer_.has_gate_options(), recipe_.command());
+    recipe_.take_command(*this, operands, 2, comparer_.config_file());
+    comparer_.prepare(comparer_.wants_gate(recipe_.is_from_config()), recipe_.command());
     detail::catch_interrupts();
     return compare(operands[0], operands[1]);
   }
@@ -51,13 +54,17 @@ class Revs : public Subcommand {
     results.after = recipe_.measure(new_side, *progress);
     recipe_.add_timing_rounds(old_side, *results.before, new_side, results.after, *progress);
     progress.reset();
+    results.revisions = {revision_of(repository, old_revision, old_commit),
+                         revision_of(repository, new_revision, new_commit)};
+    Comparison comparison = comparer_.compare(results);
+    if (comparison.gated)
+      detail::accept(comparison, repository.acceptances(old_commit, new_commit));
     // While the worktrees are there, since a report may quote their source.
-    return comparer_.deliver(comparer_.compare(results), results);
+    return comparer_.deliver(comparison, results);
   }
 
   Recipe recipe_;
   Comparer comparer_;
-  bool gated_ = false;
 };
 
 }  // namespace

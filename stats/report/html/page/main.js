@@ -22,11 +22,12 @@ function benchmarkColumns(benchmarks, isComparison) {
 }
 
 function start() {
-  const {blocks, benchmarks, isComparison, pivot} = embedded('summary');
+  const {blocks, benchmarks, isComparison, pivot, sweeps} = embedded('summary');
   document.title = `${blocks[0].title} – tallygrind`;
   document.getElementById('verdict').append(...blocks.map(block));
   if (benchmarks.length === 0) return;
 
+  if (benchmarks.some(({fails}) => fails)) document.querySelector('footer').append(' ✗ marks what fails the gate.');
   benchmarks.forEach((benchmark, index) => benchmark.index = index);
   const urgency = ({fails, verdict}) => 2 * Boolean(fails) + (verdict === 'failed');
   const size = ({change, timeChange, delta}) => Math.abs(change ?? timeChange ?? delta ?? 0);
@@ -76,13 +77,8 @@ function start() {
   }
 
   addEventListener('hashchange', follow);
-  addEventListener('keydown', event => {
-    if (event.key !== '/' || event.target.matches?.('input, select')) return;
-    event.preventDefault();
-    document.querySelector('input[type=search]')?.focus();
-  });
   if (benchmarks.length > 1) {
-    filled(document.getElementById('overview'), {}, [table.node, heatMap(benchmarks, pivot, open)]);
+    filled(document.getElementById('overview'), {}, [table.node, heatMap(benchmarks, pivot, open), sweepCharts(sweeps)]);
   }
   follow();
 }

@@ -81,3 +81,9 @@ function sortableTable({label, items, columns, open}) {
     },
   };
 }
+
+addEventListener('keydown', event => {
+  if (event.key !== '/' || event.target.matches?.('input, select')) return;
+  event.preventDefault();
+  document.querySelector('input[type=search]')?.focus();
+});

@@ -1,0 +1,42 @@
+#include "stats/gate/acceptance.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "stats/compare/pairs.hpp"
+#include "stats/text/strings.hpp"
+
+namespace tallygrind::detail {
+
+bool Acceptance::covers(std::string_view benchmark) const {
+  const auto names_it = [&](std::string_view name) {
+    return glob_match(name, benchmark) || is_case_of(benchmark, name);
+  };
+  const std::string listed = replace_all(names, ", ", "\n");
+  return names_it(names) || std::ranges::any_of(split(listed, "\n"), names_it);
+}
+
+void accept(Comparison& comparison, const std::vector<Acceptance>& acceptances) {
+  using enum Finding::Kind;
+  for (const Acceptance& acceptance : acceptances) {
+    const std::string commit = acceptance.commit.id.substr(0, 10);
+    bool covers_any = false;
+    for (BenchmarkDiff& diff : comparison.benchmarks) {
+      if (!acceptance.covers(diff.name)) continue;
+      covers_any = true;
+      for (Finding& finding : diff.findings) {
+        const Finding::Kind kind = finding.kind;
+        if (finding.allowed || (kind != regression && kind != added && kind != missing)) continue;
+        finding.allowed = true;
+        finding.message.insert(
+            0, fmt::format("Commit {} ({}) accepts this. ", commit, acceptance.commit.subject));
+      }
+    }
+    if (covers_any) continue;
+    comparison.warnings.push_back(fmt::format("\"{}: {}\" in commit {} names no benchmark.",
+                                              accepting_trailer, acceptance.names, commit));
+  }
+}
+
+}  // namespace tallygrind::detail

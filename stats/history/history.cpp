@@ -1,0 +1,126 @@
+#include "stats/history/history.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <future>
+#include <span>
+
+#include "stats/compare/blame.hpp"
+#include "stats/counts/events.hpp"
+#include "stats/gate/rules.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+using PlacedStep = std::pair<const History::Series*, History::Step*>;
+
+void explain_step(History::Step& step, Benchmark before, Benchmark after) {
+  constexpr std::size_t most_rows = 10;
+  BenchmarkDiff changed =
+      std::move(diff({{std::move(before)}}, {{std::move(after)}}).benchmarks.at(0));
+  step.note = blame_sentence(changed);
+  std::vector<DiffRow>& rows = step.functions = std::move(changed.rows);
+  if (rows.size() <= most_rows + 1) return;
+  DiffRow rest{"(the rest)"};
+  for (const DiffRow& row : std::span(rows).subspan(most_rows)) rest.cost.delta += row.cost.delta;
+  rows.resize(most_rows);
+  rows.push_back(std::move(rest));
+  rows.shrink_to_fit();
+}
+
+void explain_batch(std::span<const PlacedStep> steps, const History::ReadProfiles& read) {
+  std::vector<std::string> hashes;
+  for (const auto& [series, step] : steps) {
+    hashes.push_back(series->points[step->point - 1].profile());
+    hashes.push_back(series->points[step->point].profile());
+  }
+  const std::vector<std::string> texts = read(hashes);
+  const auto explain_half = [&](std::size_t first) {
+    for (std::size_t i = first; i < steps.size(); i += 2) {
+      try {
+        explain_step(*steps[i].second, parse_profile(hashes[2 * i], texts.at(2 * i)),
+                     parse_profile(hashes[2 * i + 1], texts.at(2 * i + 1)));
+      } catch (const Error& error) {
+        steps[i].second->note = std::string("Its functions are not known: ") + error.what() + ".";
+      }
+    }
+  };
+  std::future<void> other = std::async(std::launch::async, explain_half, 1);
+  explain_half(0);
+  other.get();
+}
+
+}  // namespace
+
+Change History::Series::overall() const {
+  const double first = points.at(breaks.empty() ? 0 : breaks.back().point).value;
+  return {first, points.back().value, points.back().value - first};
+}
+
+void History::append(Commit commit, std::vector<HistoryEntry> entries) {
+  std::erase_if(entries, [](const HistoryEntry& entry) { return entry.figures.empty(); });
+  if (entries.empty()) {
+    ++commits_without_figures;
+    return;
+  }
+  commit.gap = std::exchange(commits_without_figures, 0);
+  const auto place = static_cast<std::uint32_t>(commits.size());
+  commits.push_back(std::move(commit));
+  std::ranges::stable_sort(entries, {}, &HistoryEntry::recorded_ms);
+  for (const HistoryEntry& entry : entries) {
+    std::vector<std::uint32_t> known;
+    for (const Context& toolchain : entry.toolchains) {
+      known.push_back(static_cast<std::uint32_t>(std::ranges::find(toolchains, toolchain) -
+                                                 toolchains.begin()));
+      if (known.back() == toolchains.size()) toolchains.push_back(toolchain);
+    }
+    for (const HistoryEntry::Figure& figure : entry.figures) {
+      const auto [index, is_new] = index_by_name.try_emplace(figure.name, benchmarks.size());
+      if (is_new) benchmarks.push_back({figure.name});
+      std::vector<Point>& points = benchmarks[index->second].points;
+      if (!points.empty() && points.back().commit == place) points.pop_back();
+      points.push_back({place, known[figure.toolchain], figure.per_iteration, figure.spread});
+      figure.profile.copy(points.back().hash.data(), points.back().hash.size());
+    }
+  }
+}
+
+void History::find_steps(const GateConfig& limits) {
+  for (Series& series : benchmarks) {
+    const Limit limit = rule_for(limits, {{series.name}}).limit.value_or(usual_limit);
+    for (std::size_t i = 1; i < series.points.size(); ++i) {
+      const Point& before = series.points[i - 1];
+      const Point& after = series.points[i];
+      std::string reason;
+      if (before.toolchain != after.toolchain) {
+        reason = toolchain_change(toolchains[before.toolchain], toolchains[after.toolchain]);
+      }
+      const double delta = after.value - before.value;
+      if (!reason.empty()) {
+        series.breaks.push_back({i, std::move(reason)});
+      } else if (exceeds({before.value, after.value, std::abs(delta)}, limit) &&
+                 std::abs(delta) > before.spread + after.spread) {
+        series.steps.push_back({i, {before.value, after.value, delta}});
+      }
+    }
+  }
+}
+
+void History::explain_steps(const ReadProfiles& read, std::size_t most) {
+  std::vector<PlacedStep> steps;
+  for (Series& series : benchmarks) {
+    for (Step& step : series.steps) steps.emplace_back(&series, &step);
+  }
+  std::ranges::stable_sort(steps, std::greater(), [](const PlacedStep& placed) {
+    return placed.first->points[placed.second->point].commit;
+  });
+  for (; steps.size() > most; steps.pop_back()) {
+    steps.back().second->note = "For its functions, show a shorter range of commits.";
+  }
+  constexpr std::size_t batch = 500;
+  for (std::size_t start = 0; start < steps.size(); start += batch) {
+    explain_batch(std::span(steps).subspan(start, std::min(batch, steps.size() - start)), read);
+  }
+}
+
+}  // namespace tallygrind::detail

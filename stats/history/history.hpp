@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <tallygrind/gate.hpp>
+#include <unordered_map>
+
+#include "stats/history/entry.hpp"
+
+namespace tallygrind::detail {
+
+/// The figures of each benchmark along a line of commits.
+struct History {
+  struct Commit {
+    std::string id{};
+    std::string subject{};
+    /// Such as "2025-03-31".
+    std::string date{};
+    /// How many commits without figures come between it and the one before.
+    std::size_t gap = 0;
+  };
+  struct Point {
+    /// Indexes into `commits` and `toolchains`.
+    std::uint32_t commit = 0;
+    std::uint32_t toolchain = 0;
+    double value = 0;
+    double spread = 0;
+    std::array<char, 16> hash{};
+
+    std::string profile() const { return {hash.begin(), hash.end()}; }
+  };
+  /// A change of more than the limit, from the point before.
+  struct Step {
+    std::size_t point = 0;
+    Change change{};
+    /// The largest changes, and then one row for the rest.
+    std::vector<DiffRow> functions{};
+    /// What is to blame, or why the functions are not known.
+    std::string note{};
+  };
+  /// From this point on the toolchain is another.
+  struct Break {
+    std::size_t point = 0;
+    std::string reason{};
+  };
+  struct Series {
+    std::string name{};
+    std::vector<Point> points{};
+    std::vector<Step> steps{};
+    std::vector<Break> breaks{};
+
+    /// From the last break, or else from the start.
+    Change overall() const;
+  };
+
+  /// Oldest first; each has figures.
+  std::vector<Commit> commits{};
+  std::vector<Context> toolchains{};
+  std::vector<Series> benchmarks{};
+  std::vector<std::string> warnings{};
+
+  /// Adds the next commit, unless its entries have no figures.
+  void append(Commit commit, std::vector<HistoryEntry> entries);
+  void find_steps(const GateConfig& limits);
+
+  /// Gives the text of each profile, in order.
+  using ReadProfiles = std::function<std::vector<std::string>(const std::vector<std::string>&)>;
+  /// Finds the functions behind the `most` latest steps.
+  void explain_steps(const ReadProfiles& read, std::size_t most);
+
+  std::unordered_map<std::string, std::size_t> index_by_name{};
+  std::size_t commits_without_figures = 0;
+};
+
+}  // namespace tallygrind::detail

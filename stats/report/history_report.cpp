@@ -1,0 +1,187 @@
+#include "stats/report/history_report.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <span>
+
+#include "stats/io/json_text.hpp"
+#include "stats/profile/symbols.hpp"
+#include "stats/report/wording.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+const History::Commit& commit_at(const History& history, const History::Series& series,
+                                 std::size_t point) {
+  return history.commits[series.points[point].commit];
+}
+
+std::string commit_text(const History::Commit& commit) {
+  return commit.id.substr(0, 10) + " " + commit.subject;
+}
+
+/// Since the last break, from its lowest figure to its highest.
+std::string trend_of(const History::Series& series) {
+  static constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  const auto points =
+      std::span(series.points).subspan(series.breaks.empty() ? 0 : series.breaks.back().point);
+  const auto [low, high] = std::ranges::minmax(points, {}, &History::Point::value);
+  const std::size_t width = std::min<std::size_t>(points.size(), 20);
+  std::string text;
+  for (std::size_t i = 0; i < width; ++i) {
+    const double value =
+        points[i * (points.size() - 1) / std::max<std::size_t>(width - 1, 1)].value;
+    const double height =
+        high.value > low.value ? (value - low.value) / (high.value - low.value) : 0;
+    text += bars.at(static_cast<std::size_t>(std::fmin(std::round(7 * height), 7)));
+  }
+  return text;
+}
+
+Table trends_table(const History& history) {
+  Table table{{{"From"},
+               {"To"},
+               {"Change"},
+               {"Steps"},
+               {"Trend", Table::Align::left},
+               {"Benchmark", Table::Align::name}}};
+  for (const History::Series& series : history.benchmarks) {
+    const Change change = series.overall();
+    table.rows.push_back({amount(change.before), amount(change.after), relative_change(change),
+                          grouped(std::ssize(series.steps)), trend_of(series), series.name});
+  }
+  return table;
+}
+
+void add_latest_steps(Document& document, const History& history, std::size_t most) {
+  using Placed = std::pair<const History::Series*, const History::Step*>;
+  std::vector<Placed> steps;
+  for (const History::Series& series : history.benchmarks) {
+    for (const History::Step& step : series.steps) steps.emplace_back(&series, &step);
+  }
+  std::ranges::stable_sort(steps, std::greater(), [](const Placed& placed) {
+    return placed.first->points[placed.second->point].commit;
+  });
+  const History::Commit* shown = nullptr;
+  for (const auto& [series, step] : std::span(steps).first(std::min(most, steps.size()))) {
+    const History::Commit& commit = commit_at(history, *series, step->point);
+    if (std::exchange(shown, &commit) != &commit) {
+      document.blocks.emplace_back(Document::Heading{commit_text(commit)});
+    }
+    std::vector<std::string> parts{fmt::format(
+        "{}: {} to {} ({}).", series->name, amount(step->change.before), amount(step->change.after),
+        step->change.before > 0 ? relative_change(step->change)
+                                : signed_amount(step->change.delta))};
+    if (!step->functions.empty()) {
+      parts.push_back(fmt::format("The largest change is in {}, {}.",
+                                  short_name(step->functions[0].name, 60),
+                                  signed_amount(step->functions[0].cost.delta)));
+    }
+    std::ranges::move(step_notes(history, *series, *step), std::back_inserter(parts));
+    document.add_lines({join(parts, " ")});
+  }
+  if (steps.size() <= most) return;
+  document.add_lines(
+      {fmt::format("That leaves out {}; --top shows more.",
+                   count_of(static_cast<std::int64_t>(steps.size() - most), "step"))});
+}
+
+std::vector<std::string> break_lines(const History& history) {
+  std::set<std::pair<std::uint32_t, std::string>> breaks;
+  for (const History::Series& series : history.benchmarks) {
+    for (const auto& [point, reason] : series.breaks)
+      breaks.emplace(series.points[point].commit, reason);
+  }
+  std::vector<std::string> lines;
+  lines.reserve(breaks.size() + 1);
+  for (const auto& [commit, reason] : breaks) {
+    lines.push_back(
+        fmt::format("There is a break at {}: {}.", commit_text(history.commits[commit]), reason));
+  }
+  if (!lines.empty()) lines.emplace_back("Each benchmark's trend starts at its last break.");
+  return lines;
+}
+
+Json series_json(const History& history, const History::Series& series) {
+  Json points = Json::array();
+  for (const History::Point& point : series.points) {
+    points.push_back(
+        {{"commit", history.commits[point.commit].id}, {"per_iteration", point.value}});
+  }
+  Json steps = Json::array();
+  for (const History::Step& step : series.steps) {
+    Json functions = Json::array();
+    for (const DiffRow& row : step.functions) {
+      functions.push_back({{"name", row.name}, {"object", row.object}, {"delta", row.cost.delta}});
+    }
+    steps.push_back({{"commit", commit_at(history, series, step.point).id},
+                     {"delta", step.change.delta},
+                     {"since", commit_at(history, series, step.point - 1).id},
+                     {"functions", std::move(functions)},
+                     {"notes", step_notes(history, series, step)}});
+  }
+  Json breaks = Json::array();
+  for (const auto& [point, reason] : series.breaks) {
+    breaks.push_back({{"commit", commit_at(history, series, point).id}, {"reason", reason}});
+  }
+  Json json{{"name", series.name}, {"points", nullptr}, {"steps", nullptr}, {"breaks", nullptr}};
+  json["points"] = std::move(points);
+  json["steps"] = std::move(steps);
+  json["breaks"] = std::move(breaks);
+  return json;
+}
+
+std::string history_json(const History& history) {
+  Json top{{"format", "tallygrind-trends"}, {"version", 1}, {"warnings", history.warnings}};
+  for (const History::Commit& commit : history.commits) {
+    top["commits"].push_back(
+        {{"id", commit.id}, {"subject", commit.subject}, {"date", commit.date}});
+  }
+  return json_text(std::move(top), history.benchmarks.size(),
+                   [&](std::size_t i) { return series_json(history, history.benchmarks[i]); });
+}
+
+}  // namespace
+
+Document history_heading(const History& history) {
+  Document document{{Document::Title{
+      fmt::format("History of {} over {}", count_of(std::ssize(history.benchmarks), "benchmark"),
+                  count_of(std::ssize(history.commits), "commit"))}}};
+  document.add_lines(
+      {fmt::format("The figures are counts per iteration, from {} ({}) to {} ({}).",
+                   history.commits.at(0).id.substr(0, 10), history.commits[0].date,
+                   history.commits.back().id.substr(0, 10), history.commits.back().date)});
+  return document;
+}
+
+std::vector<std::string> step_notes(const History& history, const History::Series& series,
+                                    const History::Step& step) {
+  std::vector<std::string> notes;
+  if (!step.note.empty()) notes.push_back(step.note);
+  std::int64_t between = -1;
+  for (std::size_t commit = series.points[step.point - 1].commit + 1;
+       commit <= series.points[step.point].commit; ++commit) {
+    between += 1 + static_cast<std::int64_t>(history.commits[commit].gap);
+  }
+  if (between > 0) {
+    notes.push_back(fmt::format("The cause may also be in the {} before it without a figure.",
+                                count_of(between, "commit")));
+  }
+  return notes;
+}
+
+std::string history_report(const History& history, const ReportOptions& options) {
+  if (options.format == Format::json) return history_json(history);
+  if (options.format == Format::html) return history_page(history);
+  Document document = history_heading(history);
+  document.add_table(trends_table(history));
+  document.add_lines(break_lines(history));
+  add_latest_steps(document, history, options.top);
+  return options.format == Format::markdown ? document.to_markdown()
+                                            : document.to_text({options.width, options.colour});
+}
+
+}  // namespace tallygrind::detail

@@ -1,0 +1,174 @@
+#include <list>
+
+#include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
+#include "tests/support/browser.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/project.hpp"
+#include "tests/support/results.hpp"
+
+namespace tallygrind::test {
+namespace {
+
+/// Records made-up figures, where only the bookkeeping is tested.
+class Recorded : public Project {
+ public:
+  Words adding(const std::string& name, Cost cost, const std::string& compiler = "g++ 12") const {
+    Benchmark benchmark = costing(name, cost);
+    benchmark.info.context["compiler"] = compiler;
+    const std::string file = path(fmt::format("{}.json", ++files_));
+    save({{benchmark}}, file);
+    return {"tallygrind", "history", "add", file};
+  }
+  std::string record(Cost cost, const std::string& message = "change",
+                     const std::string& compiler = "g++ 12") const {
+    const std::string id = commit(message);
+    must_run(adding("a", cost, compiler));
+    return id;
+  }
+  std::vector<detail::JsonValue> shown() const {
+    return parse_json(run("tallygrind history show --format json").output).at("benchmarks").items();
+  }
+
+ private:
+  mutable int files_ = 0;
+};
+
+TEST_CASE("history fill marks the steps that bisect finds, and resumes") {
+  const Project project;
+  Words commits;
+  for (const int cost : {1000, 1000, -1, 1000, 1100, 1105, 900})
+    commits.push_back(project.commit_cost(cost));
+  project.write("repo/staged", "");
+  project.git("add staged");
+  const std::string index = project.read("repo/.git/index");
+  CHECK_THAT(project.run("tallygrind history fill HEAD~3").log, has("does not build"));
+  const detail::Outcome resumed = project.run("tallygrind history fill HEAD");
+  CHECK_THAT(resumed.output, has("3 were recorded now, 3 before, and 1 skipped"));
+  CHECK_THAT(resumed.log, !has("does not build"));
+  CHECK((project.read("repo/.git/index") == index));
+  CHECK(project.git("status --short --ignored") == "A  staged");
+
+  const detail::JsonValue json =
+      parse_json(project.run("tallygrind history show --format json").output);
+  const detail::JsonValue& hot = json.at("benchmarks").items().at(0);
+  CHECK(hot.at("points").items().size() == 6);
+  CHECK(hot.at("points").items().at(0).at("commit").text() == commits[0]);
+  const std::vector<detail::JsonValue>& steps = hot.at("steps").items();
+  REQUIRE(steps.size() == 2);
+  CHECK(steps[0].at("commit").text() == commits[4]);
+  CHECK(steps[0].at("delta").number() == 100);
+  CHECK(steps[0].at("functions").items().at(0).at("name").text() == "work");
+  CHECK(steps[1].at("delta").number() == -205);
+  CHECK_THAT(project.run("tallygrind bisect HEAD~3 HEAD~1").output,
+             has("over the limit: " + commits[4]));
+  CHECK_THAT(project.run("tallygrind bisect HEAD~3 HEAD --improvement").output,
+             has("with the improvement: " + commits[6]));
+}
+
+TEST_CASE("history check fails on creep, but not on what a commit accepted") {
+  const Recorded project;
+  project.record(1000);
+  project.git("tag v1");
+  project.record(1009);
+  CHECK(project.run("tallygrind history check --since v1").exit_status == 0);
+  project.record(1018);
+  const detail::Outcome crept = project.run("tallygrind history check ../3.json --since v1");
+  CHECK(crept.exit_status == 3);
+  CHECK_THAT(crept.output, has("from 1,000 to 1,018") && has("Old: v1"));
+  project.record(2000, "Check more\n\nTallygrind-Accept: a");
+  project.record(2010);
+  CHECK(project.run("tallygrind history check --since v1").exit_status == 0);
+  project.record(2030);
+  CHECK_THAT(project.run("tallygrind history check --since v1").output, has("from 2,000 to 2,030"));
+  project.record(500, "change", "g++ 13");
+  const detail::Outcome doubtful = project.run("tallygrind history check --since v1");
+  CHECK(doubtful.exit_status == 1);
+  CHECK_THAT(doubtful.output, has("another toolchain"));
+  project.commit();
+  CHECK_THAT(project.run("tallygrind history check ../3.json --since HEAD").log, has("no figures"));
+}
+
+TEST_CASE("jobs that record at once all survive") {
+  Recorded project;
+  project.commit();
+  project.git("clone -q --bare . ../remote.git");
+  project.git("remote add origin ../remote.git");
+  std::list<detail::Process> jobs;
+  for (int job = 0; job < 8; ++job) {
+    project.folder = "repo";
+    Words words = project.adding(fmt::format("job{}", job), 10);
+    if (job >= 4) {
+      project.git(fmt::format("clone -q ../remote.git ../clone{}", job));
+      project.folder = fmt::format("clone{}", job);
+      words.emplace_back("--push");
+    }
+    jobs.emplace_back(project.command(words));
+  }
+  for (detail::Process& job : jobs) {
+    const detail::Outcome outcome = job.wait();
+    CAPTURE(outcome.log);
+    CHECK(outcome.succeeded());
+  }
+  project.folder = "repo";
+  CHECK(project.shown().size() == 4);
+  project.git("fetch -q");
+  CHECK(project.shown().size() == 8);
+  Words last = project.adding("last", 10);
+  last.emplace_back("--push");
+  project.must_run(last);
+  project.git("clone -q ../remote.git ../fresh");
+  project.folder = "fresh";
+  CHECK(project.shown().size() == 9);
+}
+
+TEST_CASE("a damaged entry of the history is named and skipped") {
+  const Recorded project;
+  project.record(100);
+  const std::string damaged = project.record(200);
+  project.record(100);
+  project.git("worktree add -q ../branch tallygrind-history");
+  CHECK_THAT(detail::run(project.command(project.adding("a", 1))).log, has("is checked out"));
+  const std::string file = project.git("-C ../branch ls-files *" + damaged + "*");
+  const auto [from, to, reason] =
+      GENERATE(std::tuple("200", "201", "do not match"), std::tuple("}", "", "not valid JSON"),
+               std::tuple("\"version\": 1", "\"version\": 2", "later release"));
+  project.write("branch/" + file, detail::replace_all(project.read("branch/" + file), from, to));
+  project.git("-C ../branch commit -qam damage");
+  CHECK_THAT(project.run("tallygrind history show").log, has(file) && has(reason));
+  CHECK(project.shown().at(0).at("points").items().size() == 2);
+}
+
+TEST_CASE("a result is not recorded for a commit that it was not measured at") {
+  const Project project;
+  project.commit();
+  project.must_run({"tallygrind", "count", nops(3), "-o", "a.json"});
+  project.commit();
+  CHECK_THAT(project.run("tallygrind history add a.json").log, has("error") && has("--commit"));
+  CHECK(project.run("tallygrind history add a.json --commit HEAD~").succeeded());
+}
+
+TEST_CASE("the history page marks steps and breaks") {
+  if (lacks_browser()) return;
+  const Recorded project;
+  project.record(100);
+  const std::string first = project.record(150, "<img src=x> slower");
+  project.record(900, "new image", "g++ 13");
+  project.record(800, "faster", "g++ 13");
+  const detail::Outcome shown = project.run("tallygrind history show --export html=../page.html");
+  CHECK_THAT(shown.output,
+             has("There is a break at") && has("a: 100 to 150") && !has("150 to 900"));
+  CHECK_THAT(browse(project.read("page.html"), R"(
+    see('marks', all('.step.bad').length + ',' + all('.step.good').length + ',' + all('.break').length);
+    see('pieces', all('.line')[0].getAttribute('d').split('M').length - 1);
+    see('latest', texts('#step td'));
+    all('.step')[0].dispatchEvent(new MouseEvent('click'));
+    see('chosen', texts('#step h3') + all('img').length);
+    see('address', location.hash);)"),
+             has("marks=1,1,1\n") && has("pieces=2\n") && has("latest=-100|f|") &&
+                 has("chosen=+50 (+50%) at " + first.substr(0, 10) + " <img src=x> slower0\n") &&
+                 has("commit=" + first));
+}
+
+}  // namespace
+}  // namespace tallygrind::test
