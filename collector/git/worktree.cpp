@@ -71,7 +71,7 @@ bool Worktree::is_users_data(const fs::path& path) const {
       fs::exists(fs::symlink_status(top_ / below, absent))) {
     return false;
   }
-  const bool is_code = fs::is_regular_file(path, absent) && ElfFile(path).handle() != nullptr;
+  const bool is_code = fs::is_regular_file(path, absent) && ElfFile(path).machine() != 0;
   return !is_code && path.extension() != ".a" &&
          repository_.ask({"--literal-pathspecs", "ls-files", "--", below}, users_top()).empty();
 }

@@ -54,6 +54,11 @@ std::string_view ElfFile::section(std::string_view name) const {
   return found.empty() ? "" : found[0].bytes();
 }
 
+unsigned ElfFile::machine() const {
+  GElf_Ehdr header{};
+  return gelf_getehdr(elf_.get(), &header) != nullptr ? header.e_machine : 0;
+}
+
 std::string_view ElfFile::bytes_at(std::uint64_t address) const {
   std::size_t size = 0;
   const char* const bytes = elf_rawfile(elf_.get(), &size);

@@ -39,6 +39,8 @@ class ElfFile {
   /// Whether the measuring library is linked into it.
   bool is_tallygrind() const { return !note("tallygrind", 1).empty(); }
 
+  /// Such as EM_X86_64. It is 0 for a file of any other kind.
+  unsigned machine() const;
   std::string build_id() const;
   /// What its .comment section names.
   std::string compilers() const;

@@ -91,6 +91,7 @@ class Regrouping {
       for (const Profile::Call& call : function.callees) callers_[call.callee].push_back(i);
       if (function.name.starts_with(interpreters_own)) interpreter_ = function.object;
     }
+    profile_.knows_inlining = true;  // Or only the sites of calls would be kept.
     if (!interpreter_) throw Error("the interpreter lacks the symbols of CPython");
     profile_.system_objects.insert(standard_object(profile_.objects[*interpreter_]));
   }

@@ -33,7 +33,8 @@ void warn_of_missing_symbols(CallgrindStats& stats) {
     if (unnamed[i] >= unnamed_share_to_warn * whole) {
       gaps.push_back(fmt::format("{} has unnamed functions ({} of the count)", profile.objects[i],
                                  share(std::min(unnamed[i] / whole, 1.0))));
-    } else if (lineless[i] >= lineless_share_to_warn * whole) {
+    } else if (lineless[i] >= lineless_share_to_warn * whole &&
+               !profile.system_objects.contains(standard_object(profile.objects[i]))) {
       gaps.push_back(profile.objects[i] + " has no source lines");
     }
   }

@@ -5,7 +5,6 @@
 #include <future>
 #include <span>
 
-#include "stats/compare/blame.hpp"
 #include "stats/counts/events.hpp"
 #include "stats/gate/rules.hpp"
 
@@ -18,7 +17,6 @@ void explain_step(History::Step& step, Benchmark before, Benchmark after) {
   constexpr std::size_t most_rows = 10;
   BenchmarkDiff changed =
       std::move(diff({{std::move(before)}}, {{std::move(after)}}).benchmarks.at(0));
-  step.note = blame_sentence(changed);
   std::vector<DiffRow>& rows = step.functions = std::move(changed.rows);
   if (rows.size() <= most_rows + 1) return;
   DiffRow rest{"(the rest)"};

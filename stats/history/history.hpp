@@ -34,7 +34,7 @@ struct History {
     Change change{};
     /// The largest changes, and then one row for the rest.
     std::vector<DiffRow> functions{};
-    /// What is to blame, or why the functions are not known.
+    /// Why the functions are not known, if they are not.
     std::string note{};
   };
   /// From this point on the toolchain is another.

@@ -42,7 +42,7 @@ TEST_CASE("each worktree has its own revision's submodules") {
     std::filesystem::remove_all(project.path("library"));
   } else {
     project.git("-C 'third party' push -q origin HEAD:refs/heads/newer");
-    project.git("clone -q . ../plain");
+    project.git("clone -q ../repo ../plain");
     project.folder = "plain";
   }
   const std::string settings = project.read(project.folder + "/.git/config");

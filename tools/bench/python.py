@@ -1,6 +1,7 @@
 """The Python package beside PyTorch's, and how far unrelated edits move a Python count."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -17,10 +18,13 @@ EDITS = ["", "# A comment.\n", "def unused(): return 1\n", "import textwrap, dec
 
 
 def one_script(bench: Bench) -> None:
-    path = f"PYTHONPATH={bench.build}/share/tallygrind/python"
+    # PyTorch counts with whatever `python` is on PATH.
+    (bench.folder / "python").symlink_to(sys.executable)
+    start = ["env", f"PYTHONPATH={bench.build}/share/tallygrind/python",
+             f"PATH={bench.folder}:{os.environ['PATH']}", sys.executable, "-B"]
     ours, theirs = (
-        json.loads(bench.run(["env", path, sys.executable, "-B", Path(__file__).with_name("port.py"),
-                              module]).output.splitlines()[-1])
+        json.loads(bench.run([*start, Path(__file__).with_name("port.py"), module])
+                   .output.splitlines()[-1])
         for module in ("tallygrind", "torch.utils.benchmark"))
     bench.record_speedup("A script's first count of a torch statement", ours["first"]["seconds"],
                          theirs["first"]["seconds"], 1)
