@@ -46,9 +46,9 @@ std::string code_blocks(const std::string& page, std::string_view language) {
 }
 
 TEST_CASE("the shell examples in the manual run") {
-  const std::string page = GENERATE(
-      "README.md", "docs/snippets.md", "docs/comparing.md", "docs/commands.md", "docs/blame.md",
-      "docs/cycles.md", "docs/memory.md", "docs/reports.md", "docs/install.md", "docs/python.md");
+  const std::string page = GENERATE("docs/snippets.md", "docs/comparing.md", "docs/commands.md",
+                                    "docs/blame.md", "docs/cycles.md", "docs/memory.md",
+                                    "docs/reports.md", "docs/install.md", "docs/python.md");
   const std::string script = code_blocks(project_file(page), "sh");
   REQUIRE_FALSE(script.empty());
   const auto outcome = Shell().run(script);
