@@ -1,4 +1,4 @@
-tallygrind_add_layer(tallygrind_collector callgrind child clock compile cuda git runner system)
+tallygrind_add_layer(tallygrind_collector callgrind child clock compile cuda git processors runner system)
 target_link_libraries(tallygrind_collector
   PUBLIC tallygrind_stats
   PRIVATE Boost::filesystem Threads::Threads tallygrind::capstone tallygrind::dw tallygrind::elf)

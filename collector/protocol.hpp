@@ -49,6 +49,7 @@ struct Plan {
   bool simulates = false;
   /// The watcher of allocations is preloaded.
   bool watches_memory = false;
+  bool uses_cuda = false;
 };
 
 /// The watcher is told of regions by a `getenv` of these names, which any program can call. The
@@ -68,6 +69,8 @@ enum class Figure : std::uint8_t {
   unsignalled
 };
 
+static_assert(sizeof(Plan) == 40, "suites that were linked with a release read this much");
+
 struct Request {
   /// 0 ends a loop: first the empty one, then the statement's.
   std::int64_t size = 0;
@@ -84,6 +87,9 @@ struct Block {
   double event_ns = 0;
   bool is_on_gpu = false;
   bool hold_expired = false;
+  /// Suites that were linked with the first release send only what comes before these.
+  alignas(8) float clock_mhz = 0;
+  float rated_mhz = 0;
 };
 
 /// A server first sends a `Reply` whose `process` is 0, or -1 if it has threads and cannot fork.

@@ -1,5 +1,6 @@
 // Kernels of known duration, to check the timer itself.
 
+#include <chrono>
 #include <tallygrind/cuda.cuh>
 
 namespace {
@@ -16,10 +17,29 @@ __global__ void spin(unsigned long long duration_ns) {
   }
 }
 
-TALLYGRIND_BENCHMARK(spin, tallygrind::values("ns", {20'000, 500'000, 5'000'000})) {
-  const auto duration_ns = static_cast<unsigned long long>(state.integer("ns"));
-  tallygrind::cuda::measure(state,
-                            [&](cudaStream_t stream) { spin<<<1, 1, 0, stream>>>(duration_ns); });
+__global__ void nothing() {}
+
+void spin_on_cpu(std::chrono::nanoseconds duration) {
+  const auto end = std::chrono::steady_clock::now() + duration;
+  while (std::chrono::steady_clock::now() < end) {
+  }
+}
+
+// With 0 ns, the kernel is empty, and its time is the overhead of the events.
+TALLYGRIND_BENCHMARK(spin, tallygrind::values("device", {"cpu", "cuda"}) *
+                               tallygrind::values("ns", {0, 20'000, 500'000, 5'000'000})) {
+  const std::int64_t duration_ns = state.integer("ns");
+  if (state.text("device") == "cpu") {
+    state.measure([&] { spin_on_cpu(std::chrono::nanoseconds(duration_ns)); });
+    return;
+  }
+  tallygrind::cuda::measure(state, [&](cudaStream_t stream) {
+    if (duration_ns == 0) {
+      nothing<<<1, 1, 0, stream>>>();
+    } else {
+      spin<<<1, 1, 0, stream>>>(static_cast<unsigned long long>(duration_ns));
+    }
+  });
 }
 
 }  // namespace

@@ -9,16 +9,13 @@
 
 namespace tallygrind::detail {
 
-/// Reads the x86-64 instructions of a file, through Capstone.
+/// Reads the instructions of a file, through Capstone.
 class Decoder {
  public:
   explicit Decoder(const ElfFile& elf) : elf_(elf) {}
   Decoder(const Decoder&) = delete;
   Decoder& operator=(const Decoder&) = delete;
   ~Decoder();
-
-  /// Throws on a machine of another architecture.
-  static void require_support();
 
   /// Null if the file has none there. It lasts as long as this object.
   const Operation* at(std::uint64_t address);

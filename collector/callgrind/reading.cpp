@@ -17,14 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A file that was written after its program was built may no longer be what was compiled.
-std::optional<std::string> compiled_text(const fs::path& source, const fs::path& binary) {
-  std::error_code absent;
-  const bool is_older = fs::is_regular_file(source, absent) &&
-                        fs::last_write_time(source, absent) <= fs::last_write_time(binary, absent);
-  return is_older ? std::optional(read_if_present(source)) : std::nullopt;
-}
-
 ProfileFile parse_dump(const Ended& ended, const fs::path& path) {
   try {
     Input dump(path);
@@ -65,6 +57,13 @@ ProfileFile read_dump(const Ended& ended, const fs::path& path) {
 }
 
 }  // namespace
+
+std::optional<std::string> compiled_text(const fs::path& source, const fs::path& binary) {
+  std::error_code absent;
+  const bool is_older = fs::is_regular_file(source, absent) &&
+                        fs::last_write_time(source, absent) <= fs::last_write_time(binary, absent);
+  return is_older ? std::optional(read_if_present(source)) : std::nullopt;
+}
 
 ProfileFile read_dumps(const Ended& ended, const std::vector<fs::path>& dumps, Entries entries) {
   std::vector<ProfileFile> parts;

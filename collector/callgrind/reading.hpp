@@ -8,6 +8,10 @@
 
 namespace tallygrind::detail {
 
+/// Nothing if the source was written after its program was built, and so may have changed.
+std::optional<std::string> compiled_text(const std::filesystem::path& source,
+                                         const std::filesystem::path& binary);
+
 class UnreadableDump : public Error {
  public:
   explicit UnreadableDump(const Error& cause) : Error(cause) {}

@@ -14,6 +14,7 @@
 #include "stats/profile/ownership.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
+#include "stats/result/conditions.hpp"
 #include "stats/result/load.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
@@ -153,6 +154,7 @@ Repeat read_statement(const Ended& ended) {
   const std::vector<fs::path> dumps = dumps_of_region(ended, protocol::statement_label);
   Repeat repeat = as_repeat(ended, read_dumps(ended, dumps), dumps);
   warn_of_children(repeat.stats, ended);
+  if (uses_cuda(ended.job.program)) repeat.stats.info.context[method_key] = "2";
   if (std::ranges::count(ended.status.all(protocol::unpinned_key), protocol::unpinned_threads) !=
       0) {
     note_stack_limit(repeat.stats.info);

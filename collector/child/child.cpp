@@ -99,12 +99,19 @@ void Child::send_bytes(const void* bytes, std::size_t size) const {
 
 bool Child::receive_bytes(void* bytes, std::size_t size, const std::function<void()>& on_tick) {
   return process_.wait_until_readable(channel_[0].get(), on_tick) &&
-         ::recv(channel_[0].get(), bytes, size, 0) == static_cast<ssize_t>(size);
+         ::recv(channel_[0].get(), bytes, size, 0) > 0;
+}
+
+bool uses_cuda(const fs::path& program) {
+  const ElfFile elf(program);
+  return elf.has_section(".nv_fatbin") || elf.needs_library("libcuda") ||
+         elf.needs_library("libtorch_cuda") || elf.needs_library("libc10_cuda");
 }
 
 void write_plan(const fs::path& folder, const Job& job) {
-  write_file(folder / protocol::plan_file,
-             {reinterpret_cast<const char*>(&job.plan), sizeof job.plan});
+  protocol::Plan plan = job.plan;
+  plan.uses_cuda = uses_cuda(job.program);
+  write_file(folder / protocol::plan_file, {reinterpret_cast<const char*>(&plan), sizeof plan});
   write_records(folder / protocol::choice_file, job.choice);
 }
 

@@ -29,7 +29,8 @@ class Child {
   void send(const Message& message) const {
     send_bytes(&message, sizeof message);
   }
-  /// False if the child ends first. `on_tick` runs several times a second meanwhile.
+  /// False if the child ends first. `on_tick` runs several times a second meanwhile. Where an
+  /// older runtime sends a shorter message, the last fields keep their values.
   template <typename Message>
   bool receive(Message& message, const std::function<void()>& on_tick = {}) {
     return receive_bytes(&message, sizeof message, on_tick);
@@ -48,6 +49,8 @@ class Child {
   Process process_;
 };
 
+/// Whether it has device code, or is linked with a library for that.
+bool uses_cuda(const std::filesystem::path& program);
 /// Writes the files that tell the runtime what to do into `folder`.
 void write_plan(const std::filesystem::path& folder, const Job& job);
 

@@ -19,7 +19,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Callgrind counts `rep movsb` and `rep stosb` once per byte, so glibc must never choose them.
-/// The other three follow the host's cache sizes unless they are set.
+/// The other three would follow the caches of the processor that Valgrind pretends to be, which
+/// differ between its versions and for hosts without AVX2. On ARM64 glibc ignores them all.
 constexpr const char* pinned_tunables =
     "glibc.cpu.x86_rep_movsb_threshold=0x7fffffffffff:glibc.cpu.x86_rep_stosb_threshold="
     "0x7fffffffffff:"

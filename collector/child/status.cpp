@@ -35,7 +35,8 @@ Info ChildStatus::info() const {
             .context = {{"libc", last(protocol::libc_key)},
                         {"cpu_features", join(all(protocol::features_key), " ")}}};
   for (const std::string& text : all(protocol::warning_key)) info.warn(WarningCode::runtime, text);
-  for (const std::string& entry : all(protocol::context_key)) {
+  for (const auto& [key, entry] : records_) {
+    if (key != protocol::context_key) continue;
     info.context[entry.substr(0, entry.find('='))] = entry.substr(entry.find('=') + 1);
   }
   for (const std::string& entry : all(protocol::module_key)) {

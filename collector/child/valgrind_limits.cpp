@@ -6,6 +6,7 @@
 #include <array>
 
 #include "collector/child/failure.hpp"
+#include "collector/processors/processor.hpp"
 #include "collector/system/elf.hpp"
 #include "collector/system/machine.hpp"
 #include "stats/text/strings.hpp"
@@ -15,17 +16,6 @@ namespace {
 
 constexpr const char* no_sanitizers =
     "code built with a sanitizer cannot run under Valgrind. Build it without -fsanitize.";
-
-std::string unknown_instruction(std::string_view subject, std::string_view bytes) {
-  // 0x62 is the EVEX prefix. The mask-register instructions of AVX-512 have a plain VEX prefix.
-  const bool is_evex = bytes.starts_with("0x62 ");
-  return fmt::format(
-      "{} uses {}, which Valgrind cannot run. Build without it (-march=x86-64-v3 in place of "
-      "-march=native, or -mno-avx512f), or measure wall time with `tallygrind time`.",
-      subject,
-      is_evex ? "an AVX-512 instruction"
-              : fmt::format("an instruction (bytes {}; AVX-512 is the usual cause)", bytes));
-}
 
 std::string own_abort(std::string_view log) {
   for (const char* sign : {"Assertion '", "the 'impossible' happened", "Valgrind: FATAL",
@@ -59,10 +49,11 @@ std::string problem_in(std::string_view subject, const Outcome& outcome, std::st
            "-gdwarf-4, or use Valgrind 3.20 or later.";
   }
   if (std::string abort = own_abort(log); !abort.empty()) return abort;
-  // Libraries try instructions and catch the signal; 0xF 0xB is a trap that is meant.
-  if (const auto bytes = rest_of_line(log, "unhandled instruction bytes:");
-      !bytes.empty() && !bytes.starts_with("0xF 0xB ") && contains(log, "signal 4 (SIGILL)")) {
-    return unknown_instruction(subject, bytes);
+  // Libraries try instructions, and catch the signal.
+  if (const std::string unknown = Processor::native().unknown_instruction(log);
+      !unknown.empty() && contains(log, "signal 4 (SIGILL)")) {
+    return fmt::format("{} uses {}, or measure wall time with `tallygrind time`.", subject,
+                       unknown);
   }
   if (contains(log, "Stack overflow in thread #1:")) {
     return fmt::format(

@@ -1,5 +1,6 @@
 #include "collector/clock/gpu_clock.hpp"
 
+#include <thread>
 #include <utility>
 
 #include "stats/text/numbers.hpp"
@@ -18,6 +19,12 @@ constexpr double longest_launch_ns = 1e5;
 constexpr std::size_t fewest_gpu_samples = 10;
 constexpr double wanted_uncertainty = 0.005;
 constexpr double longest_run_s = 15;
+
+// As in nvbench, a sample is dropped if the clock was below this share of the rated one, and the
+// card then gets a rest. One that stays slow for so many in a row is locked, or always hot.
+constexpr double least_clock_share = 0.75;
+constexpr std::chrono::milliseconds rest_after_throttling{50};
+constexpr int most_throttled_in_a_row = 20;
 
 }  // namespace
 
@@ -56,6 +63,36 @@ bool GpuClock::has_enough(const std::vector<double>& samples_ns, double elapsed_
          median_uncertainty(samples_ns) <= wanted_uncertainty * median(samples_ns);
 }
 
+bool GpuClock::drops(const protocol::Block& block) {
+  const bool is_slow = block.clock_mhz > 0 && block.clock_mhz < least_clock_share * block.rated_mhz;
+  if (!is_slow) throttled_in_a_row_ = 0;
+  if (!is_slow || throttled_in_a_row_ == most_throttled_in_a_row) {
+    kept_slow_samples_ = kept_slow_samples_ || is_slow;
+    if (block.clock_mhz > 0) clocks_mhz_.push_back(block.clock_mhz);
+    return false;
+  }
+  ++throttled_in_a_row_;
+  ++throttled_;
+  std::this_thread::sleep_for(rest_after_throttling);
+  return true;
+}
+
+void GpuClock::describe_clock(Info& info) const {
+  if (clocks_mhz_.empty()) return;
+  const auto [lowest, highest] = std::ranges::minmax(clocks_mhz_);
+  info.context["gpu_measured_clock"] =
+      fmt::format("SM {:.0f} MHz, from {:.0f} to {:.0f}", median(clocks_mhz_), lowest, highest);
+  info.context["gpu_throttled_samples"] = std::to_string(throttled_);
+  if (throttled_ == 0) return;
+  info.warn(
+      WarningCode::gpu_timing,
+      fmt::format("The GPU ran below 75% of its rated clock in {}, which are left out.{}",
+                  count_of(throttled_, "sample"),
+                  kept_slow_samples_
+                      ? " It did not recover, as when its clock is locked, so later ones are kept."
+                      : ""));
+}
+
 Measurement::Process GpuClock::take_samples(TimedChild& child) {
   std::vector<double> empty(5);
   for (double& event_ns : empty) event_ns = child.run_block({1, false, holds_stream_}).event_ns;
@@ -74,6 +111,10 @@ Measurement::Process GpuClock::take_samples(TimedChild& child) {
       elapsed_s = 0;
       continue;
     }
+    if (drops(block)) {
+      elapsed_s += std::chrono::duration<double>(rest_after_throttling).count();
+      continue;
+    }
     elapsed_s += static_cast<double>(block.total_ns) / 1e9;
     process.samples_ns.push_back(block.event_ns / runs);
     process.wall_ns.push_back(static_cast<double>(block.measured_ns) / runs);
@@ -82,6 +123,7 @@ Measurement::Process GpuClock::take_samples(TimedChild& child) {
 }
 
 void GpuClock::describe(Measurement& time) const {
+  describe_clock(time.info);
   time.info.context["gpu_timing"] =
       fmt::format("{}{}", is_cold_ ? "cold" : "hot", holds_stream_ ? "" : ", with launch latency");
   if (hold_expired_) {

@@ -18,6 +18,9 @@ class GpuClock {
   void describe(Measurement& time) const;
 
  private:
+  /// Whether the card was throttled during it.
+  bool drops(const protocol::Block& block);
+  void describe_clock(Info& info) const;
   protocol::Request request(std::int64_t size) const;
   std::int64_t warm_up(TimedChild& child) const;
   bool has_enough(const std::vector<double>& samples_ns, double elapsed_s) const;
@@ -26,6 +29,10 @@ class GpuClock {
   bool is_cold_;
   bool holds_stream_;
   bool hold_expired_ = false;
+  std::vector<double> clocks_mhz_;
+  std::int64_t throttled_ = 0;
+  int throttled_in_a_row_ = 0;
+  bool kept_slow_samples_ = false;
   double empty_block_ns_ = 0;
 };
 

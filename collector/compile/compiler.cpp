@@ -9,8 +9,8 @@
 #include "collector/compile/discovery.hpp"
 #include "collector/compile/flags.hpp"
 #include "collector/compile/preamble.hpp"
+#include "collector/processors/processor.hpp"
 #include "collector/system/elf.hpp"
-#include "collector/system/machine.hpp"
 #include "collector/system/process.hpp"
 #include "stats/io/files.hpp"
 #include "stats/text/hash.hpp"
@@ -221,7 +221,8 @@ class Builder {
     }
     for (const std::string& flag : flags) {
       parts.push_back(flag);
-      if (flag.ends_with("=native")) append(parts, {cpu_info("model name"), cpu_info("flags")});
+      if (!contains(flag, "=native")) continue;
+      append(parts, {Processor::native().model(), Processor::native().features()});
     }
     for (const std::string& file : files_named_by(flags)) parts.push_back(file_signature(file));
     append(parts, behind_nvcc_);

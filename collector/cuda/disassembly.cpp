@@ -1,14 +1,16 @@
 #include <algorithm>
 #include <tallygrind/disassembly.hpp>
 
+#include "collector/callgrind/reading.hpp"
 #include "collector/child/failure.hpp"
 #include "collector/cuda/toolkit.hpp"
 #include "collector/git/repository.hpp"
 #include "collector/system/elf.hpp"
+#include "collector/system/scratch.hpp"
+#include "stats/profile/source_text.hpp"
 #include "stats/sass/reader.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
-#include "collector/system/scratch.hpp"
 
 namespace tallygrind {
 namespace {
@@ -22,12 +24,15 @@ constexpr const char* how_to_install =
     "`tools/dev extras` fetches them.";
 
 Outcome run_tool(std::vector<std::string> words, const Scratch& scratch,
-                 const fs::path& helpers = {}) {
+                 const fs::path& helpers = {}, const fs::path& folder = {}) {
   Environment environment = caller_environment();
   environment["TMPDIR"] = scratch.path();
   environment["LC_ALL"] = "C";
   if (!helpers.empty()) environment["PATH"] = helpers.string() + ":" + environment["PATH"];
-  return run({.arguments = std::move(words), .environment = environment, .capture_output = true});
+  return run({.arguments = std::move(words),
+              .environment = environment,
+              .folder = folder,
+              .capture_output = true});
 }
 
 struct Disassembler {
@@ -90,6 +95,33 @@ void warn_of_ptx_alone(Info& info, std::string_view listing) {
   }
 }
 
+/// cuobjdump prints none, and nvdisasm reads only cubins.
+SassLines source_lines_in(const fs::path& binary, const Disassembler& tools) {
+  const Scratch cubins;
+  run_tool({tools.cuobjdump, "-xelf", "all", binary}, cubins, {}, cubins.path());
+  std::set<fs::path> files(fs::directory_iterator(cubins.path()), {});
+  files.insert(binary);
+  SassLines lines;
+  for (const fs::path& file : files) {
+    if (!ElfFile(file).has_section(".nv_debug_line_sass")) continue;
+    read_sass_lines(run_tool({tools.nvdisasm, "-g", "-c", file}, cubins).output, lines);
+  }
+  return lines;
+}
+
+/// The code for a family, such as sm_100f, is listed as that of its first member. Only a fatbin
+/// says that it is for more.
+std::vector<std::string> as_listed(std::vector<std::string> architectures,
+                                   std::string_view listing) {
+  for (std::string& name : architectures) {
+    if (name.ends_with('f') &&
+        (contains(listing, "\narch = " + name) || !contains(listing, "\narch = "))) {
+      name.pop_back();
+    }
+  }
+  return architectures;
+}
+
 void keep_architectures(std::vector<Benchmark>& kernels, const std::vector<std::string>& wanted,
                         const fs::path& file) {
   const auto architecture_of = [](const Benchmark& kernel) {
@@ -138,8 +170,9 @@ std::vector<Benchmark> disassemble(const fs::path& file, const DisassemblyOption
         "Some device functions are compiled apart, as with -rdc. They have rows of their own, and "
         "their callers' registers and stack are right only once linked; give the linked program.");
   }
+  const std::vector<std::string> wanted = as_listed(options.architectures, dump.output);
   Input listing("cuobjdump's listing of " + file.string(), std::move(dump.output));
-  std::vector<Benchmark> kernels = read_sass(listing);
+  std::vector<Benchmark> kernels = read_sass(listing, source_lines_in(binary, tools));
   if (kernels.empty()) {
     throw Error(
         fmt::format("{} has no kernels in machine code. {}", file.string(),
@@ -147,10 +180,16 @@ std::vector<Benchmark> disassemble(const fs::path& file, const DisassemblyOption
                         ? "If it has only PTX, build it for a card, as with -arch=sm_90."
                         : "Give a .cu file that instantiates some, or what nvcc made of one."));
   }
-  if (!is_source) keep_architectures(kernels, options.architectures, file);
+  if (!is_source) keep_architectures(kernels, wanted, file);
   shared.context.merge(checkout_context());
   if (!is_source) shared.code_files = {describe_code_file(binary)};
-  for (Benchmark& kernel : kernels) kernel.info.absorb(shared);
+  for (Benchmark& kernel : kernels) {
+    kernel.info.absorb(shared);
+    add_sources(kernel.counts.value().profile, {},
+                [&](const std::string& source, const std::string& /*object*/) {
+                  return compiled_text(source, binary);
+                });
+  }
   return kernels;
 }
 

@@ -112,8 +112,9 @@ HistoryBranch::Entries HistoryBranch::entries(const std::vector<History::Commit>
   return found;
 }
 
-History HistoryBranch::read(const std::vector<History::Commit>& commits) const {
-  History history;
+History HistoryBranch::read(const std::vector<History::Commit>& commits,
+                            const std::map<std::string, std::string>& renamed) const {
+  History history{.renamed = renamed};
   Entries found = entries(commits, history.warnings);
   for (const History::Commit& commit : commits) history.append(commit, std::move(found[commit.id]));
   return history;

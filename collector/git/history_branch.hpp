@@ -14,7 +14,8 @@ class HistoryBranch {
   HistoryBranch(const Repository& repository, std::string name, std::string remote);
 
   /// Damaged entries are skipped, each with a warning.
-  History read(const std::vector<History::Commit>& commits) const;
+  History read(const std::vector<History::Commit>& commits,
+               const std::map<std::string, std::string>& renamed) const;
   Entries entries(const std::vector<History::Commit>& commits,
                   std::vector<std::string>& warnings) const;
   History::ReadProfiles profiles() const;

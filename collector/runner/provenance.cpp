@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "collector/git/repository.hpp"
+#include "collector/processors/processor.hpp"
 #include "collector/system/machine.hpp"
 #include "stats/result/conditions.hpp"
 #include "stats/text/strings.hpp"
@@ -12,7 +13,9 @@ namespace tallygrind::detail {
 
 Context shared_context(const Conditions& conditions, const Request& request) {
   Context context = checkout_context();
-  context["cpu"] = cpu_info("model name");
+  const Processor& processor = Processor::native();
+  context["architecture"] = processor.name;
+  context["cpu"] = processor.model();
   context["cpus"] = std::to_string(usable_cpus());
   std::vector<std::string> variables;
   variables.reserve(conditions.env.size());
@@ -22,6 +25,7 @@ Context shared_context(const Conditions& conditions, const Request& request) {
   context["env"] = variables.empty() ? "none" : quote_words(variables);
   if (const auto& counting = request.counting) {
     context[method_key] = "1";
+    context["cpu_extras"] = processor.present_extras();
     context["warm_up"] = counting->warm_up ? std::to_string(*counting->warm_up) : "default";
   }
   if (request.timing) context["aslr"] = randomises_addresses() ? "on" : "off";

@@ -332,7 +332,6 @@ void Runner::check(const Request& request) const {
     throw UsageError("cycles and memory need each instruction, which only the native reader has.",
                      {"reader"});
   }
-  if (options.cycles) Decoder::require_support();
   const Valgrind valgrind(conditions_.valgrind);
   if (options.reader == Reader::annotate) valgrind.annotate_script();
   if (!options.keep_profile.empty()) require_writable(options.keep_profile);

@@ -88,7 +88,13 @@ void end_timed_block() {
   protocol::Block block{pauses_between ? loop.measured_ns : total, total};
   if (gpu != nullptr) {
     const TallygrindGpuSample sample = gpu->read();
-    block = {total, now_ns() - loop.prepared_ns, sample.event_ns, true, sample.hold_expired};
+    block = {total,
+             now_ns() - loop.prepared_ns,
+             sample.event_ns,
+             true,
+             sample.hold_expired,
+             sample.clock_mhz,
+             sample.rated_mhz};
   }
   if (::write(plan().channel, &block, sizeof block) != sizeof block) leave(1);
 }

@@ -16,6 +16,7 @@
 #include <cstring>
 
 #include "collector/runtime/pinning.hpp"
+#include "collector/runtime/processor.hpp"
 
 namespace tallygrind::runtime {
 namespace {
@@ -57,20 +58,6 @@ void replace_environment() {
   program_invocation_name = program_invocation_short_name = name.data();
 }
 
-/// What the process sees, which under Valgrind is less than the CPU has. glibc and other libraries
-/// pick their routines by these.
-void note_cpu_features() {
-#ifdef __x86_64__
-  __builtin_cpu_init();
-  if (__builtin_cpu_supports("sse4.2")) note(protocol::features_key, "sse4.2");
-  if (__builtin_cpu_supports("avx")) note(protocol::features_key, "avx");
-  if (__builtin_cpu_supports("avx2")) note(protocol::features_key, "avx2");
-  if (__builtin_cpu_supports("bmi2")) note(protocol::features_key, "bmi2");
-  if (__builtin_cpu_supports("fma")) note(protocol::features_key, "fma");
-  if (__builtin_cpu_supports("avx512f")) note(protocol::features_key, "avx512f");
-#endif
-}
-
 /// Runs before the program's own static constructors, so that they too see pinned conditions.
 __attribute__((constructor(101))) void take_job() {
   const char* const folder = std::getenv(protocol::job_variable);
@@ -85,7 +72,8 @@ __attribute__((constructor(101))) void take_job() {
   if (job_plan.channel >= 0) ::fcntl(job_plan.channel, F_SETFD, FD_CLOEXEC);
   note(protocol::stage_key, protocol::stage_start_up);
   note(protocol::libc_key, gnu_get_libc_version());
-  note_cpu_features();
+  // What the process sees, which under Valgrind is less than the CPU has.
+  processor::for_each_feature([](const char* name) { note(protocol::features_key, name); });
   pin_memory(Region::start_up);
   replace_environment();
 }

@@ -9,17 +9,18 @@
 #include <cstdlib>
 
 #include "collector/runtime/job.hpp"
+#include "collector/runtime/processor.hpp"
 
 namespace tallygrind::runtime {
 namespace {
 
-constexpr std::size_t page = 4096;
 constexpr std::size_t megabyte = std::size_t{1} << 20U;
 
 // The geometry of glibc's allocator on 64-bit machines.
 constexpr std::size_t chunk_header = 8;
 constexpr std::size_t chunk_step = 16;
 constexpr std::size_t smallest_chunk = 32;
+constexpr std::size_t large_chunk = 4096;
 constexpr std::size_t largest_cached_chunk = 1040;
 
 std::size_t top_chunk_size() {
@@ -54,7 +55,7 @@ bool use_up_heap() {
     for (int tries = 0; tries < 2 && reinterpret_cast<std::intptr_t>(::sbrk(step)) != -1; ++tries) {
     }
   }
-  if (!use_up_free_chunks(page)) return false;
+  if (!use_up_free_chunks(large_chunk)) return false;
   for (std::size_t size = largest_cached_chunk; size >= smallest_chunk; size -= chunk_step) {
     if (!use_up_free_chunks(size)) return false;
   }
@@ -66,7 +67,7 @@ bool use_up_heap() {
 /// Valgrind places each mapping in the lowest gap that fits.
 bool use_up_addresses(std::uintptr_t limit) {
   std::uintptr_t next = 0;
-  for (std::size_t size = std::size_t{1} << 32U; size >= page;) {
+  for (std::size_t size = std::size_t{1} << 32U; size >= processor::page_size();) {
     void* const block =
         ::mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (block == MAP_FAILED) return false;
@@ -84,7 +85,8 @@ bool use_up_addresses(std::uintptr_t limit) {
 void pin_memory(Region region) {
   if (RUNNING_ON_VALGRIND == 0) return;
   if (!use_up_heap()) note(protocol::unpinned_key, "heap layout");
-  if (!use_up_addresses(static_cast<std::uintptr_t>(region))) {
+  // NVIDIA's driver wants the 4 GiB from 8 GiB on, so for CUDA all regions lie well below those.
+  if (!use_up_addresses(static_cast<std::uintptr_t>(region) >> (plan().uses_cuda ? 2U : 0U))) {
     note(protocol::unpinned_key, "addresses");
   }
 }

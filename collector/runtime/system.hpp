@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "collector/runtime/processor.hpp"
+
 // The runtime is linked into C programs too, so it uses no part of the C++ library that has code.
 namespace tallygrind::runtime {
 
@@ -22,29 +24,13 @@ long as_word(T value) {
 /// while collection is off, so ours must not pass through code that the statement may use.
 template <typename A = long, typename B = long, typename C = long>
 long system_call(long number, A a = 0, B b = 0, C c = 0) {
-#ifdef __x86_64__
-  __asm__ __volatile__("syscall"
-                       : "+a"(number)
-                       : "D"(as_word(a)), "S"(as_word(b)), "d"(as_word(c))
-                       : "rcx", "r11", "memory");
-  return number;
-#else
-  return ::syscall(number, as_word(a), as_word(b), as_word(c));
-#endif
+  return processor::system_call(number, as_word(a), as_word(b), as_word(c));
 }
 
 /// With a fourth argument, and 0 as the fifth.
 template <typename A>
 long system_call(long number, A a, long b, long c, long d) {
-#ifdef __x86_64__
-  __asm__ __volatile__("mov {%4, %%r10|r10, %4}\nxor {%%r8d, %%r8d|r8d, r8d}\nsyscall"
-                       : "+a"(number)
-                       : "D"(as_word(a)), "S"(b), "d"(c), "r"(d)
-                       : "rcx", "r8", "r10", "r11", "memory");
-  return number;
-#else
-  return ::syscall(number, as_word(a), b, c, d, 0L);
-#endif
+  return processor::system_call(number, as_word(a), b, c, d);
 }
 
 }  // namespace tallygrind::runtime

@@ -76,8 +76,13 @@ Source generate_source(const Snippet& snippet) {
   source += "void tallygrind_statement(void) {";
   if (is_cuda) {
     source += "cudaStream_t stream = tallygrind::cuda::detail::gpu().stream; (void)stream;";
+    source += "static cudaStream_t* tallygrind_stream; tallygrind_stream = &stream;";
+    source +=
+        "\n#define cudaSetDevice(device) tallygrind::cuda::detail::set_device(device, "
+        "*tallygrind_stream)\n";
   }
   source += placed(snippet.setup, ";");
+  if (is_cuda) source += "\n#undef cudaSetDevice\ntallygrind::cuda::detail::follow_device(stream);";
   source += line_directive(loop_line, "<loop>") + "TALLYGRIND_LOOP_BEGIN";
   source += placed(snippet.statement, ";");
   return {source + line_directive(loop_line, "<loop>") + "TALLYGRIND_LOOP_END }\n", preamble_size};

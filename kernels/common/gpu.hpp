@@ -7,6 +7,7 @@
 /// The CUDA runtime, for files that nvcc does not compile. Each throws on an error.
 namespace kernels {
 
+/// Throws if there is one that cannot be used.
 bool has_gpu();
 void* allocate_on_gpu(std::size_t bytes);
 void free_on_gpu(void* memory) noexcept;

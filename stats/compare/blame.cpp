@@ -322,8 +322,9 @@ class Blamer {
 
 /// As people say it, without parameters. Those of a lambda's function are part of its name.
 std::string shown_name(const std::string& name) {
-  const bool stays_whole =
-      name == loop_function || name == unnamed_code || contains(name, "{lambda");
+  const bool stays_whole = name == loop_function || name == unnamed_code ||
+                           contains(name, "{lambda") || name.starts_with('<') ||
+                           contains(name, ".<");  // Python's, such as f.<locals>.<lambda>.
   return short_name(stays_whole ? name : bare_name(name), 70);
 }
 

@@ -247,6 +247,8 @@ void add_diff(Comparison& comparison, const Pair& pair,
   }
   std::ranges::move(differing_conditions(*pair.before, *pair.after),
                     std::back_inserter(comparison.conditions));
+  diff.reason = obstacle_to_comparing(*pair.before, *pair.after);
+  if (!diff.reason.empty()) return;
   if (pair.before->info.name != diff.name) {
     diff.notes.push_back(fmt::format("Compared with \"{}\".", pair.before->info.name));
   }

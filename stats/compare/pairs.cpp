@@ -32,6 +32,25 @@ Pair make_pair_of(const Benchmark* before, const Benchmark* after) {
   return pair;
 }
 
+/// A kernel's name has its template arguments. If just one instance went and one came, they are
+/// one.
+void pair_instances_of_kernels(std::vector<Pair>& pairs) {
+  std::map<std::string, std::vector<Pair*>> by_template;
+  for (Pair& pair : pairs) {
+    const auto& counts = pair.latest().counts;
+    if ((pair.before == nullptr || pair.after == nullptr) && counts &&
+        counts->scope == Scope::device_code && contains(pair.name(), "<")) {
+      by_template[pair.name().substr(0, pair.name().find('<'))].push_back(&pair);
+    }
+  }
+  for (const auto& [name, lone] : by_template) {
+    if (lone.size() != 2 || lone[0]->after == nullptr || lone[1]->before == nullptr) continue;
+    *lone[0] = make_pair_of(std::exchange(lone[1]->before, nullptr), lone[0]->after);
+  }
+  std::erase_if(pairs,
+                [](const Pair& pair) { return pair.before == nullptr && pair.after == nullptr; });
+}
+
 }  // namespace
 
 Sides Pair::sides() const {
@@ -57,6 +76,14 @@ bool is_case_of(std::string_view name, std::string_view family) {
   return consume(name, family) && (name.empty() || name.starts_with('/') || name.starts_with('['));
 }
 
+std::string new_name(const std::string& name, const Renames& renamed) {
+  std::string latest = name;
+  for (const auto& [from, to] : renamed) {  // The longest comes last.
+    if (is_case_of(name, from)) latest = to + name.substr(from.size());
+  }
+  return latest;
+}
+
 std::vector<Pair> pair_up(const Result& before, const Result& after, const Renames& renamed) {
   if (before.benchmarks.size() == 1 && after.benchmarks.size() == 1 &&
       !(before.benchmarks[0].info.named && after.benchmarks[0].info.named)) {
@@ -64,12 +91,7 @@ std::vector<Pair> pair_up(const Result& before, const Result& after, const Renam
   }
   std::multimap<std::string, const Benchmark*> unpaired;
   for (const Benchmark& benchmark : before.benchmarks) {
-    std::string name = benchmark.info.name;
-    for (const auto& [from, to] : renamed) {  // The longest comes last.
-      if (is_case_of(benchmark.info.name, from))
-        name = to + benchmark.info.name.substr(from.size());
-    }
-    unpaired.emplace(std::move(name), &benchmark);
+    unpaired.emplace(new_name(benchmark.info.name, renamed), &benchmark);
   }
   std::vector<Pair> pairs;
   for (const Benchmark& benchmark : after.benchmarks) {
@@ -79,6 +101,7 @@ std::vector<Pair> pair_up(const Result& before, const Result& after, const Renam
     if (has_partner) unpaired.erase(found);
   }
   for (const auto& [name, benchmark] : unpaired) pairs.push_back({benchmark, nullptr});
+  pair_instances_of_kernels(pairs);
   return pairs;
 }
 

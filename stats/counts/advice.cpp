@@ -26,6 +26,13 @@ void warn_of_missing_symbols(CallgrindStats& stats) {
     (is_unnamed(function.name) ? unnamed : lineless)[function.object] +=
         static_cast<double>(function.self[0]);
   }
+  for (const Profile::Function& function : stats.baseline_profile.functions) {
+    const auto object =
+        std::ranges::find(profile.objects, stats.baseline_profile.objects[function.object]);
+    if (object == profile.objects.end() || !is_unnamed(function.name)) continue;
+    unnamed[static_cast<std::size_t>(object - profile.objects.begin())] -=
+        static_cast<double>(function.self[0]);
+  }
   const auto whole = static_cast<double>(stats.denoised() - stats.denoised_baseline());
   std::vector<std::string> gaps;
   for (std::size_t i = 0; i < profile.objects.size() && whole > 0; ++i) {

@@ -17,7 +17,7 @@ template <typename Value>
 class Storage {
  public:
   explicit Storage(const Operations& lap) {
-    for (const Operation* operation : lap) changed_ |= operation->writes;
+    for (const Operation* operation : lap) changed_ |= operation->writes | operation->advances;
   }
 
   template <typename Join>

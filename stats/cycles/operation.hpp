@@ -49,6 +49,8 @@ struct Operation {
   /// Without those of the address.
   Registers reads = 0;
   Registers writes = 0;
+  /// The address register that an ARM64 load or store steps on. That does not wait for the data.
+  Registers advances = 0;
   std::optional<Memory> memory{};
   std::string text{};
 };

@@ -11,6 +11,7 @@
 #include "stats/gate/rules.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
+#include "stats/result/conditions.hpp"
 #include "stats/sass/events.hpp"
 #include "stats/sass/judgement.hpp"
 #include "stats/text/numbers.hpp"
@@ -38,6 +39,10 @@ class Judge {
   bool run(std::set<std::string>& matched) {
     if (!pair_.is_measured()) {
       judge_unmeasured();
+      return false;
+    }
+    if (!obstacle_to_comparing(*pair_.before, *pair_.after).empty()) {
+      add(Kind::inconclusive, fmt::format("It cannot be judged: {}.", diff_.reason));
       return false;
     }
     if (!diff_.events.empty()) {

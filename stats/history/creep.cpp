@@ -17,9 +17,11 @@ Result reference_for(const Result& latest, const History& history,
   std::set<std::string> names;
   for (const Benchmark& benchmark : latest.benchmarks) names.insert(benchmark.info.name);
   std::vector<std::string> hashes;
+  std::vector<std::string> kept;
   for (const History::Series& series : history.benchmarks) {
     const bool is_current = series.points.back().commit + 1 == history.commits.size();
     if (!is_current && !names.contains(series.name)) continue;
+    kept.push_back(series.name);
     const auto first = std::ranges::lower_bound(series.points, restart_of(series.name), {},
                                                 &History::Point::commit);
     hashes.push_back((first != series.points.end() ? *first : series.points.back()).profile());
@@ -28,6 +30,7 @@ Result reference_for(const Result& latest, const History& history,
   Result reference;
   for (std::size_t i = 0; i < hashes.size(); ++i) {
     reference.benchmarks.push_back(parse_profile(hashes[i], texts.at(i)));
+    reference.benchmarks.back().info.name = kept[i];
   }
   return reference;
 }

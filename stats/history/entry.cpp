@@ -125,8 +125,8 @@ Benchmark parse_profile(const std::string& hash, std::string_view text) {
 
 Context toolchain_of(const Benchmark& benchmark) {
   Context toolchain;
-  for (const char* key : {"compiler", "libc", "valgrind", "python", "benchmark_library",
-                          "cpu_features", method_key}) {
+  for (const char* key : {"architecture", "compiler", "libc", "valgrind", "python",
+                          "benchmark_library", "cpu_features", method_key}) {
     const auto found = benchmark.info.context.find(key);
     if (found != benchmark.info.context.end() && !found->second.empty()) toolchain.insert(*found);
   }

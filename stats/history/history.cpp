@@ -5,6 +5,7 @@
 #include <future>
 #include <span>
 
+#include "stats/compare/pairs.hpp"
 #include "stats/counts/events.hpp"
 #include "stats/gate/rules.hpp"
 
@@ -15,6 +16,7 @@ using PlacedStep = std::pair<const History::Series*, History::Step*>;
 
 void explain_step(History::Step& step, Benchmark before, Benchmark after) {
   constexpr std::size_t most_rows = 10;
+  before.info.name = after.info.name;
   BenchmarkDiff changed =
       std::move(diff({{std::move(before)}}, {{std::move(after)}}).benchmarks.at(0));
   std::vector<DiffRow>& rows = step.functions = std::move(changed.rows);
@@ -73,8 +75,14 @@ void History::append(Commit commit, std::vector<HistoryEntry> entries) {
       if (known.back() == toolchains.size()) toolchains.push_back(toolchain);
     }
     for (const HistoryEntry::Figure& figure : entry.figures) {
-      const auto [index, is_new] = index_by_name.try_emplace(figure.name, benchmarks.size());
-      if (is_new) benchmarks.push_back({figure.name});
+      std::string name = new_name(figure.name, renamed);
+      // Once the new name is there, the old one is that of another benchmark.
+      if (name != figure.name &&
+          std::ranges::count(entry.figures, name, &HistoryEntry::Figure::name) != 0) {
+        name = figure.name;
+      }
+      const auto [index, is_new] = index_by_name.try_emplace(name, benchmarks.size());
+      if (is_new) benchmarks.push_back({name});
       std::vector<Point>& points = benchmarks[index->second].points;
       if (!points.empty() && points.back().commit == place) points.pop_back();
       points.push_back({place, known[figure.toolchain], figure.per_iteration, figure.spread});

@@ -57,6 +57,8 @@ struct History {
   std::vector<Context> toolchains{};
   std::vector<Series> benchmarks{};
   std::vector<std::string> warnings{};
+  /// A renamed benchmark is one series, under its new name.
+  std::map<std::string, std::string> renamed{};
 
   /// Adds the next commit, unless its entries have no figures.
   void append(Commit commit, std::vector<HistoryEntry> entries);

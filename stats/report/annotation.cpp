@@ -11,8 +11,10 @@
 #include "stats/compare/suspects.hpp"
 #include "stats/counts/events.hpp"
 #include "stats/cycles/estimate.hpp"
+#include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/report/listing.hpp"
+#include "stats/sass/events.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"
@@ -190,9 +192,24 @@ class Annotator {
   const AnnotationOptions& options_;
 };
 
-/// Instructions belong to the functions as they were compiled.
-std::optional<Tally> functions_of(const Subject& subject, const AnnotationOptions& options) {
+/// The rows of a kernel are opcodes, and a line of its source has several.
+Tally kernel_as_one(const Subject& subject, BothSides<CallgrindStats>& merged) {
+  const CallgrindStats& latest = subject.latest().counts.value();
+  const Sides sides = subject.is_compared() ? subject.pair.sides() : Sides{&latest, &latest};
+  for (const std::size_t side : {0U, 1U}) {
+    merged[side] = *sides[side];
+    merged[side].profile =
+        renamed(sides[side]->profile, [](const Profile::Function&, std::string& name,
+                                         std::string&) { name = sass::whole_kernel; });
+  }
+  return tally({&merged.front(), &merged.back()}, subject.view);
+}
+
+/// Instructions belong to the functions as they were compiled. The result may point into `storage`.
+std::optional<Tally> functions_of(const Subject& subject, const AnnotationOptions& options,
+                                  BothSides<CallgrindStats>& storage) {
   const std::optional<CallgrindStats>& counts = subject.latest().counts;
+  if (counts && counts->scope == Scope::device_code) return kernel_as_one(subject, storage);
   if (!options.shows_instructions || !counts) return subject.functions();
   return tally(subject.is_compared() ? subject.pair.sides() : Sides{&*counts, &*counts},
                subject.view);
@@ -206,7 +223,8 @@ std::string annotation(const std::vector<Subject>& subjects, const AnnotationOpt
   bool is_all_unchanged = !subjects.empty();
   for (const Subject& subject : subjects) {
     is_all_unchanged = is_all_unchanged && subject.is_compared() && subject.diff->rows.empty();
-    std::optional<Tally> functions = functions_of(subject, options);
+    BothSides<CallgrindStats> storage;
+    std::optional<Tally> functions = functions_of(subject, options, storage);
     if (!functions || (subject.diff != nullptr && !subject.is_compared())) continue;
     const Annotator annotator(subject, std::move(*functions), options);
     std::string text =
@@ -222,10 +240,10 @@ std::string annotation(const std::vector<Subject>& subjects, const AnnotationOpt
                     "of each function that takes at least 0.5% of the cycles.",
                     chosen));
   }
-  throw Error(
-      fmt::format("no function{} has source lines at hand. They need a build with -g, a "
-                  "result and not a baseline file, and the sources where they were built.",
-                  chosen));
+  throw Error(fmt::format(
+      "no function{} has source lines at hand. They need a build with -g (for sass, -lineinfo), a "
+      "result and not a baseline file, and the sources where they were built.",
+      chosen));
 }
 
 }  // namespace tallygrind::detail

@@ -23,7 +23,7 @@ std::string commit_text(const History::Commit& commit) {
   return commit.id.substr(0, 10) + " " + commit.subject;
 }
 
-/// Since the last break, from its lowest figure to its highest.
+/// Since the last break. Its height stands for 5% at least, so that a trifle looks like one.
 std::string trend_of(const History::Series& series) {
   static constexpr std::array bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   const auto points =
@@ -35,7 +35,7 @@ std::string trend_of(const History::Series& series) {
     const double value =
         points[i * (points.size() - 1) / std::max<std::size_t>(width - 1, 1)].value;
     const double height =
-        high.value > low.value ? (value - low.value) / (high.value - low.value) : 0;
+        (value - low.value) / std::max({high.value - low.value, 0.05 * high.value, 1e-9});
     text += bars.at(static_cast<std::size_t>(std::fmin(std::round(7 * height), 7)));
   }
   return text;
@@ -151,7 +151,7 @@ Document history_heading(const History& history) {
       fmt::format("History of {} over {}", count_of(std::ssize(history.benchmarks), "benchmark"),
                   count_of(std::ssize(history.commits), "commit"))}}};
   document.add_lines(
-      {fmt::format("The figures are counts per iteration, from {} ({}) to {} ({}).",
+      {fmt::format("The figures are instructions per iteration, from {} ({}) to {} ({}).",
                    history.commits.at(0).id.substr(0, 10), history.commits[0].date,
                    history.commits.back().id.substr(0, 10), history.commits.back().date)});
   return document;

@@ -35,7 +35,8 @@ void add_gpu_time(Document& document, const Measurement& time, const Info& info)
   std::vector<std::string> lines{runs_line(time, info.threads)};
   for (const auto& [label, key] :
        {std::pair("Mode", "gpu_timing"), std::pair("GPU", "gpu"), std::pair("Driver", "gpu_driver"),
-        std::pair("Rated clocks", "gpu_clocks")}) {
+        std::pair("Rated clocks", "gpu_clocks"),
+        std::pair("Measured clock", "gpu_measured_clock")}) {
     if (info.context.contains(key)) {
       lines.push_back(fmt::format("{}: {}", label, info.context.at(key)));
     }

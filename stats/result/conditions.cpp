@@ -50,8 +50,9 @@ struct Kind {
   std::string_view obstacle{};
 };
 
-constexpr std::array<Kind, 25> kinds{
-    {{"compiler", "compiler", Affects::all, true},
+constexpr std::array<Kind, 27> kinds{
+    {{"architecture", "architecture", Affects::all, true},
+     {"compiler", "compiler", Affects::all, true},
      {"flags", "flags", Affects::all, true},
      {"libc", "libc", Affects::all, true},
      {"valgrind", "valgrind", Affects::all, true},
@@ -64,6 +65,7 @@ constexpr std::array<Kind, 25> kinds{
      {"cpus", "the number of CPUs"},
      // A native run sees features that Valgrind hides.
      {"cpu_features", "CPU features", Affects::like_figures, true},
+     {"cpu_extras", "optional instructions of the CPU", Affects::unequal_counts},
      {method_key, "the revision of the counting method", Affects::counts},
      {"cycle_model", "the revision of the model of cycles", Affects::counts},
      {"warm_up", "warm-up iterations", Affects::counts},
@@ -95,6 +97,8 @@ bool applies(const Kind& kind, const Benchmark& before, const Benchmark& after) 
 /// With the conditions that other fields hold.
 Context all_conditions(const Benchmark& side) {
   Context all = side.info.context;
+  // The first release did not record it, and reported features on x86-64 alone.
+  if (all.contains("cpu_features")) all.emplace("architecture", "x86-64");
   all["threads"] = std::to_string(side.info.threads);
   if (side.time) all["clock"] = side.time->is_gpu_time() ? "GPU events" : "wall clock";
   return all;
@@ -109,7 +113,9 @@ void make_paths_portable(Context& context) {
 }  // namespace
 
 Context portable_context(Context context, bool has_time) {
-  for (const char* key : {"cpus", "unpinned", "commit"}) context.erase(key);
+  for (const char* key :
+       {"cpus", "unpinned", "commit", "gpu_measured_clock", "gpu_throttled_samples"})
+    context.erase(key);
   if (!has_time) {
     std::erase_if(context,
                   [](const auto& entry) { return entry.first == "cpu" || entry.first == "aslr"; });
@@ -141,6 +147,15 @@ std::vector<Comparison::Condition> differing_conditions(const Benchmark& before,
     }
   }
   return conditions;
+}
+
+std::string obstacle_to_comparing(const Benchmark& before, const Benchmark& after) {
+  Context old_side = all_conditions(before);
+  Context new_side = all_conditions(after);
+  const std::string& from = old_side["architecture"];
+  const std::string& to = new_side["architecture"];
+  if (from.empty() || to.empty() || from == to) return {};
+  return fmt::format("the old side was measured on {}, and the new one on {}", from, to);
 }
 
 bool prevents_merging(const Comparison::Condition& condition) {

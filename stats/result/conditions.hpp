@@ -21,6 +21,8 @@ bool prevents_merging(const Comparison::Condition& condition);
 /// For people: "GPU driver" for "gpu_driver".
 std::string_view label_of(const Comparison::Condition& condition);
 
+/// Why no figure of one side says anything about the other; empty if they may be compared.
+std::string obstacle_to_comparing(const Benchmark& before, const Benchmark& after);
 /// Why the times of two timed sides say nothing about the code; empty if they do.
 std::string obstacle_to_timing(const Benchmark& before, const Benchmark& after);
 

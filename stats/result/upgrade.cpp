@@ -5,6 +5,7 @@
 
 #include "stats/result/conditions.hpp"
 #include "stats/sass/events.hpp"
+#include "stats/sass/kernel.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -49,6 +50,7 @@ void upgrade_counts(Benchmark& benchmark) {
   });
   if (counts.scope == Scope::device_code) {
     counts.own_events = sass::events();
+    if (sass::has_bulk_copy(counts.profile)) benchmark.info.context.emplace(method_key, "1");
   } else if (counts.scope != Scope::foreign_profile) {
     benchmark.info.context.emplace(method_key, "1");
   }

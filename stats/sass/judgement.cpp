@@ -22,6 +22,8 @@ std::string split_accesses(const BenchmarkDiff& diff, std::string_view event) {
       (width >= least ? wide : narrow).before += found->all.before;
       (width >= least ? wide : narrow).after += found->all.after;
     }
+    // One bulk copy takes the place of many loads, and needs a few narrow ones of its own.
+    if (least == widths.back() && wide.after > wide.before) return {};
     if (wide.after < wide.before && narrow.after > narrow.before) {
       return fmt::format(
           "{} of {} bits or more fell from {} to {}, and narrower ones rose from {} to {}.",

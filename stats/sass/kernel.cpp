@@ -7,6 +7,8 @@
 
 #include "stats/counts/events.hpp"
 #include "stats/profile/builder.hpp"
+#include "stats/profile/ownership.hpp"
+#include "stats/profile/rewrite.hpp"
 #include "stats/sass/events.hpp"
 #include "stats/text/strings.hpp"
 
@@ -43,6 +45,22 @@ std::string readable_name(std::string symbol) {
   return name.starts_with("void ") ? name.substr(5) : name;
 }
 
+struct Access {
+  bool loads = false;
+  int width = 0;
+};
+
+/// One instruction moves a whole tile, which counts as the widest kind.
+std::optional<Access> bulk_access(std::string_view opcode) {
+  for (const char* load : {"UBLKCP.S.G", "UTMALDG"}) {
+    if (opcode.starts_with(load)) return {{true, widths.back()}};
+  }
+  for (const char* store : {"UBLKCP.G.S", "UBLKRED.G.S", "UTMASTG", "UTMAREDG"}) {
+    if (opcode.starts_with(store)) return {{false, widths.back()}};
+  }
+  return std::nullopt;
+}
+
 int width_of(const std::vector<std::string_view>& parts) {
   for (std::string_view part : parts) {
     if (!consume(part, "U")) consume(part, "S");
@@ -52,7 +70,37 @@ int width_of(const std::vector<std::string_view>& parts) {
   return 32;
 }
 
+/// Of global memory. LD and ST are generic, and are taken to reach that; LDGSTS is cp.async.
+std::optional<Access> access_of(const std::string& opcode) {
+  const std::vector<std::string_view> parts = split(opcode, ".");
+  const bool loads = parts[0] == "LDG" || parts[0] == "LD" || parts[0] == "LDGSTS";
+  if (loads || parts[0] == "STG" || parts[0] == "ST") return {{loads, width_of(parts)}};
+  return bulk_access(opcode);
+}
+
+/// By these, lines are matched across an edit.
+Profile with_sites(Profile profile) {
+  profile.knows_inlining = true;
+  for (Profile::Function& function : profile.functions) {
+    for (const Profile::Line& line : function.lines) {
+      if (line.number == 0) continue;
+      function.sites.push_back(
+          {.frame = static_cast<std::uint32_t>(profile.frames.size()), .cost = line.self});
+      profile.frames.push_back({.file = line.file,
+                                .line = line.number,
+                                .is_own = !is_system_file(profile.files[line.file])});
+    }
+  }
+  return filtered(profile, [](const Profile::Function&) { return true; });
+}
+
 }  // namespace
+
+bool has_bulk_copy(const Profile& profile) {
+  return std::ranges::any_of(profile.functions, [](const Profile::Function& row) {
+    return bulk_access(row.name).has_value();
+  });
+}
 
 std::vector<Event> events() {
   const Limit no_worse{.absolute = 0};
@@ -75,27 +123,28 @@ std::vector<Event> events() {
 Benchmark Kernel::as_benchmark() const {
   ProfileBuilder builder;
   for (const Event& event : events()) builder.event(event.name);
-  const auto add = [&](std::string_view row, Costs costs) {
-    builder.add_line(builder.function(builder.name(row), 0), {.self = std::move(costs)});
+  const auto add = [&](std::string_view row, Costs costs, const SourceLine& line = {}) {
+    builder.add_line(
+        builder.function(builder.name(row), 0),
+        {line.number == 0 ? 0 : builder.file(line.file), line.number, std::move(costs)});
   };
 
   Costs whole;
   whole.set(builder.event(registers), std::max<Cost>(resources.registers, 0));
   whole.set(builder.event(shared_bytes), std::max<Cost>(resources.shared_bytes, 0));
   whole.set(builder.event(stack_bytes), std::max<Cost>(resources.stack_bytes, 0));
-  for (const auto& [opcode, count] : opcodes) {
-    const std::vector<std::string_view> parts = split(opcode, ".");
-    // LD and ST are generic: what they reach is global memory unless proved otherwise.
-    const bool loads = parts[0] == "LDG" || parts[0] == "LD" || parts[0] == "LDGSTS";
-    Costs costs{count};
-    if (parts[0] == "LDL" || parts[0] == "STL") costs.set(builder.event(spills), count);
-    if (loads || parts[0] == "STG" || parts[0] == "ST") {
-      const int width = width_of(parts);
+  for (std::size_t i = 0; i < opcodes.size(); ++i) {
+    const std::string& opcode = opcodes[i];
+    const std::string_view bare = std::string_view(opcode).substr(0, opcode.find('.'));
+    Costs costs{1};
+    if (bare == "LDL" || bare == "STL") costs.set(builder.event(spills), 1);
+    if (const std::optional<Access> access = access_of(opcode)) {
+      const auto [loads, width] = *access;
       const std::size_t widest = builder.event(loads ? widest_load : widest_store);
-      costs.set(builder.event(fmt::format("{}{}", loads ? "Load" : "Store", width)), count);
+      costs.set(builder.event(fmt::format("{}{}", loads ? "Load" : "Store", width)), 1);
       whole.set(widest, std::max<Cost>(whole[widest], width));
     }
-    add(opcode, std::move(costs));
+    add(opcode, std::move(costs), lines.empty() ? SourceLine() : lines.at(i));
   }
   add(whole_kernel, std::move(whole));
 
@@ -106,6 +155,8 @@ Benchmark Kernel::as_benchmark() const {
                        .scope = Scope::device_code,
                        .own_events = events()};
   stats.profile.has_calls = false;
+  if (!lines.empty()) stats.profile = with_sites(std::move(stats.profile));
+  if (has_bulk_copy(stats.profile)) stats.info.context["method"] = "2";
   stats.repeats = {stats.total()};
   if (std::min({resources.registers, resources.shared_bytes, resources.stack_bytes}) < 0) {
     stats.info.warn(

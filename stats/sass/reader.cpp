@@ -10,9 +10,16 @@
 namespace tallygrind::detail {
 namespace {
 
+/// Of a line such as "/*0060*/  @!P0 LDG.E.64 R2, desc[UR4][R2.64] ;". Empty if it has none.
+std::string_view opcode_in(std::string_view line) {
+  const std::vector<std::string_view> words = split(line, " \t;{");
+  const std::size_t at = words.size() > 1 && words[1].starts_with('@') ? 2 : 1;
+  return at < words.size() && words[at][0] >= 'A' && words[at][0] <= 'Z' ? words[at] : "";
+}
+
 class SassReader {
  public:
-  explicit SassReader(Input& input) : input_(input) {}
+  SassReader(Input& input, const SassLines& lines) : input_(input), lines_(lines) {}
 
   std::vector<Benchmark> read() && {
     for (std::string_view line; input_.next_line(line);) take(trim(line));
@@ -71,21 +78,19 @@ class SassReader {
     kernel_ = {resources->first, architecture_, resources->second};
   }
 
-  /// As in "/*0060*/  @!P0 LDG.E.64 R2, desc[UR4][R2.64] ;  /* 0x0000000402027981 */".
   void take_instruction(std::string_view line) {
     if (!kernel_ || line.starts_with("/* 0x")) return;
-    const std::vector<std::string_view> words = split(line, " \t;{");
-    const std::size_t at = words.size() > 1 && words[1].starts_with('@') ? 2 : 1;
-    if (at >= words.size() || words[at][0] < 'A' || words[at][0] > 'Z') {
-      fail("this is not an instruction");
-    }
-    if (words[at] != "NOP") ++kernel_->opcodes[std::string(words[at])];
+    const std::string_view opcode = opcode_in(line);
+    if (opcode.empty()) fail("this is not an instruction");
+    if (opcode != "NOP") kernel_->opcodes.emplace_back(opcode);
   }
 
   /// A template is compiled anew in each file that uses it, and then counts once.
   void close_kernel() {
     if (!kernel_) return;
     if (kernel_->opcodes.empty()) fail("a kernel has no instructions");
+    const auto lines = lines_.find({kernel_->symbol, kernel_->opcodes});
+    if (lines != lines_.end()) kernel_->lines = lines->second;
     Benchmark benchmark = kernel_->as_benchmark();
     kernel_.reset();
     std::vector<Benchmark>& versions = by_name_[benchmark.info.name];
@@ -93,6 +98,7 @@ class SassReader {
   }
 
   Input& input_;
+  const SassLines& lines_;
   std::string architecture_;
   std::string described_;
   std::map<std::string, sass::Resources> resources_;
@@ -102,6 +108,33 @@ class SassReader {
 
 }  // namespace
 
-std::vector<Benchmark> read_sass(Input& input) { return SassReader(input).read(); }
+void read_sass_lines(std::string_view listing, SassLines& lines) {
+  std::vector<sass::Kernel> kernels;
+  sass::SourceLine place;
+  for (std::string_view line : split_lines(listing)) {
+    line = trim(line);
+    if (consume(line, ".section\t.text.")) {
+      kernels.push_back({std::string(line.substr(0, line.find(',')))});
+      place = {};
+    } else if (consume(line, "//## File \"")) {
+      const std::size_t end = line.find("\", line ");
+      const std::vector<std::string_view> rest = split(line.substr(std::min(end, line.size())));
+      place = {
+          std::string(line.substr(0, end)),
+          static_cast<std::uint32_t>(rest.size() > 2 ? parse_integer(rest[2]).value_or(0) : 0)};
+    } else if (const std::string_view opcode = line.starts_with("/*") ? opcode_in(line) : "";
+               !kernels.empty() && !opcode.empty() && opcode != "NOP") {
+      kernels.back().opcodes.emplace_back(opcode);
+      kernels.back().lines.push_back(place);
+    }
+  }
+  for (sass::Kernel& kernel : kernels) {
+    lines.try_emplace({kernel.symbol, std::move(kernel.opcodes)}, std::move(kernel.lines));
+  }
+}
+
+std::vector<Benchmark> read_sass(Input& input, const SassLines& lines) {
+  return SassReader(input, lines).read();
+}
 
 }  // namespace tallygrind::detail

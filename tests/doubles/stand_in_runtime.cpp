@@ -4,6 +4,9 @@
 // STAND_IN_LOG names a file that gets each call. STAND_IN_FAIL=NAME:N fails the N-th call of NAME.
 // A kernel named `work` takes its argument in nanoseconds, and twice that after a flush. One named
 // `fault` faults. A launch costs 5 us unless the stream is held.
+//
+// There are two devices. STAND_IN_THROTTLE=N halves the clock in each N-th launch of `work`.
+// STAND_IN_DRIVER gives the version of a driver that is too old.
 
 #include <cuda_runtime_api.h>
 
@@ -22,6 +25,12 @@ struct Simulation {
   std::map<std::string, int> calls;
   long clock_ns = 0;
   long synchronised_ns = 0;
+  /// What the multiprocessors have lost to throttling.
+  long lost_ns = 0;
+  long launches = 0;
+  int device = 0;
+  /// That of the stream of the launch that is being made.
+  int streams_device = 0;
   bool is_cold = false;
   /// The timer's `released` and `expired`, while it holds the stream.
   volatile int* hold = nullptr;
@@ -81,10 +90,23 @@ cudaError_t launch(const void* kernel, void** arguments) {
     own.queued = 0;
     return status;
   }
+  if (own.streams_device != own.device) return own.last_error = cudaErrorInvalidResourceHandle;
+  if (is_named("read_clocks")) {
+    long* const stamp = *static_cast<long**>(arguments[0]);
+    stamp[0] = 1000 + own.clock_ns;
+    stamp[1] = (own.clock_ns - own.lost_ns) * 3 / 2;
+    return call("stamp");
+  }
   if (++own.queued > 1024 && own.hold != nullptr) wait_for_device();
   if (own.hold == nullptr) own.clock_ns += 5000;
   if (is_named("fault")) own.fault = cudaErrorIllegalAddress;
-  if (is_named("work")) own.clock_ns += *static_cast<long*>(arguments[0]) * (own.is_cold ? 2 : 1);
+  if (is_named("work")) {
+    const long duration = *static_cast<long*>(arguments[0]) * (own.is_cold ? 2 : 1);
+    const std::string period = variable("STAND_IN_THROTTLE");
+    const long lost = !period.empty() && ++own.launches % std::stol(period) == 0 ? duration : 0;
+    own.clock_ns += duration + lost;
+    own.lost_ns += lost;
+  }
   own.is_cold = false;
   return call("work");
 }
@@ -106,7 +128,10 @@ char __cudaInitModule(void**) { return 1; }
 void __cudaRegisterFunction(void**, const char* stub, const char* name) {
   gpu().kernels[stub] = name;
 }
-unsigned __cudaPushCallConfiguration(dim3, dim3, size_t, cudaStream_t) { return 0; }
+unsigned __cudaPushCallConfiguration(dim3, dim3, size_t, cudaStream_t stream) {
+  gpu().streams_device = stream == nullptr ? gpu().device : *reinterpret_cast<int*>(stream);
+  return 0;
+}
 cudaError_t __cudaPopCallConfiguration(dim3*, dim3*, size_t*, void*) { return cudaSuccess; }
 cudaError_t __cudaGetKernel(const void** kernel, const void* stub) {
   *kernel = stub;
@@ -133,25 +158,31 @@ cudaError_t cudaGetLastError() {
 
 cudaError_t cudaGetDeviceCount(int* count) {
   if (variable("CUDA_VISIBLE_DEVICES") == "-1") return cudaErrorNoDevice;
-  *count = 1;
+  if (!variable("STAND_IN_DRIVER").empty()) return cudaErrorInsufficientDriver;
+  *count = 2;
   return call("cudaGetDeviceCount");
 }
 cudaError_t cudaGetDevice(int* device) {
-  *device = 0;
+  *device = gpu().device;
   return call("cudaGetDevice");
 }
+cudaError_t cudaSetDevice(int device) {
+  gpu().device = device;
+  return call("cudaSetDevice");
+}
 cudaError_t cudaDriverGetVersion(int* version) {
-  *version = 13'010;
+  *version = variable("STAND_IN_DRIVER").empty() ? 13'010 : std::stoi(variable("STAND_IN_DRIVER"));
   return call("cudaDriverGetVersion");
 }
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int) {
-  ("Stand-in" + variable("STAND_IN_CARD")).copy(properties->name, 100);
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+  ("Stand-in" + variable("STAND_IN_CARD") + (device == 0 ? "" : " B")).copy(properties->name, 100);
   return call("cudaGetDeviceProperties");
 }
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int) {
   *value = std::map<cudaDeviceAttr, int>{{cudaDevAttrClockRate, 1'500'000},
                                          {cudaDevAttrMemoryClockRate, 1'000'000},
                                          {cudaDevAttrGlobalMemoryBusWidth, 4000},
+                                         {cudaDevAttrMultiProcessorCount, 8},
                                          {cudaDevAttrL2CacheSize, 4096}}
                .at(attribute);
   return call("cudaDeviceGetAttribute");
@@ -175,7 +206,10 @@ cudaError_t cudaMemsetAsync(void* memory, int value, size_t bytes, cudaStream_t)
   return call("cudaMemsetAsync");
 }
 
-cudaError_t cudaStreamCreate(cudaStream_t*) { return call("cudaStreamCreate"); }
+cudaError_t cudaStreamCreate(cudaStream_t* stream) {
+  *stream = reinterpret_cast<cudaStream_t>(new int(gpu().device));
+  return call("cudaStreamCreate");
+}
 cudaError_t cudaStreamSynchronize(cudaStream_t) { return synchronise("cudaStreamSynchronize"); }
 cudaError_t cudaDeviceSynchronize() { return synchronise("cudaDeviceSynchronize"); }
 cudaError_t cudaEventCreate(cudaEvent_t* event) {

@@ -54,9 +54,11 @@ TEST_CASE("a cold sample is flushed and held and has both times") {
   const StandIn gpu;
   const Benchmark cold = gpu.time(one_launch, "--min-run-time 0 --bytes 20050000 -o cold.json");
   const std::string sample =
-      "MemsetAsync StreamSynchronize hold EventRecord work EventRecord DeviceSynchronize "
+      "MemsetAsync StreamSynchronize stamp hold EventRecord work EventRecord stamp "
+      "DeviceSynchronize "
       "EventElapsedTime ";
-  const std::string warm_up = "EventRecord work EventRecord DeviceSynchronize EventElapsedTime ";
+  const std::string warm_up =
+      "stamp EventRecord work EventRecord stamp DeviceSynchronize EventElapsedTime ";
   CHECK_THAT(gpu.calls(), has(warm_up + warm_up + sample + sample) && !has("expired"));
   CHECK(event_ns(cold) == 40'100);
   CHECK(cold.time->samples_ns().size() == 10);
@@ -109,6 +111,54 @@ TEST_CASE("processes that were timed with the hold are dropped once one runs out
       R"(--setup 'bool is_later = fopen("mark", "wx") == nullptr;' --repeats 2 --samples 3)");
   REQUIRE(benchmark.time->processes.size() == 2);
   CHECK(std::lround(benchmark.time->min_ns()) == 45'100);
+}
+
+TEST_CASE("throttled samples are dropped and counted, and the real clock is recorded") {
+  if (lacks_toolkit()) return;
+  const StandIn gpu;
+  const Benchmark sometimes = gpu.time(one_launch, "--samples 6 --env STAND_IN_THROTTLE=3");
+  CHECK(std::lround(std::ranges::max(sometimes.time->samples_ns())) == 40'100);
+  CHECK(sometimes.info.context.at("gpu_throttled_samples") == "4");
+  CHECK_THAT(sometimes.info.context.at("gpu_measured_clock"), has("SM 1500 MHz"));
+  const Benchmark always = gpu.time(one_launch, "--samples 6 --env STAND_IN_THROTTLE=1");
+  CHECK_THAT(always.info.context.at("gpu_measured_clock"), has("SM 752 MHz"));
+  CHECK_THAT(all_warnings(always.info), has("did not recover"));
+}
+
+TEST_CASE("a snippet's stream follows the device that its setup chooses") {
+  if (lacks_toolkit()) return;
+  const std::string setup =
+      GENERATE("--setup 'cudaSetDevice(1); work<<<1, 1, 0, stream>>>(1);'",
+               "--global-setup 'void pick() { cudaSetDevice(1); }' --setup 'pick();'");
+  const Benchmark benchmark = StandIn().time(one_launch, "--samples 2 " + setup);
+  CHECK(event_ns(benchmark) == 40'100);
+  CHECK_THAT(benchmark.info.context.at("gpu"), has("Stand-in B"));
+}
+
+TEST_CASE("a driver that is older than the toolkit is not taken for no GPU") {
+  if (lacks_toolkit()) return;
+  const StandIn gpu;
+  const std::string old = "--env STAND_IN_DRIVER=11040";
+  CHECK_THAT(gpu.tallygrind(gpu.words(one_launch, old)).log, has("too old: it supports CUDA 11.4"));
+  gpu.write("main.cpp", "#include \"kernels/common/gpu.hpp\"\nint main() { kernels::has_gpu(); }");
+  gpu.must_run({nvcc(), "-std=c++20", "-cudart", "shared", "-I", source_folder(), "-I",
+                source_folder() / "harness/include", "-I", source_folder() / "collector/include",
+                "main.cpp", source_folder() / "kernels/common/gpu.cu",
+                "-Xlinker=--unresolved-symbols=ignore-all", "-o", "study"});
+  detail::Command study = gpu.command({gpu.path("study")});
+  study.environment = {{"LD_LIBRARY_PATH", build_folder() / "tests/doubles"},
+                       {"STAND_IN_DRIVER", "11040"}};
+  CHECK_THAT(detail::run(study).log, has("too old: it supports CUDA 11.4"));
+}
+
+TEST_CASE("the pinned heap leaves the addresses that NVIDIA's driver asks for") {
+  if (lacks_toolkit()) return;
+  const Benchmark counted = Sandbox().measure(snippet("count", nops(3), R"(
+      --global-setup '#include <sys/mman.h>' --setup 'void* wanted = (void*)0x200000000;
+      if (mmap(wanted, 0x100200000, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != wanted) abort();')"));
+  CHECK(counted.counts->per_iteration() == 3);
+  CHECK_THAT(counted.info.context.at("unpinned"), !has("addresses"));
+  CHECK(counted.info.context.at("method") == "2");
 }
 
 TEST_CASE("a wide gap between the clocks gets a warning") {

@@ -8,6 +8,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/cuda.hpp"
 #include "tests/support/locations.hpp"
+#include "tests/support/results.hpp"
 
 namespace tallygrind::test {
 namespace {
@@ -81,9 +82,31 @@ TEST_CASE("on a GPU a kernel of known duration is timed within 3 percent") {
   if (lacks_gpu()) return;
   const SuiteOutcome run =
       run_study("timer", "--mode time --gpu-cache " + std::string(GENERATE("cold", "hot")));
-  const Measurement& time = run["spin/ns=5000000"].time.value();
+  const Measurement& time = run["spin/device=cuda/ns=5000000"].time.value();
   CHECK(std::abs(time.min_ns() / 5e6 - 1) < 0.03);
   CHECK(time.launch_overhead_ns() > 0);
+}
+
+TEST_CASE("the GPU bundle allows for an empty kernel's time, and goes on after a failed step") {
+  Sandbox sandbox;
+  sandbox.must_run(
+      {source_folder() / "tools/gpu-bundle/make.sh", build_folder(), sandbox.path("bundle")});
+  sandbox.folder = "bundle";
+  for (const auto& [file, overhead] : {std::pair("small.json", 2000.0), {"large.json", 7000.0}}) {
+    Result result;
+    for (const int known : {0, 20'000, 500'000, 5'000'000}) {
+      result.benchmarks.push_back(Benchmark{{fmt::format("spin/device=cuda/ns={}", known)}}.add(
+          timed({known == 0 ? overhead : known + 7000.0})));
+    }
+    save(result, sandbox.path("bundle") / file);
+  }
+  sandbox.write_script("bundle/python", "echo \"$*\" >>asked");
+  CHECK_THAT(
+      sandbox.must_run({"bash", "-c", R"(results=. device=cuda PYTHON=./python; source steps.sh
+      step one judge_timer small; step two judge_timer large; step three time_with_torch
+      echo "failed: ${failed[*]}."; cat asked)"}),
+      has("large: an empty kernel takes 7000 ns") && has("20000 ns was timed at 27000") &&
+          has("failed: one.") && has("torch_timing.py cuda"));
 }
 
 TEST_CASE("the GPU bundle is small and runs without our libraries") {

@@ -78,7 +78,7 @@ TEST_CASE("parameters give a matrix of changes and columns of CSV") {
 }
 
 TEST_CASE("renamed benchmarks are paired by hand") {
-  const Sandbox sandbox;
+  Sandbox sandbox;
   save(sweep("old", [](double n) { return n; }), sandbox.path("old.json"));
   save(sweep("new", [](double n) { return n; }), sandbox.path("new.json"));
   const auto gate = [&](const std::string& option) {
@@ -90,6 +90,11 @@ TEST_CASE("renamed benchmarks are paired by hand") {
   CHECK(gate("--rename=typo=new").exit_status == 2);
   sandbox.write("tallygrind.toml", "renamed = { old = 'new' }");
   CHECK(gate("--top=1").succeeded());
+  CHECK(sandbox.tallygrind({"check", "old.json", "old.json"}).succeeded());
+  sandbox.write("below/empty", "");
+  sandbox.folder = "below";
+  CHECK_THAT(sandbox.tallygrind({"check", "../old.json", "../old.json"}).log,
+             has("tallygrind.toml is not used"));
 }
 
 TEST_CASE("a verdict neither contradicts itself nor its figures") {

@@ -89,6 +89,18 @@ TEST_CASE("history check fails on creep, but not on what a commit accepted") {
   CHECK_THAT(project.run("tallygrind history check ../3.json --since HEAD").log, has("no figures"));
 }
 
+TEST_CASE("a history follows a benchmark across its renaming") {
+  const Recorded project;
+  project.record(100);
+  project.write("repo/tallygrind.toml", "renamed = { a = 'b' }");
+  project.commit();
+  project.must_run(project.adding("b", 200));
+  CHECK_THAT(project.run("tallygrind history check --since HEAD~").output,
+             has("FAIL b: Instructions rose"));
+  REQUIRE(project.shown().size() == 1);
+  CHECK(project.shown()[0].at("steps").items().at(0).at("functions").items().size() == 1);
+}
+
 TEST_CASE("jobs that record at once all survive") {
   Recorded project;
   project.commit();

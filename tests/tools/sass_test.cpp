@@ -41,6 +41,60 @@ TEST_CASE("sass tells the simple sum from the one with 16-byte loads") {
              has("LDG.E.128") && has("not speed") && has("Registers") && !has("NOP"));
 }
 
+TEST_CASE("moving to asynchronous or bulk copies is no narrowing of accesses") {
+  if (lacks_disassembler()) return;
+  const Sandbox sandbox;
+  const auto build = [&](const std::string& file, const std::string& load,
+                         const std::string& store) {
+    sandbox.write("k.cu", fmt::format(R"(__global__ void move(float4* to, const float4* from) {{
+        __shared__ float4 tile[64]; unsigned s = __cvta_generic_to_shared(tile);
+        {}; __syncthreads(); {}; }})",
+                                      load, store));
+    return *sass(sandbox, {"k.cu", "--filter", "move(*", "-o", file}).benchmarks.at(0).counts;
+  };
+  const std::string plain_store = "to[threadIdx.x] = tile[63 - threadIdx.x]";
+  build("old.json", "tile[threadIdx.x] = from[threadIdx.x]", plain_store);
+  const std::string copy = GENERATE(
+      "cg.shared.global [%0], [%1], 16",
+      "bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], 1024, [%0]",
+      "bulk.tensor.1d.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1, {0}], [%0]");
+  const CallgrindStats moved = build(
+      "new.json", "asm volatile(\"cp.async." + copy + R"(;" :: "r"(s), "l"(from)))",
+      R"(asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%1], [%0], 1024;" :: "r"(s), "l"(to)))");
+  CHECK(moved.total("WidestLoad") == (copy.starts_with("bulk") ? 256 : 128));
+  CHECK(moved.total("Store256") == 1);
+  CHECK(sandbox.tallygrind({"check", "old.json", "new.json", "--limit", "none"}).succeeded());
+}
+
+TEST_CASE("sass takes a family's architecture for an object that was built for it") {
+  if (lacks_disassembler()) return;
+  const Sandbox sandbox;
+  sandbox.write("k.cu", "__global__ void one(int* p) { *p = 1; }");
+  for (const std::string built_for : {"sm_100f", "sm_100"}) {
+    sandbox.must_run({nvcc(), "-c", "-arch", built_for, "k.cu"});
+    CHECK(sandbox.tallygrind({"sass", "k.o", "--arch", "sm_100f"}).succeeded() ==
+          (built_for == "sm_100f"));
+  }
+}
+
+TEST_CASE("a kernel has source lines, and is compared across a change of its template argument") {
+  if (lacks_disassembler()) return;
+  const Sandbox sandbox;
+  for (const int count : {2, 6}) {
+    sandbox.write("k.cu", fmt::format(R"({}template <int N> __global__ void fill(volatile int* p) {{
+          p[99] = 1;
+          for (int i = 0; i < N; ++i) p[i] = 1;
+        }}
+        template __global__ void fill<{}>(volatile int*);)",
+                                      count == 6 ? "\n\n" : "", count));
+    sass(sandbox, {"k.cu", "--cxxflags", "-lineinfo", "-o", fmt::format("{}.json", count)});
+  }
+  const Words compare{"tallygrind", "diff", "2.json", "6.json", "--by", "line", "--format", "csv"};
+  CHECK_THAT(sandbox.must_run(compare), has("k.cu:5,,2,6,4") && !has("k.cu:3") && !has("added"));
+  CHECK_THAT(sandbox.must_run({"tallygrind", "annotate", "2.json", "6.json"}),
+             has("+4") && has("p[i] = 1;"));
+}
+
 const std::string kernel = R"(
   struct alignas(ALIGN) Four { float v[4]; };
   namespace {

@@ -14,8 +14,20 @@ namespace fs = std::filesystem;
 
 detail::Project read_project(const fs::path& file) {
   if (!file.empty()) return detail::load_project(file);
-  const bool is_there = fs::exists(fs::symlink_status(detail::project_file_name));
-  return is_there ? detail::load_project(detail::project_file_name) : detail::Project();
+  const fs::path name = detail::project_file_name;
+  if (fs::exists(fs::symlink_status(name))) return detail::load_project(name);
+  std::error_code absent;
+  for (fs::path folder = fs::current_path();
+       folder.has_relative_path() && !fs::exists(folder / ".git", absent);) {
+    folder = folder.parent_path();
+    static bool has_warned = false;
+    if (!fs::exists(folder / name, absent) || std::exchange(has_warned, true)) continue;
+    print_message("warning",
+                  fmt::format("{} is not used, since it is not in the current folder. Run "
+                              "this there, or name it with --config.",
+                              (folder / name).string()));
+  }
+  return {};
 }
 
 OptionGroup Comparer::view_options() {
@@ -108,7 +120,9 @@ DiffOptions Comparer::view_for(const TwoResults& results) const {
   const Result& before = results.before ? *results.before : nothing;
   DiffOptions view = view_;
   // The file outlives a renaming, and the old name may then be that of another benchmark.
-  std::erase_if(view.renamed, [&](const auto& names) { return has(before, names.second); });
+  std::erase_if(view.renamed, [&](const auto& names) {
+    return has(before, names.second) || !has(results.after, names.second);
+  });
   for (const std::string& text : renames_) {
     // Names have "=" in them too.
     std::size_t at = text.find('=');

@@ -34,6 +34,7 @@ class Comparer {
   /// Reads the configuration and checks the destinations, before any long work.
   void prepare(bool gated, std::vector<std::string> inputs);
 
+  const std::map<std::string, std::string>& renamed() const { return view_.renamed; }
   const GateConfig& config() const { return config_; }
   /// `diff` or, if gated, `check`.
   Comparison compare(const TwoResults& results) const;

@@ -44,8 +44,9 @@ void HistoryCommand::push_if_asked() const {
   if (pushes_) branch().push();
 }
 
-detail::History HistoryCommand::read(const std::string& range) const {
-  detail::History history = branch().read(repository().line_of(range));
+detail::History HistoryCommand::read(const std::string& range,
+                                     const std::map<std::string, std::string>& renamed) const {
+  detail::History history = branch().read(repository().line_of(range), renamed);
   for (const std::string& warning : history.warnings) print_message("warning", warning);
   if (!history.commits.empty()) return history;
   throw Error(

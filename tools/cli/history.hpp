@@ -20,7 +20,8 @@ class HistoryCommand : public Subcommand {
   std::size_t record(const Result& result, const std::string& commit) const;
   void push_if_asked() const;
   /// Passes its warnings on, and throws if it has no figures.
-  detail::History read(const std::string& range) const;
+  detail::History read(const std::string& range,
+                       const std::map<std::string, std::string>& renamed) const;
 
  private:
   std::string name_ = "tallygrind-history";

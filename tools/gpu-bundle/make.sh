@@ -6,18 +6,20 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=$1
 bundle=$2
 mkdir "$bundle"
-mkdir -p "$bundle"/{lib,source/{harness,collector,valgrind}}
+mkdir -p "$bundle"/{bin,lib,share,source/{harness,collector,valgrind}}
 
 # The command travels with its libraries and their loader, so that any glibc there will do.
 cp "$build/bin/tallygrind" "$bundle/lib/"
 ldd "$build/bin/tallygrind" | sed -n 's|^\s*\(.* => \)\{0,1\}\(/.*\) (0x.*|\2|p' |
   xargs -d '\n' cp -L -t "$bundle/lib"
-cat >"$bundle/tallygrind" <<'WRAPPER'
+cat >"$bundle/bin/tallygrind" <<'WRAPPER'
 #!/bin/sh
-lib=$(cd "$(dirname "$0")" && pwd)/lib
+lib=$(dirname "$(readlink -f "$0")")/../lib
 exec "$lib"/ld-linux*.so.* --library-path "$lib" "$lib/tallygrind" "$@"
 WRAPPER
-chmod +x "$bundle/tallygrind"
+chmod +x "$bundle/bin/tallygrind"
+ln -s bin/tallygrind "$bundle/tallygrind"
+cp -r "$build/share/tallygrind" "$bundle/share/"
 
 # The suites travel as source, to be built for the card and the toolkit that are there.
 cp -r "$root/kernels" "$bundle/source/"
@@ -25,4 +27,4 @@ cp -r "$root"/harness/{include,suite} "$bundle/source/harness/"
 cp -r "$root"/collector/{include,runtime,protocol.hpp} "$bundle/source/collector/"
 valgrind_headers=$(sed -n 's/^VALGRIND_INCLUDE_DIR:PATH=//p' "$build/CMakeCache.txt")
 cp "$valgrind_headers"/valgrind/{valgrind,callgrind}.h "$bundle/source/valgrind/"
-cp "$root/tools/gpu-bundle/run.sh" "$root/LICENSE" "$bundle/"
+cp "$root"/tools/gpu-bundle/{run.sh,steps.sh,torch_timing.py} "$root/LICENSE" "$bundle/"

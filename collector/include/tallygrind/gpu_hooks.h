@@ -8,6 +8,9 @@ struct TallygrindGpuSample {
   double event_ns;
   /* The hold ran out before it was released: the statement waited for the GPU. */
   bool hold_expired;
+  /* The clock of the multiprocessors during the sample, and as rated; 0 if it is not known. */
+  float clock_mhz;
+  float rated_mhz;
 };
 
 struct TallygrindGpuHooks {

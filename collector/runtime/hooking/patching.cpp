@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "collector/runtime/job.hpp"
+#include "collector/runtime/processor.hpp"
 
 namespace tallygrind::runtime {
 namespace {
@@ -26,11 +27,7 @@ void make_writable(void* start, std::size_t size, int protection) {
 }
 
 std::array<unsigned char, 16> jump_to(void* target) {
-#ifdef __x86_64__
-  std::array<unsigned char, 16> code{0xff, 0x25, 2};  // jmp *2(%rip)
-#else
-  std::array<unsigned char, 16> code{0x50, 0, 0, 0x58, 0, 2, 0x1f, 0xd6};  // ldr x16, 8; br x16
-#endif
+  std::array<unsigned char, 16> code = processor::far_jump;
   std::memcpy(&code[8], static_cast<void*>(&target), sizeof target);
   return code;
 }

@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <utility>
 
+#include "collector/runtime/processor.hpp"
+
 namespace tallygrind::watcher {
 
 /// The blocks that were allocated in this region and are not yet freed. It cannot use the heap, so
@@ -60,27 +62,14 @@ class LiveBlocks {
   class Lock {
    public:
     explicit Lock(int& is_locked) : is_locked_(is_locked) {
-      while (take() != 0) sched_yield();
+      // A locked instruction would pass for an allocation.
+      while (processor::test_and_set(is_locked_) != 0) sched_yield();
     }
     Lock(const Lock&) = delete;
     Lock& operator=(const Lock&) = delete;
     ~Lock() { __atomic_store_n(&is_locked_, 0, __ATOMIC_RELEASE); }
 
    private:
-    int take() {
-#ifdef __x86_64__
-      // Valgrind runs one thread at a time, and a locked instruction would pass for an allocation.
-      int old = 0;
-      __asm__ __volatile__("cmpxchg %2, %1"
-                           : "+a"(old), "+m"(is_locked_)
-                           : "r"(1)
-                           : "memory", "cc");
-      return old;
-#else
-      return __atomic_exchange_n(&is_locked_, 1, __ATOMIC_ACQUIRE);
-#endif
-    }
-
     int& is_locked_;
   };
 

@@ -13,11 +13,31 @@ namespace tallygrind {  // NOLINT(modernize-concat-nested-namespaces)
 namespace cuda {
 namespace detail {
 
+struct Stamp {
+  unsigned long long nanoseconds;
+  long long cycles;
+};
+
 /// In mapped host memory.
 struct HoldFlags {
   int released;
   int expired;
+  Stamp before;
+  Stamp after;
 };
+
+/// Each multiprocessor counts its own cycles, so a block goes to each and the first one answers.
+template <typename Time>
+__global__ void read_clocks(volatile Time* stamp) {
+  unsigned multiprocessor = 0;
+  unsigned long long now = 0;
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(multiprocessor));
+  if (multiprocessor != 0) return;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  const long long cycles = clock64();
+  stamp->nanoseconds = now;
+  stamp->cycles = cycles;
+}
 
 /// Keeps the stream busy while the host queues work behind it, so that the event time has no
 /// launch latency in it. A template, so that any number of files may define it.
@@ -33,6 +53,9 @@ __global__ void hold_stream(volatile Flags* flags, long long most_cycles) {
 }
 
 struct Gpu {
+  bool is_open;
+  int device;
+  int multiprocessors;
   cudaStream_t stream;
   cudaEvent_t start;
   cudaEvent_t stop;
@@ -76,15 +99,31 @@ namespace detail {
 
 #define TALLYGRIND_CUDA_CALL(function, ...) check(function(__VA_ARGS__), #function)
 
-/// Why there is no GPU, or null. One that is there but broken is a failure.
-inline const char* missing_gpu() {
+/// Null unless there is a driver, and it is older than the toolkit.
+inline const char* outdated_driver() {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) return nullptr;
+  static char buffer[200];
+  static_cast<void>(std::snprintf(buffer, sizeof buffer,
+      "the NVIDIA driver is too old: it supports CUDA %d.%d, and this was built with CUDA %d.%d. "
+      "Update the driver, or build with an older toolkit",
+      driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10));
+  return buffer;
+}
+
+/// Why there is no GPU, or null. One that is there but cannot be used is a failure, unless the
+/// caller `does_without`.
+inline const char* missing_gpu(bool does_without = false) {
   int count = 0;
   cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaSuccess && count == 0) status = cudaErrorNoDevice;
   if (status == cudaErrorNoDevice) return "no GPU: the NVIDIA driver sees no device";
   if (status == cudaErrorStubLibrary) return "no GPU: the NVIDIA driver's library is only a stub";
   if (status == cudaErrorInsufficientDriver) {
-    return "no GPU: there is no NVIDIA driver, or it is older than this CUDA Toolkit needs";
+    const char* const outdated = outdated_driver();
+    if (outdated == nullptr) return "no GPU: there is no NVIDIA driver";
+    if (!does_without) tallygrind_fail(text("%s.", outdated));
+    return "no GPU that can be used, since the NVIDIA driver is older than the toolkit";
   }
   check(status, "cudaGetDeviceCount");
   return nullptr;
@@ -123,6 +162,14 @@ inline void launch_hold() {
   check(cudaGetLastError(), "launching the timer's own kernel (is -arch right for this card?)");
 }
 
+inline void launch_stamp(Stamp HoldFlags::*which) {
+  Gpu& own = gpu();
+  (own.flags->*which).nanoseconds = 0;
+  read_clocks<<<static_cast<unsigned>(own.multiprocessors), 1, 0, own.stream>>>(
+      &(static_cast<HoldFlags*>(own.flags_on_device)->*which));
+  check(cudaGetLastError(), "launching the timer's own kernel");
+}
+
 inline void settle(const char* subject) {
   check(cudaGetLastError(), subject);
   check(cudaDeviceSynchronize(), subject);
@@ -136,6 +183,7 @@ inline void prepare_sample(bool flushes_cache, bool holds_stream) {
   }
   own.flags->released = 0;
   own.flags->expired = 0;
+  launch_stamp(&HoldFlags::before);
   if (holds_stream) launch_hold();
 }
 
@@ -144,6 +192,7 @@ inline void start_sample() { TALLYGRIND_CUDA_CALL(cudaEventRecord, gpu().start, 
 inline void stop_sample() {
   check(cudaGetLastError(), "the statement");
   TALLYGRIND_CUDA_CALL(cudaEventRecord, gpu().stop, gpu().stream);
+  launch_stamp(&HoldFlags::after);
   release_stream();
   // The whole device, so that work on other streams is in the wall time at least.
   check(cudaDeviceSynchronize(), "the statement");
@@ -152,7 +201,14 @@ inline void stop_sample() {
 inline TallygrindGpuSample read_sample() {
   float milliseconds = 0;
   TALLYGRIND_CUDA_CALL(cudaEventElapsedTime, &milliseconds, gpu().start, gpu().stop);
-  return {1e6 * static_cast<double>(milliseconds), gpu().flags->expired != 0};
+  const volatile Stamp& before = gpu().flags->before;
+  const volatile Stamp& after = gpu().flags->after;
+  const bool is_stamped = before.nanoseconds != 0 && after.nanoseconds > before.nanoseconds;
+  return {1e6 * static_cast<double>(milliseconds), gpu().flags->expired != 0,
+          is_stamped ? 1e3F * static_cast<float>(after.cycles - before.cycles) /
+                           static_cast<float>(after.nanoseconds - before.nanoseconds)
+                     : 0,
+          static_cast<float>(gpu().cycles_per_second) / 1e6F};
 }
 
 inline void open_timer() {
@@ -163,12 +219,14 @@ inline void open_timer() {
   TALLYGRIND_CUDA_CALL(cudaHostAlloc, &flags, sizeof(HoldFlags), cudaHostAllocMapped);
   TALLYGRIND_CUDA_CALL(cudaHostGetDevicePointer, &own.flags_on_device, flags, 0);
   own.flags = static_cast<HoldFlags*>(flags);
+  own.multiprocessors = attribute(cudaDevAttrMultiProcessorCount);
   own.cycles_per_second = 1000LL * attribute(cudaDevAttrClockRate);
   own.cache_bytes = static_cast<std::size_t>(attribute(cudaDevAttrL2CacheSize));
   if (own.cache_bytes != 0) TALLYGRIND_CUDA_CALL(cudaMalloc, &own.cache_filler, own.cache_bytes);
   // A kernel is loaded at its first launch, which may wait for the device.
   release_stream();
   launch_hold();
+  launch_stamp(&HoldFlags::before);
 }
 
 /// From now on the loops are timed with events too.
@@ -177,6 +235,8 @@ inline void open_gpu() {
                                            read_sample};
   settle("the setup");
   describe_gpu();
+  gpu().is_open = true;
+  TALLYGRIND_CUDA_CALL(cudaGetDevice, &gpu().device);
   // Not cudaStreamNonBlocking: work on the default stream then falls between our events too.
   TALLYGRIND_CUDA_CALL(cudaStreamCreate, &gpu().stream);
   if (tallygrind_is_timing()) {
@@ -188,7 +248,7 @@ inline void open_gpu() {
 }
 
 inline void open_gpu_for_snippet() {
-  const char* const reason = missing_gpu();
+  const char* const reason = missing_gpu(!tallygrind_is_timing());
   if (reason == nullptr) {
     open_gpu();
     return;
@@ -202,6 +262,23 @@ inline void open_gpu_for_snippet() {
       text("There is %s. CUDA calls return an error at once, so for those only the "
            "way to that error is counted.",
            reason));
+}
+
+/// A snippet's setup may choose another device, to which the first one's stream means nothing.
+inline void follow_device(cudaStream_t& stream) {
+  if (!gpu().is_open) return;
+  int device = 0;
+  TALLYGRIND_CUDA_CALL(cudaGetDevice, &device);
+  if (device == gpu().device) return;
+  open_gpu();
+  stream = gpu().stream;
+}
+
+/// Stands for `cudaSetDevice` in a setup, which may go on to use the stream.
+inline cudaError_t set_device(int device, cudaStream_t& stream) {
+  const cudaError_t status = cudaSetDevice(device);
+  if (status == cudaSuccess) follow_device(stream);
+  return status;
 }
 
 #undef TALLYGRIND_CUDA_CALL

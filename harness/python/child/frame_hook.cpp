@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "collector/runtime/processor.hpp"
+
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): these are CPython's.
 extern "C" {
 using Evaluate = void*(void* thread, void* frame, int throws);
@@ -21,21 +23,10 @@ __attribute__((weak)) int PyUnstable_InterpreterFrame_GetLasti(void* frame);
 #define AS_TEXT(number) #number
 #define NUMBER_TEXT(number) AS_TEXT(number)
 
-// Each calls its fourth argument with the first three.
-#ifdef __x86_64__
-#define TRAMPOLINE                                                                              \
-  "endbr64\npush %rax\n.cfi_adjust_cfa_offset 8\ncall *%rcx\npop %rcx\n.cfi_adjust_cfa_offset " \
-  "-8\n"
-#else
-#define TRAMPOLINE                                                                    \
-  "stp x29, x30, [sp, -16]!\n.cfi_adjust_cfa_offset 16\n.cfi_offset 30, -8\nblr x3\n" \
-  "ldp x29, x30, [sp], 16\n.cfi_adjust_cfa_offset -16\n"
-#endif
-
 __asm__(
     ".pushsection .text\n.balign 16\ntallygrind_trampolines:\n"
     ".macro trampoline\n.type tallygrind_frame_\\@, %function\ntallygrind_frame_\\@:\n"
-    ".cfi_startproc\n" TRAMPOLINE
+    ".cfi_startproc\n" TALLYGRIND_CALL_FOURTH_ARGUMENT
     "ret\n.cfi_endproc\n"
     ".size tallygrind_frame_\\@, . - tallygrind_frame_\\@\n.balign 16\n.endm\n"
     ".rept " NUMBER_TEXT(TRAMPOLINES) "\ntrampoline\n.endr\n.popsection");

@@ -70,8 +70,9 @@ def describe(code: types.CodeType, modules: dict[str, str]) -> list[object]:
         kind = "driver"
     else:
         kind = "standard" if imports.is_standard(file) else "own"
-    return [kind, name, module + ".py" if module else os.path.basename(file),
-            code.co_firstlineno, max(lines, default=code.co_firstlineno), file]
+    home = module + ("" if file.endswith("__init__.py") else ".py") if module else ""
+    return [kind, name, home or os.path.basename(file), code.co_firstlineno,
+            max(lines, default=code.co_firstlineno), file]
 
 
 def report() -> None:

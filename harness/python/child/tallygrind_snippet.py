@@ -60,7 +60,7 @@ class Snippet:
         exec(compile(module, FILE, "exec", dont_inherit=True), namespace)
         if globals_file:
             with open(globals_file, "rb") as file:
-                namespace.update(importlib.import_module("pickle").load(file))
+                namespace.update(importlib.import_module("pickle").load(file)[0])
         loaded = namespace[function.name]
         assert isinstance(loaded, types.FunctionType)
         return loaded

@@ -58,6 +58,16 @@ class TestCounts:
         with pytest.raises(benchmark.UsageError, match="global out cannot be pickled"):
             benchmark.Timer("out", globals={"out": sys.stdout}).collect_callgrind()
 
+    def test_the_script_s_own_state_is_carried_or_warned_of(self, monkeypatch):
+        monkeypatch.setattr(sys.modules["__main__"], "size", 7, raising=False)
+        benchmark.Timer("assert n == 7", "from __main__ import size as n").collect_callgrind(1)
+        Path("tuned.py").write_text("FAST = True\ndef f(): return FAST")
+        tuned = __import__("tuned")
+        tuned.FAST = False
+        for statement in ("m.f()", "f()"):
+            with pytest.warns(RuntimeWarning, match="tuned.FAST is False in your script"):
+                benchmark.Timer(statement, globals={"m": tuned, "f": tuned.f}).collect_callgrind(1)
+
     def test_a_count_does_not_depend_on_earlier_ones(self):
         timer = benchmark.Timer("json.dumps(x)", "import json; x = [str(i) for i in range(50)]")
         first = timer.collect_callgrind(10).counts()

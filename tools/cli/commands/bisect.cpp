@@ -90,7 +90,7 @@ class Search {
     Result after = recipe_.measure(tried, progress);
     recipe_.add_timing_rounds(good_side_, *before_, tried, after, progress);
     auto& [comparison, results] = tried_[commit];
-    results = {before_, std::move(after)};
+    results = {before_, std::move(after), {{{good_side_.label()}, {tried.label()}}}};
     return comparison = comparer_.compare(results);
   }
 

@@ -70,7 +70,7 @@ class HistoryCheck : public HistoryCommand {
   detail::History read_from(const std::string& start, const std::string& head) const {
     std::vector<detail::History::Commit> commits = repository().line_of(start + ".." + head);
     commits.insert(commits.begin(), {start});
-    detail::History history = branch().read(commits);
+    detail::History history = branch().read(commits, comparer_.renamed());
     for (const std::string& warning : history.warnings) print_message("warning", warning);
     if (!history.commits.empty() && history.commits[0].id == start) return history;
     throw Error(
@@ -81,7 +81,8 @@ class HistoryCheck : public HistoryCommand {
 
   Result recorded_at(const std::string& commit) const {
     return detail::reference_for(
-        {}, read(commit + "^!"), [](const std::string&) { return 0U; }, branch().profiles());
+        {}, read(commit + "^!", comparer_.renamed()), [](const std::string&) { return 0U; },
+        branch().profiles());
   }
 
   std::vector<Restart> restarts_in(const detail::History& history, const std::string& head,

@@ -36,10 +36,11 @@ class HistoryShow : public HistoryCommand {
     constexpr std::size_t most_explained = 5000;
     require_operands(*this, operands, 0, 1);
     output_.check_destinations({config_file_, detail::project_file_name});
-    GateConfig limits = read_project(config_file_).gate;
+    const detail::Project project = read_project(config_file_);
+    GateConfig limits = project.gate;
     limits.rules.push_back({.limit = limit_});
     open();
-    detail::History history = read(operands.empty() ? "HEAD" : operands[0]);
+    detail::History history = read(operands.empty() ? "HEAD" : operands[0], project.renamed);
     std::erase_if(history.benchmarks, [&](const detail::History::Series& series) {
       return !filters_.empty() && std::ranges::none_of(filters_, [&](const std::string& glob) {
         return detail::glob_match(glob, series.name);

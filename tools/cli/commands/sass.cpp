@@ -63,7 +63,9 @@ class Sass : public Subcommand {
     std::vector<std::string> unused = filters_;
     std::erase_if(kernels, [&](const Benchmark& kernel) {
       const auto matches = [&](const std::string& filter) {
-        return detail::glob_match(filter, kernel.info.name);
+        const std::string& name = kernel.info.name;
+        return detail::glob_match(filter, name) ||
+               detail::glob_match(filter, name.substr(name.find('/') + 1));
       };
       std::erase_if(unused, matches);
       return !filters_.empty() && std::ranges::none_of(filters_, matches);

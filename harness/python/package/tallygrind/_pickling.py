@@ -11,7 +11,9 @@ import io
 import marshal
 import pickle
 import sys
+import sysconfig
 import types
+import warnings
 from typing import IO, Any, Iterator, Mapping
 
 from ._service import UsageError
@@ -50,6 +52,11 @@ _FILL_FUNCTION = _Evaluated(
 _MAKE_FUNCTION = _Evaluated(
     "lambda code, home, cells: __import__('types').FunctionType(__import__('marshal').loads(code),"
     " home if isinstance(home, dict) else vars(home), closure=cells)")
+_COMPARE_SETTINGS = _Evaluated(
+    "lambda module, ours: [__import__('tallygrind_runtime').note('warning',"
+    " f'{module.__name__}.{name} is {value!r} in your script, but the count imports that module anew,'"
+    " f' and there it is {vars(module).get(name)!r}. Set it in the setup.')"
+    " for name, value in ours.items() if vars(module).get(name) != value]")
 _MAKE_CELL = _Evaluated("__import__('types').CellType")
 _MAKE_PROXY = _Evaluated("__import__('types').MappingProxyType")
 _LOAD_SCRIPT = _Evaluated("lambda data: __import__('torch').jit.load(__import__('io').BytesIO(data))")
@@ -69,16 +76,27 @@ def _is_importable(definition: Any) -> bool:
     return found is definition and definition.__module__ != "__main__"
 
 
+def _settings_of(module: types.ModuleType) -> dict[str, object] | None:
+    """The plain values in a module of the user's own, which the script may have changed."""
+    file = vars(module).get("__file__")
+    if not file or file.startswith(sysconfig.get_path("stdlib")) or "-packages/" in file:
+        return None
+    return {name: value for name, value in vars(module).items()
+            if type(value) in (bool, int, str, type(None)) and not name.startswith("__")}
+
+
 class _Pickler(pickle.Pickler):
     def __init__(self, file: IO[bytes]) -> None:
         super().__init__(file)
         self.packages: set[str] = set()
+        self.homes: list[types.ModuleType] = []
         self.script_globals = {"__builtins__": builtins, "__name__": "__main__"}
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, types.ModuleType):
             self.note_package(value.__name__)
-            return importlib.import_module, (value.__name__,)
+            return (importlib.import_module, (value.__name__,), _settings_of(value), None, None,
+                    _COMPARE_SETTINGS)
         if isinstance(value, (type, types.FunctionType, types.BuiltinFunctionType)):
             return self.reduce_definition(value)
         if isinstance(value, types.CellType):
@@ -90,6 +108,10 @@ class _Pickler(pickle.Pickler):
             return type(value), (value.__func__,)
         if type(value) is property:
             return property, (value.fget, value.fset, value.fdel)
+        torch = sys.modules.get("torch")
+        if torch is not None and isinstance(value, torch.Tensor) and value.grad_fn is not None:
+            warnings.warn("A tensor among the globals is counted without its autograd graph. To "
+                          "count a backward pass, make it in the setup.", RuntimeWarning)
         jit = sys.modules.get("torch.jit")
         if jit is not None and isinstance(value, (jit.ScriptModule, jit.ScriptFunction)):
             self.note_package("torch")
@@ -108,6 +130,8 @@ class _Pickler(pickle.Pickler):
                                         or "<locals>" in value.__qualname__):
             return self.reduce_class(value)
         self.note_package(value.__module__)
+        if value.__module__ in sys.modules and _settings_of(sys.modules[value.__module__]):
+            self.homes.append(sys.modules[value.__module__])
         return NotImplemented
 
     def reduce_function(self, function: types.FunctionType) -> tuple[Any, ...]:
@@ -138,7 +162,7 @@ def dump_globals(values: dict[str, Any], file: IO[bytes]) -> list[str]:
     """Gives the packages that loading them will import."""
     pickler = _Pickler(file)
     try:
-        pickler.dump(values)
+        pickler.dump((values, pickler.homes))  # The second fills up while the first is pickled.
     except Exception as error:
         if len(values) > 1:  # To name the one at fault.
             for name, value in values.items():

@@ -130,6 +130,8 @@ def diff(old: Results | PathLike, new: Results | PathLike, *options: str) -> Com
 def check(old: Results | PathLike, new: Results | PathLike, *options: str,
           limit: str | None = None) -> Comparison:
     """Like `diff`, but raises `GateError` unless the gate passes. A `limit` is such as "2%"."""
+    if not isinstance(limit, (str, type(None))):
+        raise UsageError('a limit is text: "2%" for a share, or "50" for instructions.')
     comparison, status = _compare("check", old, new,
                                   [*options, *([] if limit is None else [f"--limit={limit}"])])
     if status != 0:

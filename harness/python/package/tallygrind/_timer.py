@@ -153,13 +153,22 @@ class Timer:
         # Only what the code names, since scripts often pass all of globals().
         words = set(re.findall(r"\w+", self._code()))
         used = {name: held for name, held in self._globals.items() if name in words}
+
+        def take_from_script(match: re.Match[str]) -> str:
+            for names in map(str.split, match[1].split(",")):
+                used[names[-1]] = getattr(sys.modules["__main__"], names[0])
+            return "pass"
+
+        setup = re.sub(r"from __main__ import ([\w, ]+)", take_from_script, self._task_spec.setup)
         with open(globals_file, "wb") as file:
             packages = dump_globals(CopyIfCallgrind.unwrap_all(used), file)
         lines = ["import torch"] if self._needs_torch() else []
         lines += [f"import {package} as _" for package in packages]
         lines += [_tidy(held.setup) for held in used.values()
                   if isinstance(held, CopyIfCallgrind) and held.setup]
-        return {"language": "python", "python": sys.executable,
+        if "torch" in packages or "torch" in words:
+            lines += _torch.lines_for_modes()
+        return {"language": "python", "python": sys.executable, "setup": setup,
                 "global_setup": "\n".join([*lines, self._task_spec.global_setup]),
                 "path": [entry or os.curdir for entry in map(os.fspath, sys.path)],
                 "globals": globals_file if used else ""}

@@ -46,3 +46,12 @@ def build_flags() -> tuple[list[str], list[str]]:
     return (["-std=c++17", f"-D_GLIBCXX_USE_CXX11_ABI={abi}",
              *(f"-I{folder}" for folder in extension.include_paths())],
             [*(f"-L{folder}" for folder in folders), "-ltorch", "-ltorch_cpu", "-lc10"])
+
+
+def lines_for_modes() -> list[str]:
+    """Puts another interpreter's autograd into the mode that ours is in."""
+    torch = sys.modules.get("torch")
+    if torch is None or torch.is_grad_enabled():
+        return []
+    mode = "inference_mode" if torch.is_inference_mode_enabled() else "no_grad"
+    return [f"(_tallygrind_mode := __import__('torch').{mode}()).__enter__()"]

@@ -11,7 +11,9 @@ function historyPlot(benchmark, chosen, choose) {
   const values = points.map(({value}) => value);
   const [least, most] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
   const x = at => left + (right - left) * (commits.length > 1 ? at / (commits.length - 1) : 0.5);
-  const y = value => bottom - 10 - (bottom - top - 20) * (most > least ? (value - least) / (most - least) : 0.5);
+  // At least 5%, so that a trifle looks like one.
+  const span = Math.max(most - least, 0.05 * most, 1e-9);
+  const y = value => bottom - 10 - (bottom - top - 20) * (0.5 + (value - (least + most) / 2) / span);
   const broken = new Set(benchmark.breaks.map(({at}) => at));
   const line = points.map(({at, value}, index) =>
     index === 0 || broken.has(at) ? `M${x(at) - 2} ${y(value)}h4` : `H${x(at)}V${y(value)}`).join('');
@@ -24,7 +26,7 @@ function historyPlot(benchmark, chosen, choose) {
   return shape('svg', {class: 'plot', viewBox: '0 0 1000 276', role: 'img',
     'aria-label': `${benchmark.name}: from ${amount(values[0])} to ${amount(values.at(-1))}`},
   shape('path', {class: 'axis', d: `M${left - 8} ${top}V${bottom}H${right + 8}`}),
-  [...new Set([least, most])].map(value =>
+  (y(least) - y(most) > 14 ? [least, most] : [values.at(-1)]).map(value =>
     shape('text', {x: left - 14, y: y(value) + 4, 'text-anchor': 'end'}, amount(value))),
   label(0, 'start'), commits.length > 1 && label(commits.length - 1, 'end'),
   benchmark.breaks.map(({at, reason}) => shape('g', {}, shape('title', {}, reason),
@@ -81,7 +83,8 @@ function startHistory() {
   }
 
   addEventListener('hashchange', follow);
-  document.getElementById('overview').append(table.node);
+  document.getElementById('overview').append(table.node,
+    element('p', {class: 'hint'}, 'Choose a benchmark to see its plot, and a step in that to see what changed.'));
   follow();
 }
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "stats/cycles/operation.hpp"
+
+struct cs_insn;
+
+namespace tallygrind::detail {
+
+/// What the collector must know of an architecture.
+struct Processor {
+  std::string_view name;
+  unsigned elf_machine;
+  int capstone_architecture;
+  int capstone_mode;
+  Operation (*describe)(std::size_t capstone, const cs_insn& instruction);
+  /// The fields of /proc/cpuinfo that name a model, and the one that lists its features.
+  std::vector<std::string_view> model_fields;
+  std::string_view features_field;
+  /// Those that Valgrind shows only if the host has them, and that the runtime does not report.
+  std::vector<std::string_view> extras;
+  /// From Valgrind's log: an instruction that it does not know, and what to do. Empty if none.
+  std::string (*unknown_instruction)(std::string_view log);
+
+  static const Processor& x86_64();
+  static const Processor& arm64();
+  static const Processor& native();
+
+  /// Of this machine.
+  std::string model() const;
+  std::string features() const;
+  std::string present_extras() const;
+};
+
+/// `globs` are separated by spaces.
+bool is_any(std::string_view mnemonic, std::string_view globs);
+
+}  // namespace tallygrind::detail
