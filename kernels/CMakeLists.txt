@@ -12,7 +12,8 @@ target_compile_options(kernels PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:-gdwarf-4;-g1>"
 
 if(TALLYGRIND_HAS_CUDA)
   target_sources(kernels PRIVATE
-    common/gpu.cu common/measure.cu copy/gpu.cu gather/gpu.cu sum/cub.cu sum/gpu.cu)
+    common/gpu.cu common/measure.cu common/presence.cu
+    copy/gpu.cu gather/gpu.cu sum/cub.cu sum/gpu.cu)
   target_compile_definitions(kernels PUBLIC KERNELS_HAVE_CUDA)
 endif()
 

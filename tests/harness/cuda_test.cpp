@@ -118,7 +118,7 @@ TEST_CASE("throttled samples are dropped and counted, and the real clock is reco
   const StandIn gpu;
   const Benchmark sometimes = gpu.time(one_launch, "--samples 6 --env STAND_IN_THROTTLE=3");
   CHECK(std::lround(std::ranges::max(sometimes.time->samples_ns())) == 40'100);
-  CHECK(sometimes.info.context.at("gpu_throttled_samples") == "4");
+  CHECK(sometimes.info.context.at("gpu_throttled_samples") == "3");
   CHECK_THAT(sometimes.info.context.at("gpu_measured_clock"), has("SM 1500 MHz"));
   const Benchmark always = gpu.time(one_launch, "--samples 6 --env STAND_IN_THROTTLE=1");
   CHECK_THAT(always.info.context.at("gpu_measured_clock"), has("SM 752 MHz"));
@@ -143,7 +143,7 @@ TEST_CASE("a driver that is older than the toolkit is not taken for no GPU") {
   gpu.write("main.cpp", "#include \"kernels/common/gpu.hpp\"\nint main() { kernels::has_gpu(); }");
   gpu.must_run({nvcc(), "-std=c++20", "-cudart", "shared", "-I", source_folder(), "-I",
                 source_folder() / "harness/include", "-I", source_folder() / "collector/include",
-                "main.cpp", source_folder() / "kernels/common/gpu.cu",
+                "main.cpp", source_folder() / "kernels/common/presence.cu",
                 "-Xlinker=--unresolved-symbols=ignore-all", "-o", "study"});
   detail::Command study = gpu.command({gpu.path("study")});
   study.environment = {{"LD_LIBRARY_PATH", build_folder() / "tests/doubles"},

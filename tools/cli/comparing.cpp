@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <future>
+#include <utility>
 
 #include "stats/compare/pairs.hpp"
 #include "stats/gate/rules.hpp"

@@ -14,7 +14,8 @@ ldd "$build/bin/tallygrind" | sed -n 's|^\s*\(.* => \)\{0,1\}\(/.*\) (0x.*|\2|p'
   xargs -d '\n' cp -L -t "$bundle/lib"
 cat >"$bundle/bin/tallygrind" <<'WRAPPER'
 #!/bin/sh
-lib=$(dirname "$(readlink -f "$0")")/../lib
+lib=$(readlink -f "$0")
+lib=${lib%/bin/*}/lib
 exec "$lib"/ld-linux*.so.* --library-path "$lib" "$lib/tallygrind" "$@"
 WRAPPER
 chmod +x "$bundle/bin/tallygrind"
