@@ -299,10 +299,11 @@ std::vector<std::string> following_arguments(Following how) {
   if (how.regions) {
     arguments.emplace_back("--instr-atstart=no");
   } else {
-    // It parses /proc/self/maps, which has the paths of the program and of Valgrind in it. Every
-    // Rust program calls it as it starts.
-    arguments.insert(arguments.end(),
-                     {"--toggle-collect=pthread_getattr_np*", "--collect-atstart=yes"});
+    // The first parses /proc/self/maps, which has the paths of the program and of Valgrind in it.
+    // Every Rust program calls it as it starts. The second, which every C++ program calls, costs
+    // more for each feature of the processor.
+    arguments.insert(arguments.end(), {"--toggle-collect=pthread_getattr_np*",
+                                       "--toggle-collect=__cpu_indicator_init*", "--collect-atstart=yes"});
   }
   return arguments;
 }

@@ -38,13 +38,7 @@ class OtherProcessors : public Sandbox {
         words[0] = "/usr/bin/qemu-x86_64-static", words[1] = "-cpu", words[2] = MODEL;
         words[3] = "/usr/libexec/valgrind/callgrind-amd64-linux";
         setenv("VALGRIND_LAUNCHER", "/usr/bin/valgrind.bin", 0);
-        // QEMU reverses the environment, and a command's getenv() would notice.
-        extern char** environ;
-        int size = 0;
-        while (environ[size]) ++size;
-        char** reversed = calloc(size + 1, sizeof *reversed);
-        for (int i = 0; i < size; ++i) reversed[i] = environ[size - 1 - i];
-        return execve(words[0], words, reversed);
+        return execv(words[0], words);
       })");
   }
 
