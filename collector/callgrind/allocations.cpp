@@ -85,7 +85,7 @@ void add_allocations(ProfileFile& file, const Job& job, Binaries& binaries) {
     require_replaceable_allocator(path, binaries);
   }
   const std::size_t first = file.profile.events.size();
-  for (const auto& [place, call] : file.code.calls) {
+  for (const auto& [place, call, target] : file.code.calls) {
     const auto number = mark_number(file.profile.functions[call.callee].name);
     if (!number) continue;
     const auto figure = static_cast<std::size_t>(*number / 64);

@@ -4,6 +4,8 @@
 
 #include "collector/callgrind/allocations.hpp"
 #include "collector/callgrind/binaries.hpp"
+#include "collector/callgrind/mended_calls.hpp"
+#include "collector/processors/processor.hpp"
 #include "collector/system/interrupt.hpp"
 #include "stats/cycles/estimate.hpp"
 #include "stats/io/files.hpp"
@@ -39,6 +41,7 @@ ProfileFile read_dump(const Ended& ended, const fs::path& path) {
     object = as_given(ended.job, object);
     paths_by_name.try_emplace(std::string(file_name(object)), object);
   }
+  if (Processor::native().takes_branches_for_calls) mend_calls(file, ended.binaries);
   if (ended.options.cycles) {
     add_cycles(file, [&](const std::string& object, std::uint64_t address) {
       return ended.binaries.at(object).decoder.at(address);

@@ -144,7 +144,8 @@ const Processor& Processor::arm64() {
                                    .model_fields = {"CPU implementer", "CPU part"},
                                    .features_field = "Features",
                                    .extras = {},
-                                   .unknown_instruction = arm::unknown_instruction};
+                                   .unknown_instruction = arm::unknown_instruction,
+                                   .takes_branches_for_calls = true};
   return processor;
 }
 

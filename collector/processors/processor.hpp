@@ -23,6 +23,8 @@ struct Processor {
   std::vector<std::string_view> extras;
   /// From Valgrind's log: an instruction that it does not know, and what to do. Empty if none.
   std::string (*unknown_instruction)(std::string_view log);
+  /// Valgrind does, and so Callgrind's stack of calls cannot be relied on.
+  bool takes_branches_for_calls = false;
 
   static const Processor& x86_64();
   static const Processor& arm64();

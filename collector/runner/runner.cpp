@@ -8,6 +8,7 @@
 #include <set>
 
 #include "collector/child/failure.hpp"
+#include "collector/processors/processor.hpp"
 #include "collector/runner/conclusion.hpp"
 #include "collector/runner/provenance.hpp"
 #include "collector/system/interrupt.hpp"
@@ -23,7 +24,7 @@ enum class Pass : char { counting, tracing_frames, watching_memory };
 
 bool traces_frames(const Case& chosen, const CallgrindOptions& options) {
   return chosen.workload->has_python_frames() && options.python_frames &&
-         options.reader == Reader::native;
+         options.reader == Reader::native && !Processor::native().takes_branches_for_calls;
 }
 
 Job job_for(const Case& chosen, const CallgrindOptions* counting, Pass pass = Pass::counting) {

@@ -5,6 +5,7 @@
 #include <gelf.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "stats/text/strings.hpp"
 
@@ -52,6 +53,33 @@ std::string_view ElfFile::section(std::string_view name) const {
     return string_at(elf_.get(), names, header.sh_name) == name;
   });
   return found.empty() ? "" : found[0].bytes();
+}
+
+std::optional<std::uint64_t> ElfFile::function_start(std::uint64_t address) const {
+  if (!function_starts_) {
+    std::vector<std::uint64_t>& starts = function_starts_.emplace();
+    std::size_t count = 0;
+    elf_getphdrnum(elf_.get(), &count);
+    for (GElf_Phdr segment{}; count-- != 0;) {
+      gelf_getphdr(elf_.get(), static_cast<int>(count), &segment);
+      if (segment.p_type != PT_GNU_EH_FRAME) continue;
+      // After a header, linkers put pairs of 32-bit offsets, of which the first leads to a
+      // function.
+      const std::string_view table = bytes_at(segment.p_vaddr).substr(0, segment.p_filesz);
+      for (std::size_t at = 12; at + 8 <= table.size(); at += 8) {
+        std::int32_t offset = 0;
+        std::memcpy(&offset, &table[at], sizeof offset);
+        starts.push_back(segment.p_vaddr + static_cast<std::uint64_t>(std::int64_t{offset}));
+      }
+    }
+    // Assembly code often has no entry there.
+    for (const Symbol& symbol : symbols([](std::string_view) { return true; })) {
+      if (symbol.is_defined && symbol.is_function) starts.push_back(symbol.address);
+    }
+    std::ranges::sort(starts);
+  }
+  const auto after = std::ranges::upper_bound(*function_starts_, address);
+  return after == function_starts_->begin() ? std::nullopt : std::optional(*std::prev(after));
 }
 
 unsigned ElfFile::machine() const {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <tallygrind/info.hpp>
 
 #include "stats/io/descriptor.hpp"
@@ -47,6 +48,8 @@ class ElfFile {
   /// The bytes that are loaded from `address` to the end of their segment; empty if none are.
   std::string_view bytes_at(std::uint64_t address) const;
 
+  /// Of the function at `address`, by the unwinding table, which even a stripped file has.
+  std::optional<std::uint64_t> function_start(std::uint64_t address) const;
   /// For libelf and libdw. Null if the file cannot be read.
   Elf* handle() const { return elf_.get(); }
 
@@ -56,6 +59,7 @@ class ElfFile {
   std::string note(std::string_view owner, unsigned type) const;
 
   Descriptor file_;
+  mutable std::optional<std::vector<std::uint64_t>> function_starts_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_;
 };
 

@@ -10,6 +10,7 @@
 #include <tallygrind/error.hpp>
 
 #include "collector/callgrind/reading.hpp"
+#include "collector/processors/processor.hpp"
 #include "collector/system/interrupt.hpp"
 #include "harness/command/images.hpp"
 #include "harness/command/regions.hpp"
@@ -298,12 +299,13 @@ std::vector<std::string> following_arguments(Following how) {
   }
   if (how.regions) {
     arguments.emplace_back("--instr-atstart=no");
-  } else {
+  } else if (!Processor::native().takes_branches_for_calls) {  // Or counting might never resume.
     // The first parses /proc/self/maps, which has the paths of the program and of Valgrind in it.
     // Every Rust program calls it as it starts. The second, which every C++ program calls, costs
     // more for each feature of the processor.
-    arguments.insert(arguments.end(), {"--toggle-collect=pthread_getattr_np*",
-                                       "--toggle-collect=__cpu_indicator_init*", "--collect-atstart=yes"});
+    arguments.insert(arguments.end(),
+                     {"--toggle-collect=pthread_getattr_np*",
+                      "--toggle-collect=__cpu_indicator_init*", "--collect-atstart=yes"});
   }
   return arguments;
 }

@@ -57,7 +57,7 @@ std::vector<std::vector<Step>> steps_by_function(ProfileFile& file, const Decode
       step->jumps[jump.target] += static_cast<double>(jump.taken);
     }
   }
-  for (const auto& [place, call] : code.calls) {
+  for (const auto& [place, call, target] : code.calls) {
     Step* const step = step_at(place);
     if (step != nullptr) step->calls[call.callee] += static_cast<double>(call.count);
     if (step == nullptr || step->operation->kind != Operation::Kind::call) continue;

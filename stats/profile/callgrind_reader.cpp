@@ -111,7 +111,7 @@ class Reader {
 
   [[gnu::noinline]] void add_call(const Position& position, Costs&& costs) {
     if (detail_ == Detail::everything || (detail_ != Detail::none && has_own_lines())) {
-      file_.code.calls.push_back({place_at(position), {callee_, call_count_, costs}});
+      file_.code.calls.push_back({place_at(position), {callee_, call_count_, costs}, call_target_});
     }
     builder_.add_call(current_function(), {callee_, call_count_, std::move(costs)});
   }
@@ -251,6 +251,10 @@ class Reader {
     if (callee_name_ == no_index) throw Error("a call comes before any \"cfn=\" line");
     // A count of 0 is a real call that was already running when collection began.
     call_count_ = CostLine(value).cost();
+    if (detail_ == Detail::everything) {
+      call_target_ =
+          CostLine(value.substr(std::min(value.find(' '), value.size()))).position(base_[0]);
+    }
     const std::uint32_t object = std::exchange(callee_object_, no_index);
     callee_ = builder_.function(callee_name_, object == no_index ? object_ : object);
     next_ = Next::call_cost;
@@ -437,6 +441,7 @@ class Reader {
   std::uint32_t source_at_function_ = 0;
 
   Next next_ = Next::self_cost;
+  std::uint64_t call_target_ = 0;
   bool jump_is_open_ = false;
   bool jump_leaves_function_ = false;
   std::uint32_t callee_object_ = no_index;

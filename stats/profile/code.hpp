@@ -24,6 +24,8 @@ struct Code {
   struct Call {
     Place place{};
     Profile::Call call{};
+    /// Within the callee's object. Only with `Detail::everything`.
+    std::uint64_t target = 0;
   };
   struct Jump {
     Place place{};

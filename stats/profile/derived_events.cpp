@@ -55,7 +55,7 @@ void share_among_calls(Profile& profile, Code& code, const Components& circles, 
     }
     rates.push_back(driver > 0 ? cost / driver : 0);
   }
-  for (auto& [place, call] : code.calls) {
+  for (auto& [place, call, target] : code.calls) {
     const Cost cost = std::llround(rates[circles.of_node[call.callee]] * driven(call.inclusive));
     add_to(call.inclusive, event, cost);
     add_to(std::ranges::lower_bound(profile.functions[place.function].callees, call.callee, {},

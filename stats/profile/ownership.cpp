@@ -48,7 +48,8 @@ bool is_runtime_library(std::string_view object) {
   return starts_with_any(
       object, {"libc.so", "libm.so", "libmvec.so", "libdl.so", "librt.so", "libpthread.so", "ld.so",
                "ld-linux", "libstdc++.so", "libc++.so", "libc++abi.so", "libgcc_s.so", "libgomp.so",
-               "libomp.so", "libjemalloc.so", "libtcmalloc", "libbenchmark.so", "vgpreload_"});
+               "libomp.so", "libjemalloc.so", "libtcmalloc", "libbenchmark.so", "vgpreload_",
+               "libtallygrind_watcher"});
 }
 
 bool is_library_function(std::string_view name) {

@@ -34,7 +34,7 @@ class Locator {
       if (is_system_[instruction.place.object]) continue;
       found.push_back({instruction.place, chain_at(instruction.place), {.cost = instruction.self}});
     }
-    for (const auto& [place, call] : code_.calls) {
+    for (const auto& [place, call, target] : code_.calls) {
       if (is_system_[place.object]) continue;
       found.push_back({place, chain_at(place), {0, call.callee, call.count, call.inclusive}});
     }

@@ -22,8 +22,9 @@ __attribute__((nothrow)) void tallygrind_pause(void);
 #define TALLYGRIND_ENTER_LOOP(counter, size) \
   __asm__ __volatile__("mov {%1, %0|%0, %1}\njmp 1f\n.p2align 6\n1:" : "=r"(counter) : "a"(size))
 #else
-#define TALLYGRIND_ENTER_LOOP(counter, size) \
-  __asm__ __volatile__("mov %0, %1\nb 1f\n.p2align 6\n1:" : "=&r"(counter) : "r"(size))
+#define TALLYGRIND_ENTER_LOOP(counter, size)                 \
+  register unsigned long tallygrind_x0 __asm__("x0") = size; \
+  __asm__ __volatile__("mov %0, %1\nb 1f\n.p2align 6\n1:" : "=r"(counter) : "r"(tallygrind_x0))
 #endif
 
 /* The loop must cost the same around any statement as around none:

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "collector/callgrind/binaries.hpp"
+#include "stats/profile/callgrind_reader.hpp"
+
+namespace tallygrind::detail {
+
+/// On ARM64, Valgrind takes a plain branch for a call. Callgrind then misses the return of the
+/// function that made it, and books the caller's further work to that function.
+///
+/// This gives each instruction back to the function that it lies in, and drops the false calls.
+/// Self costs and call counts are then exact. A function's cost is shared among its callers by
+/// their calls.
+void mend_calls(ProfileFile& file, Binaries& binaries);
+
+}  // namespace tallygrind::detail
