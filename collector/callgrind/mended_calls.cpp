@@ -1,75 +1,108 @@
 #include "collector/callgrind/mended_calls.hpp"
 
+#include <cxxabi.h>
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "stats/profile/builder.hpp"
 #include "stats/profile/components.hpp"
 #include "stats/profile/symbols.hpp"
+#include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
 namespace {
 
+std::string name_at(const ElfFile& elf, std::uint64_t start) {
+  for (const ElfFile::Symbol& symbol : elf.symbols([](std::string_view) { return true; })) {
+    if (!symbol.is_defined || !symbol.is_function || symbol.address != start) continue;
+    const std::string name(symbol.name);
+    const std::unique_ptr<char, void (*)(void*)> plain(
+        abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+    return plain && name.starts_with("_Z") ? plain.get() : name;
+  }
+  return fmt::format("{:#018x}", start);
+}
+
 /// Finds the function that an instruction is really in: the one that it was booked to, or else the
-/// nearest of those that led there.
+/// nearest of those that led there. Failing that, it is in one of the program's own that was
+/// already running when counting began, and that Callgrind so has never named.
 class Homes {
  public:
-  Homes(const ProfileFile& file, Binaries& binaries)
-      : code_(file.code),
-        binaries_(binaries),
-        objects_(file.profile.functions.size()),
-        starts_(objects_.size()),
-        callers_(objects_.size()) {
-    for (const Code::Instruction& one : code_.instructions)
-      objects_[one.place.function] = one.place.object;
-    for (const Code::Call& call : code_.calls) objects_[call.place.function] = call.place.object;
+  Homes(Code& code, ProfileBuilder& builder, Binaries& binaries, const std::string& program)
+      : code_(code), builder_(builder), binaries_(binaries), program_(program) {
+    for (const auto& [place, self] : code_.instructions)
+      known_[place.function].object = place.object;
+    for (const Code::Call& one : code_.calls) known_[one.place.function].object = one.place.object;
     for (const auto& [place, call, target] : code_.calls) {
-      callers_[call.callee].push_back(place.function);
-      starts_[call.callee].insert(start_in(call.callee, target));
-    }
-    // Those that were running when counting began were never called.
-    for (const auto& [place, self] : code_.instructions) {
-      if (callers_[place.function].empty()) {
-        starts_[place.function].insert(start_in(place.function, place.address));
-      }
+      Known& callee = known_[call.callee];
+      if (place.function != call.callee) callee.callers.insert(place.function);
+      callee.starts.insert(elf_of(callee.object).function_start(target));
     }
   }
 
   Code::Place of(Code::Place place) {
-    const auto [known, is_new] = found_.try_emplace({place.function, place.address});
-    if (is_new) known->second = search(place);
-    place.function = known->second;
-    place.object = objects_[place.function];
+    const auto [found, is_new] = found_.try_emplace({place.function, place.address});
+    if (is_new) found->second = search(place);
+    place.function = found->second;
+    place.object = known_[place.function].object;
     return place;
   }
 
  private:
-  std::optional<std::uint64_t> start_in(std::uint32_t function, std::uint64_t address) const {
-    return binaries_.at(code_.object_paths[objects_[function]]).elf.function_start(address);
+  struct Known {
+    std::uint32_t object = 0;
+    /// Of the code that its calls and branches lead into.
+    std::set<std::optional<std::uint64_t>> starts;
+    std::set<std::uint32_t> callers;
+  };
+
+  const ElfFile& elf_of(std::uint32_t object) const {
+    return binaries_.at(code_.object_paths[object]).elf;
   }
 
-  std::uint32_t search(const Code::Place& place) const {
+  std::uint32_t search(const Code::Place& place) {
+    // Only a function that was branched to, or within, can be taken for another.
+    if (known_[place.function].starts.empty()) return place.function;
     std::vector<std::uint32_t> queue{place.function};
     std::set<std::uint32_t> seen{place.function};
+    std::optional<std::uint32_t> outermost;
     for (std::size_t next = 0; next < queue.size(); ++next) {
-      const std::uint32_t function = queue[next];
-      const ElfFile& elf = binaries_.at(code_.object_paths[objects_[function]]).elf;
-      if (starts_[function].contains(elf.function_start(place.address)) &&
-          (function == place.function || !elf.bytes_at(place.address).empty())) {
-        return function;
-      }
-      for (const std::uint32_t caller : callers_[function]) {
+      const Known& known = known_[queue[next]];
+      const ElfFile& elf = elf_of(known.object);
+      const bool has_address = next == 0 || !elf.bytes_at(place.address).empty();
+      if (has_address && known.starts.contains(elf.function_start(place.address)))
+        return queue[next];
+      if (has_address && known.starts.empty()) outermost = queue[next];
+      for (const std::uint32_t caller : known.callers) {
         if (seen.insert(caller).second) queue.push_back(caller);
       }
     }
-    return place.function;
+    return outermost ? *outermost : in_program(place.address);
   }
 
-  const Code& code_;
+  std::uint32_t in_program(std::uint64_t address) {
+    const ElfFile& elf = binaries_.at(program_).elf;
+    const std::optional<std::uint64_t> start = elf.function_start(address);
+    if (!start || elf.bytes_at(address).empty())
+      return builder_.function(builder_.name(unnamed_code), 0);
+    const auto [named, is_new] = named_.try_emplace(*start);
+    if (!is_new) return named->second;
+    named->second =
+        builder_.function(builder_.name(name_at(elf, *start)), builder_.object(program_));
+    add_once(code_.object_paths, program_);
+    known_[named->second].object = static_cast<std::uint32_t>(
+        std::ranges::find(code_.object_paths, program_) - code_.object_paths.begin());
+    return named->second;
+  }
+
+  Code& code_;
+  ProfileBuilder& builder_;
   Binaries& binaries_;
-  std::vector<std::uint32_t> objects_;
-  std::vector<std::set<std::optional<std::uint64_t>>> starts_;
-  std::vector<std::vector<std::uint32_t>> callers_;
+  const std::string& program_;
+  std::map<std::uint32_t, Known> known_;
+  std::map<std::uint64_t, std::uint32_t> named_;
   std::map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t> found_;
 };
 
@@ -120,14 +153,9 @@ void renumber(Code& code, const std::vector<std::uint32_t>& functions,
 
 }  // namespace
 
-void mend_calls(ProfileFile& file, Binaries& binaries) {
+void mend_calls(ProfileFile& file, Binaries& binaries, const std::string& program) {
   const Profile& booked = file.profile;
   Code& code = file.code;
-  Homes homes(file, binaries);
-  for (Code::Instruction& one : code.instructions) one.place = homes.of(one.place);
-  for (Code::Jump& one : code.jumps) one.place = homes.of(one.place);
-  for (Code::Call& one : code.calls) one.place = homes.of(one.place);
-
   ProfileBuilder builder;
   for (const std::string& event : booked.events) builder.event(event);
   const std::vector<std::uint32_t> files = builder.files_of(booked);
@@ -139,6 +167,17 @@ void mend_calls(ProfileFile& file, Binaries& binaries) {
     builder.define_in(merged.back(), files[function.file]);
   }
   renumber(code, merged, files);
+  Homes homes(code, builder, binaries, program);
+  std::size_t functions = merged.size();
+  const auto send_home = [&](Code::Place& place) {
+    place = homes.of(place);
+    builder.define_in(place.function, place.file);
+    functions = std::max<std::size_t>(functions, place.function + 1);
+    if (place.object != 0) file.object_paths.insert(code.object_paths[place.object]);
+  };
+  for (Code::Instruction& one : code.instructions) send_home(one.place);
+  for (Code::Jump& one : code.jumps) send_home(one.place);
+  for (Code::Call& one : code.calls) send_home(one.place);
   std::erase_if(code.calls, [&](const Code::Call& one) {
     const Operation* const operation =
         binaries.at(code.object_paths[one.place.object]).decoder.at(one.place.address);
@@ -148,7 +187,7 @@ void mend_calls(ProfileFile& file, Binaries& binaries) {
     code.jumps.push_back({one.place, one.target, one.call.count});
     return true;
   });
-  estimate_costs_of_calls(code, merged.size());
+  estimate_costs_of_calls(code, functions);
 
   for (const auto& [place, self] : code.instructions) {
     builder.add_line(place.function, {place.file, place.line, self});

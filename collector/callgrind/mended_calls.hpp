@@ -11,6 +11,6 @@ namespace tallygrind::detail {
 /// This gives each instruction back to the function that it lies in, and drops the false calls.
 /// Self costs and call counts are then exact. A function's cost is shared among its callers by
 /// their calls.
-void mend_calls(ProfileFile& file, Binaries& binaries);
+void mend_calls(ProfileFile& file, Binaries& binaries, const std::string& program);
 
 }  // namespace tallygrind::detail

@@ -41,7 +41,10 @@ ProfileFile read_dump(const Ended& ended, const fs::path& path) {
     object = as_given(ended.job, object);
     paths_by_name.try_emplace(std::string(file_name(object)), object);
   }
-  if (Processor::native().takes_branches_for_calls) mend_calls(file, ended.binaries);
+  if (Processor::native().takes_branches_for_calls) {
+    mend_calls(file, ended.binaries,
+               as_given(ended.job, fs::weakly_canonical(ended.job.program).string()));
+  }
   if (ended.options.cycles) {
     add_cycles(file, [&](const std::string& object, std::uint64_t address) {
       return ended.binaries.at(object).decoder.at(address);
