@@ -32,8 +32,9 @@ class Homes {
  public:
   Homes(Code& code, ProfileBuilder& builder, Binaries& binaries, const std::string& program)
       : code_(code), builder_(builder), binaries_(binaries), program_(program) {
-    for (const auto& [place, self] : code_.instructions)
+    for (const auto& [place, self] : code_.instructions) {
       known_[place.function].object = place.object;
+    }
     for (const Code::Call& one : code_.calls) known_[one.place.function].object = one.place.object;
     for (const auto& [place, call, target] : code_.calls) {
       Known& callee = known_[call.callee];
@@ -72,8 +73,9 @@ class Homes {
       const Known& known = known_[queue[next]];
       const ElfFile& elf = elf_of(known.object);
       const bool has_address = next == 0 || !elf.bytes_at(place.address).empty();
-      if (has_address && known.starts.contains(elf.function_start(place.address)))
+      if (has_address && known.starts.contains(elf.function_start(place.address))) {
         return queue[next];
+      }
       if (has_address && known.starts.empty()) outermost = queue[next];
       for (const std::uint32_t caller : known.callers) {
         if (seen.insert(caller).second) queue.push_back(caller);
@@ -85,8 +87,9 @@ class Homes {
   std::uint32_t in_program(std::uint64_t address) {
     const ElfFile& elf = binaries_.at(program_).elf;
     const std::optional<std::uint64_t> start = elf.function_start(address);
-    if (!start || elf.bytes_at(address).empty())
+    if (!start || elf.bytes_at(address).empty()) {
       return builder_.function(builder_.name(unnamed_code), 0);
+    }
     const auto [named, is_new] = named_.try_emplace(*start);
     if (!is_new) return named->second;
     named->second =
@@ -113,8 +116,9 @@ void estimate_costs_of_calls(Code& code, std::size_t functions) {
   const Components circles = strong_components(graph);
   std::vector<Costs> costs(circles.members.size());
   std::vector<std::vector<Code::Call*>> entries(costs.size());
-  for (const auto& [place, self] : code.instructions)
+  for (const auto& [place, self] : code.instructions) {
     costs[circles.of_node[place.function]] += self;
+  }
   for (Code::Call& one : code.calls) {
     one.call.inclusive = {};
     const std::uint32_t circle = circles.of_node[one.call.callee];

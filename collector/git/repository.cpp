@@ -1,8 +1,9 @@
 #include "collector/git/repository.hpp"
 
 #include <fmt/format.h>
-#include <strings.h>
 
+#include <algorithm>
+#include <cctype>
 #include <tallygrind/error.hpp>
 
 #include "stats/text/strings.hpp"
@@ -125,8 +126,10 @@ std::vector<Acceptance> Repository::acceptances(const std::string& base,
     const std::vector<std::string_view> lines = split_lines(commit);
     for (const std::string_view line : lines) {
       const std::size_t size = accepting_trailer.size();
-      if (line.find(':') != size ||
-          ::strncasecmp(line.data(), accepting_trailer.data(), size) != 0) {
+      const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+      if (!std::ranges::equal(line.substr(0, line.find(':')), accepting_trailer, {}, lower,
+                              lower) ||
+          line.size() == size) {
         continue;
       }
       found.push_back({{std::string(lines[0]), std::string(lines.at(1))},

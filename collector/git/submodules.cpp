@@ -22,8 +22,9 @@ std::map<std::string, std::string> submodule_names(const Repository& repository,
   for (std::string_view setting : split(listing, nul)) {
     consume(setting, "submodule.");
     const std::size_t end = setting.find(".path\n");
-    if (end != std::string_view::npos)
+    if (end != std::string_view::npos) {
       names.emplace(setting.substr(end + 6), setting.substr(0, end));
+    }
   }
   return names;
 }

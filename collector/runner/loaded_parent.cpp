@@ -38,8 +38,9 @@ LoadedParent::LoadedParent(Job job, const Conditions& conditions, const Callgrin
   const std::string files = status_.last(protocol::loaded_key);
   for (const std::string_view file : split(files, "\n")) loaded_.files.emplace(file);
   if (!files.empty()) {
-    for (const CodeFile& file : code_files_among(mapped_code(child_.process().id()), job_))
+    for (const CodeFile& file : code_files_among(mapped_code(child_.process().id()), job_)) {
       loaded_.files.insert(file.path);
+    }
   }
   fingerprint_ = loaded_.fingerprint();
   if (!loaded_.older_than(started_)) fingerprint_.reset();

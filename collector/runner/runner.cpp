@@ -154,8 +154,9 @@ class Runner::Run {
     }
     const CallgrindOptions& options = *request_.counting;
     start_steps("counting under Callgrind", options.repeats + (options.memory ? 1 : 0));
-    for (const Attempt& attempt : attempts_)
+    for (const Attempt& attempt : attempts_) {
       steps_ += traces_frames(attempt.chosen, options) ? 1U : 0U;
+    }
     for (auto& [key, group] : groups) {
       for (int repeat = 0; repeat < options.repeats && !group.empty(); ++repeat) {
         // Repeats from one parent would agree on all that start-up decided, such as a random seed.
@@ -239,8 +240,9 @@ class Runner::Run {
   LoadedParent* parent_for(const Workload& workload, const Job& job,
                            const CallgrindOptions& options) {
     parent_ = nullptr;
-    if (!request_.may_fork || !workload.can_serve() || unforkable_.contains(&workload))
+    if (!request_.may_fork || !workload.can_serve() || unforkable_.contains(&workload)) {
       return nullptr;
+    }
     parent_ = &runner_.parents_.load(job, runner_.conditions_, options);
     if (!parent_->can_fork()) {
       unforkable_.insert(&workload);

@@ -1,7 +1,7 @@
 #pragma once
 
 // Each of these has the same few functions, for the code that runs in the measured process.
-#if defined(__x86_64__)
+#ifdef __x86_64__
 #include "collector/runtime/processors/x86_64.hpp"  // IWYU pragma: export
 #elif defined(__aarch64__)
 #include "collector/runtime/processors/arm64.hpp"  // IWYU pragma: export

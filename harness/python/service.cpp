@@ -81,10 +81,12 @@ Json summary_of(const CallgrindStats& stats) {
   Json summary{{"number", stats.number},
                {"functions", function_rows(stats.profile, stats.noise)},
                {"baseline", function_rows(stats.baseline_profile, stats.noise)}};
-  for (const std::string& event : stats.profile.events)
+  for (const std::string& event : stats.profile.events) {
     summary["per_iteration"][event] = stats.per_iteration(event);
-  if (const auto& frames = stats.python_frames.counts)
+  }
+  if (const auto& frames = stats.python_frames.counts) {
     summary["python"] = function_rows(frames->profile, stats.noise);
+  }
   return summary;
 }
 
@@ -133,8 +135,9 @@ class Service {
     if (operation == "count") return count(request);
     if (operation == "time") return reply_with(measure(request, {.timing = sampling_of(request)}));
     if (operation == "sample") return sample(request);
-    if (operation == "statistics")
+    if (operation == "statistics") {
       return statistics_of({.processes = {{1, request.at("samples_ns")}}});
+    }
     if (operation == "record") return record(request);
     if (operation == "standardize") {
       Benchmark benchmark = result_in(request.at("file")).benchmarks.at(0);

@@ -115,8 +115,9 @@ Info describe_snippet(const TimerOptions& options) {
             .threads = options.threads,
             .parameters = options.parameters,
             .bytes = options.bytes};
-  for (const auto& [name, value] : options.parameters)
+  for (const auto& [name, value] : options.parameters) {
     info.name += fmt::format("/{}={}", name, value);
+  }
   return info;
 }
 

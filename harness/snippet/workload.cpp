@@ -173,8 +173,9 @@ class CompiledSnippet final : public Workload {
 
 std::unique_ptr<Workload> open_snippet(TimerOptions options) {
   check_source(options);
-  if (language_of(options) == Language::python)
+  if (language_of(options) == Language::python) {
     return std::make_unique<PythonStatement>(std::move(options));
+  }
   return std::make_unique<CompiledSnippet>(std::move(options));
 }
 

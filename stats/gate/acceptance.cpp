@@ -10,8 +10,8 @@
 namespace tallygrind::detail {
 
 bool Acceptance::covers(std::string_view benchmark) const {
-  const auto names_it = [&](std::string_view name) {
-    return glob_match(name, benchmark) || is_case_of(benchmark, name);
+  const auto names_it = [&](std::string_view pattern) {
+    return glob_match(pattern, benchmark) || is_case_of(benchmark, pattern);
   };
   const std::string listed = replace_all(names, ", ", "\n");
   return names_it(names) || std::ranges::any_of(split(listed, "\n"), names_it);

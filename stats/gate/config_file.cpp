@@ -35,10 +35,12 @@ class ConfigReader {
              measure->is_array() ? std::vector{text(item)} : split_words(text(item)));
     });
     if (const toml::node* node = top.get("renamed")) {
-      if (!node->is_table())
+      if (!node->is_table()) {
         fail(*node, "expected a table, such as { \"old name\" = \"new name\" }.");
-      for (const auto& [key, value] : *node->as_table())
+      }
+      for (const auto& [key, value] : *node->as_table()) {
         project.renamed.emplace(key.str(), text(value));
+      }
     }
     return project;
   }

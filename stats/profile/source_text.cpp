@@ -69,8 +69,9 @@ std::vector<std::string_view> source_lines(std::string_view text) {
 std::uint16_t line_hash(std::string_view line, std::string_view path) {
   const bool is_python = path.ends_with(".py") || path == python_snippet_file;
   const std::size_t comment = line.find(is_python ? "#" : "//");
-  if (line.substr(0, comment).find_first_of(is_python ? "\"'" : "\"") == std::string_view::npos)
+  if (line.substr(0, comment).find_first_of(is_python ? "\"'" : "\"") == std::string_view::npos) {
     line = line.substr(0, comment);
+  }
   std::string code(line);
   std::erase_if(code, [](char c) { return c == ' ' || c == '\t' || c == '\r'; });
   if (code.empty()) return 0;

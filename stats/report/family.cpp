@@ -13,8 +13,9 @@ namespace {
 std::string name_without_parameters(const Info& info) {
   if (info.parameters.empty()) return info.name;
   if (!info.named) return "snippet";  // Statements that differ may be the cells of one table.
-  if (contains(info.name, ".py::"))
+  if (contains(info.name, ".py::")) {
     return info.name.substr(0, info.name.find('[', info.name.find(".py::")));
+  }
   const auto& [name, value] = info.parameters[0];
   std::size_t end = std::string::npos;
   for (const std::string& start : {name + "=", name + ":", std::string()}) {

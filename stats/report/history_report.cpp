@@ -92,8 +92,9 @@ void add_latest_steps(Document& document, const History& history, std::size_t mo
 std::vector<std::string> break_lines(const History& history) {
   std::set<std::pair<std::uint32_t, std::string>> breaks;
   for (const History::Series& series : history.benchmarks) {
-    for (const auto& [point, reason] : series.breaks)
+    for (const auto& [point, reason] : series.breaks) {
       breaks.emplace(series.points[point].commit, reason);
+    }
   }
   std::vector<std::string> lines;
   lines.reserve(breaks.size() + 1);

@@ -141,8 +141,9 @@ std::vector<const Item*> add_sheets(Document& document, const std::vector<Item>&
                     options.rows, options.columns, join(known, ", ")));
   }
   for (std::uint32_t i = 0; i < sheets.size(); ++i) {
-    for (const std::size_t kind : {0U, 1U})
+    for (const std::size_t kind : {0U, 1U}) {
       add_table(document, titles[i], sheets[i], kind, options);
+    }
   }
   return others;
 }

@@ -114,8 +114,9 @@ void make_paths_portable(Context& context) {
 
 Context portable_context(Context context, bool has_time) {
   for (const char* key :
-       {"cpus", "unpinned", "commit", "gpu_measured_clock", "gpu_throttled_samples"})
+       {"cpus", "unpinned", "commit", "gpu_measured_clock", "gpu_throttled_samples"}) {
     context.erase(key);
+  }
   if (!has_time) {
     std::erase_if(context,
                   [](const auto& entry) { return entry.first == "cpu" || entry.first == "aslr"; });

@@ -135,8 +135,9 @@ Json counts_json(const CallgrindStats& stats, JsonForm form) {
   if (!stats.baseline_profile.functions.empty()) {
     add_profile(json["baseline_profile"], stats.baseline_profile, form);
   }
-  if (const auto& frames = stats.python_frames.counts)
+  if (const auto& frames = stats.python_frames.counts) {
     json["python_frames"] = counts_json(*frames, form);
+  }
   return json;
 }
 

@@ -76,6 +76,14 @@ void build(const Sandbox& sandbox, const Words& flags, const std::string& text =
   sandbox.must_run(words);
 }
 
+/// A pause makes two calls into the library, and on ARM64 a linker's stub has 4 instructions,
+/// not 1.
+#ifdef __aarch64__
+constexpr int longer_stubs = 6;
+#else
+constexpr int longer_stubs = 0;
+#endif
+
 void check_program(Sandbox& sandbox) {
   const SuiteOutcome run = run_suite(sandbox, "b --timeout 60");
   CHECK(run.result.benchmarks.size() == 10);
@@ -83,7 +91,7 @@ void check_program(Sandbox& sandbox) {
                            "plain/threads:3", "paused", "batched", "lazy"}) {
     CAPTURE(name);
     CHECK(run.count(name) >= 1000);
-    CHECK(run.count(name) <= 1010);
+    CHECK(run.count(name) <= 1010 + (name == std::string("paused") ? longer_stubs : 0));
   }
   CHECK(run["plain/iterations:7"].counts->number == 7);
   CHECK(run["refuses"].reason == "no input");

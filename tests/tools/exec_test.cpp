@@ -1,5 +1,6 @@
 #include <set>
 
+#include "harness/workloads/embedded.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/locations.hpp"
 #include "tests/support/suites.hpp"
@@ -25,6 +26,26 @@ Cost runs_of_work(const CallgrindStats& stats) {
   const Cost cost = function_named(stats.as_standardized().profile, "work()").self[0];
   CHECK(cost % 100'001 == 0);
   return cost / 100'001;
+}
+
+TEST_CASE("the launcher refuses a system on which Valgrind would go around it") {
+  const Sandbox sandbox;
+  sandbox.write_script("valgrind", "echo started");
+  sandbox.write_script("real", "");
+  sandbox.write("real", detail::embedded::launcher_program());
+  const auto launch = [&] {
+    std::filesystem::remove_all(sandbox.path("run.000000"));
+    return detail::run(sandbox.command(
+        {"./real", "--log-file=" + sandbox.path("log").string(), "--callgrind-out-file=out"}));
+  };
+  // The launcher asks a copy of itself which of two values of a variable it sees.
+  sandbox.write_script("launcher", "exec env FIRST=0 ./real");
+  const detail::Outcome refused = launch();
+  CHECK_THAT(refused.log, has("QEMU 8.1"));
+  CHECK(refused.output.empty());
+  std::filesystem::remove(sandbox.path("launcher"));
+  std::filesystem::copy(sandbox.path("real"), sandbox.path("launcher"));
+  CHECK(launch().output == "started\n");
 }
 
 TEST_CASE("exec counts each thread and child once and shows them") {

@@ -37,8 +37,9 @@ class Recorded : public Project {
 TEST_CASE("history fill marks the steps that bisect finds, and resumes") {
   const Project project;
   Words commits;
-  for (const int cost : {1000, 1000, -1, 1000, 1100, 1105, 900})
+  for (const int cost : {1000, 1000, -1, 1000, 1100, 1105, 900}) {
     commits.push_back(project.commit_cost(cost));
+  }
   project.write("repo/staged", "");
   project.git("add staged");
   const std::string index = project.read("repo/.git/index");

@@ -4,7 +4,20 @@
 #include <string.h>
 #include <unistd.h>
 
-int main(int argc, char** argv) {
+/* Of two values of a variable, QEMU before 8.1 passes on the last, where programs read the first. */
+static void drop_later_values(char** variables) {
+  char** end = variables;
+  for (char** next = variables; *next != NULL; ++next) {
+    const size_t length = strcspn(*next, "=") + 1;
+    char** earlier = variables;
+    while (earlier != end && strncmp(*earlier, *next, length) != 0) ++earlier;
+    if (earlier == end) *end++ = *next;
+  }
+  *end = NULL;
+}
+
+int main(int argc, char** argv, char** variables) {
+  drop_later_values(variables);
   char** const words = calloc((size_t)argc + 3, sizeof *words);
   if (words == NULL) return 127;
   memcpy(words + 2, argv, (size_t)argc * sizeof *words);

@@ -39,6 +39,6 @@ def long_history(bench: Bench) -> None:
         bench.run([bench.tallygrind, "history", "add", "result.json"])
     for form in ("text", "json", "html"):
         run = bench.median_run([bench.tallygrind, "history", "show", "--format", form], 3)
-        bench.record(f"`history show` of {COMMITS:,} commits and {BENCHMARKS} benchmarks, as {form}",
+        bench.record(f"`history show` of {COMMITS:,} commits, {BENCHMARKS} benchmarks, as {form}",
                      f"{run.seconds:.2f} s, {run.peak_bytes / 1e6:.0f} MB", "under 5 s and 500 MB",
                      run.seconds < 5 and run.peak_bytes < 500e6)

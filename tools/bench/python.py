@@ -31,7 +31,8 @@ def one_script(bench: Bench) -> None:
     bench.record_speedup("A later one", ours["later"]["seconds"], theirs["later"]["seconds"], 30)
     gaps = [ours[key]["count"] / theirs[key]["count"] - 1 for key in ("first", "later", "cpp")]
     bench.record("Those two counts, and one in C++, against PyTorch's",
-                 ", ".join(f"{gap:+.2%}" for gap in gaps), "within 5%", max(map(abs, gaps)) <= 0.05)
+                 ", ".join(f"{gap:+.2%}" for gap in gaps), "within 5%",
+                 all(abs(gap) <= 0.05 for gap in gaps))
     is_alike = ours["table"] == theirs["table"]
     bench.record("The script's table", "the same shape" if is_alike else "another shape",
                  "the same shape", is_alike)

@@ -27,7 +27,8 @@ def torch_snippet(bench: Bench) -> None:
     warm = bench.median_run(command, 3)
     ours = cold.benchmarks()[0]["counts"]["per_iteration"]
     bench.record_speedup("`torch::empty({0})`, empty cache", cold.seconds, peer["seconds"], 2.3)
-    bench.record_speedup("The same, with both builds cached", warm.seconds, peer["again_seconds"], 5)
+    bench.record_speedup("The same, with both builds cached", warm.seconds,
+                         peer["again_seconds"], 5)
     bench.record("Its count per iteration",
                  f"{ours:,.1f} against {theirs:,.1f}: {ours / theirs - 1:+.2%}", "within 1%",
                  abs(ours / theirs - 1) <= 0.01)
@@ -48,7 +49,8 @@ def edited_snippet(bench: Bench) -> None:
         bench.record(f"An edit of that statement, with {compiler}",
                      f"{edit.seconds:.1f} s against {clean.seconds:.1f} s clean: "
                      f"{edit.seconds / clean.seconds:.2f}, and a count that differs by "
-                     f"{figures[0] - figures[1]}; the first edit takes {precompiling.seconds:.0f} s",
+                     f"{figures[0] - figures[1]}; "
+                     f"the first edit takes {precompiling.seconds:.0f} s",
                      f"at most {wanted}, and by 0",
                      edit.seconds <= wanted * clean.seconds and figures[0] == figures[1])
         bench.record(f"A typo in it, with {compiler}",

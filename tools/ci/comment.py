@@ -15,7 +15,8 @@ PAGE_SIZE = 100
 def call(method: str, path: str, body: object = None) -> Any:
     request = urllib.request.Request(
         os.environ["GITHUB_API_URL"] + path, json.dumps(body).encode() if body else None,
-        {"Accept": "application/vnd.github+json", "Content-Type": "application/json"}, method=method)
+        {"Accept": "application/vnd.github+json", "Content-Type": "application/json"},
+        method=method)
     request.add_unredirected_header("Authorization", f"Bearer {os.environ['COMMENT_TOKEN']}")
     with urllib.request.urlopen(request, timeout=30) as response:
         return json.load(response)

@@ -1,4 +1,4 @@
-"""`torch_timing.py cuda|cpu`: times a sum, a copy and a gather with the package and with PyTorch."""
+"""`torch_timing.py cuda|cpu`: times a sum, a copy and a gather with the package and PyTorch."""
 
 import statistics
 import sys

@@ -75,7 +75,8 @@ def build_wheel(wheel_directory: str, config_settings: object = None,
     files[f"{info}/LICENSE"] = (ROOT / "LICENSE").read_bytes()
     files[f"{info}/WHEEL"] = (f"Wheel-Version: 1.0\nGenerator: tallygrind\nRoot-Is-Purelib: false\n"
                               f"Tag: {tag}\n").encode()
-    files[f"{info}/entry_points.txt"] = b"[console_scripts]\ntallygrind = tallygrind.__main__:main\n"
+    files[f"{info}/entry_points.txt"] = (b"[console_scripts]\n"
+                                         b"tallygrind = tallygrind.__main__:main\n")
     record = "".join(record_line(name, data) for name, data in files.items())
     files[f"{info}/RECORD"] = f"{record}{info}/RECORD,,\n".encode()
     path = Path(wheel_directory, f"{NAME}-{tag}.whl")

@@ -3,7 +3,9 @@
 // program a folder of its own, run.N beside this file, with an entry first.PID, and the log
 // log.PID.N. Then it starts the link named valgrind.
 
+#include <spawn.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -25,9 +27,28 @@ char** find_option(char** argv, const char* option) {
   return *argv == nullptr ? nullptr : argv;
 }
 
+/// Whether a program sees the first of two values of a variable. Under QEMU before 8.1 it sees the
+/// last, so Valgrind would go around this launcher and write over dumps.
+bool first_value_counts(char* self) {
+  std::array<char, 12> first{"FIRST=1"};
+  std::array<char, 12> last{"FIRST=0"};
+  const std::array<char*, 2> words{self, nullptr};
+  const std::array<char*, 3> variables{first.data(), last.data(), nullptr};
+  pid_t child = 0;
+  int status = 0;
+  if (::posix_spawn(&child, self, nullptr, nullptr, words.data(), variables.data()) != 0) {
+    return false;
+  }
+  return ::waitpid(child, &status, 0) == child && status == 0;
+}
+
 }  // namespace
 
-int main(int /*argc*/, char** argv) {
+int main(int argc, char** argv) {
+  if (argc == 1) {
+    const char* const first = std::getenv("FIRST");
+    return first != nullptr && *first == '1' ? 0 : 1;
+  }
   // The log's path is the one spelling of our folder that has the same length everywhere.
   char** const log = find_option(argv, "--log-file=");
   char** const output = find_option(argv, "--callgrind-out-file=");
@@ -57,6 +78,12 @@ int main(int /*argc*/, char** argv) {
       ::mkdir(first.data(), 0700) != 0 ||
       !fits(std::snprintf(self.data(), self.size(), "%.*s/launcher", length, folder)) ||
       !fits(std::snprintf(valgrind.data(), valgrind.size(), "%.*s/valgrind", length, folder))) {
+    return 127;
+  }
+  if (number == 0 && !first_value_counts(self.data())) {
+    static_cast<void>(std::fputs(
+        "Valgrind cannot follow a command's programs under this emulator. Use QEMU 8.1 or later.\n",
+        stderr));
     return 127;
   }
   *output = option.data();

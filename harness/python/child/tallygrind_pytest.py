@@ -33,7 +33,7 @@ def parameter_text(name: str, value: object, index: int) -> str:
 
 def describe(item: Any) -> None:
     runtime.note("case", item.nodeid)
-    callspec = getattr(item, "callspec", None)
+    callspec: Any = getattr(item, "callspec", None)
     for name, value in callspec.params.items() if callspec else ():
         runtime.note("parameter", f"{name}={parameter_text(name, value, callspec.indices[name])}")
     tags = [mark.name for mark in item.iter_markers() if mark.name not in NO_TAGS]

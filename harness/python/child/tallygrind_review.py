@@ -35,7 +35,7 @@ def add_leading_packages(body: list[ast.stmt], found: dict[str, str], seen: set[
     for node in body:
         if is_inert(node):
             continue
-        if not isinstance(node, IMPORTS) or getattr(node, "level", 0):
+        if not isinstance(node, IMPORTS) or (isinstance(node, ast.ImportFrom) and node.level):
             return False
         names = ([node.module or ""] if isinstance(node, ast.ImportFrom)
                  else [alias.name for alias in node.names])

@@ -83,7 +83,8 @@ class TestCounts:
                 Path("heavy/__init__.py").write_text(
                     f"open('loads', 'a').write('x')\ndef f(): return sum(range({size}))")
                 time.sleep(0.05)
-            counts.append(benchmark.Timer("heavy.f()", "import heavy").collect_callgrind(5).counts())
+            timer = benchmark.Timer("heavy.f()", "import heavy")
+            counts.append(timer.collect_callgrind(5).counts())
         assert Path("loads").read_text() == "xx"
         assert counts[0] == counts[1] < counts[2] / 5
 

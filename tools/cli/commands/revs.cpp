@@ -57,8 +57,9 @@ class Revs : public Subcommand {
     results.revisions = {revision_of(repository, old_revision, old_commit),
                          revision_of(repository, new_revision, new_commit)};
     Comparison comparison = comparer_.compare(results);
-    if (comparison.gated)
+    if (comparison.gated) {
       detail::accept(comparison, repository.acceptances(old_commit, new_commit));
+    }
     // While the worktrees are there, since a report may quote their source.
     return comparer_.deliver(comparison, results);
   }

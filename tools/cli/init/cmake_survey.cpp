@@ -78,8 +78,9 @@ std::optional<Survey> survey_cmake(const std::vector<std::string>& files) {
                                      build_folder, detail::quote_words(settings))};
   for (const auto& [name, package] :
        {std::pair("benchmark", "libbenchmark-dev"), {"Catch2", "catch2"}}) {
-    if (detail::contains(lists, fmt::format("find_package({}", name)))
+    if (detail::contains(lists, fmt::format("find_package({}", name))) {
       survey.packages.emplace_back(package);
+    }
   }
 
   const detail::Scratch scratch;

@@ -68,15 +68,17 @@ std::string github_text(const Survey& survey, const Origin& origin, const std::s
   }
   const std::string placeholder = "      - uses: OWNER/tallygrind@main";
   std::string_view repository = origin.repository;
-  for (const char* host : {"https://github.com/", "git@github.com:"})
+  for (const char* host : {"https://github.com/", "git@github.com:"}) {
     detail::consume(repository, host);
+  }
   if (repository.ends_with(".git")) repository.remove_suffix(4);
   const std::string action = origin.submodule.empty()
                                  ? fmt::format("{}@{}", repository, origin.revision)
                                  : "./" + origin.submodule;
   steps += origin.is_known() ? "      - uses: " + in_quotes(action) : placeholder;
-  if (!folder.empty())
+  if (!folder.empty()) {
     steps += "\n        with:\n          working-directory: " + project_folder(folder);
+  }
   return replace_all(detail::embedded::github_recipe(), placeholder, steps);
 }
 

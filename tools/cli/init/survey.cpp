@@ -104,8 +104,9 @@ std::optional<Survey> survey_pytest(const std::vector<std::string>& files) {
     return std::nullopt;
   }
   if (fs::is_directory("src")) survey.options = {"--env", "PYTHONPATH=src"};
-  if (fs::exists("requirements.txt"))
+  if (fs::exists("requirements.txt")) {
     detail::append(survey.python_packages, {"-r", "requirements.txt"});
+  }
   survey.remarks = {
       "The tests run with the python3 on your PATH, which needs pytest and what your code "
       "imports."};

@@ -64,7 +64,8 @@ class FunctionCounts:
         return _summed(rows, self.inclusive, frozenset(name for _, name in rows) - real)
 
     def filter(self, filter_fn: Callable[[str], bool]) -> FunctionCounts:
-        return dataclasses.replace(self, _data=tuple(row for row in self if filter_fn(row.function)))
+        kept = tuple(row for row in self if filter_fn(row.function))
+        return dataclasses.replace(self, _data=kept)
 
     def denoise(self) -> FunctionCounts:
         return self.filter(lambda name: name not in self._noise)
@@ -74,7 +75,9 @@ class FunctionCounts:
 
     def _shown(self) -> list[tuple[str, str]]:
         rows = [(str(count), name) for count, name in self]
-        return [*rows[:9], ("...", ""), *rows[-9:]] if self.truncate_rows and len(rows) > 18 else rows
+        if self.truncate_rows and len(rows) > 18:
+            return [*rows[:9], ("...", ""), *rows[-9:]]
+        return rows
 
     def __repr__(self) -> str:
         rows = self._shown()
@@ -104,7 +107,7 @@ def _summed(rows: Iterable[tuple[int, str]], inclusive: bool,
 
 @dataclasses.dataclass(repr=False, eq=False, frozen=True)
 class CallgrindStats(Described):
-    """The instructions of `number_per_run` runs of a statement, and of the loop around no statement."""
+    """The instructions of `number_per_run` runs of a statement, and of the empty loop."""
 
     task_spec: TaskSpec
     # As the command described it, with its result file.

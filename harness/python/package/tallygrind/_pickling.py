@@ -54,12 +54,13 @@ _MAKE_FUNCTION = _Evaluated(
     " home if isinstance(home, dict) else vars(home), closure=cells)")
 _COMPARE_SETTINGS = _Evaluated(
     "lambda module, ours: [__import__('tallygrind_runtime').note('warning',"
-    " f'{module.__name__}.{name} is {value!r} in your script, but the count imports that module anew,'"
-    " f' and there it is {vars(module).get(name)!r}. Set it in the setup.')"
+    " f'{module.__name__}.{name} is {value!r} in your script, but the count imports that'"
+    " f' module anew, and there it is {vars(module).get(name)!r}. Set it in the setup.')"
     " for name, value in ours.items() if vars(module).get(name) != value]")
 _MAKE_CELL = _Evaluated("__import__('types').CellType")
 _MAKE_PROXY = _Evaluated("__import__('types').MappingProxyType")
-_LOAD_SCRIPT = _Evaluated("lambda data: __import__('torch').jit.load(__import__('io').BytesIO(data))")
+_LOAD_SCRIPT = _Evaluated(
+    "lambda data: __import__('torch').jit.load(__import__('io').BytesIO(data))")
 
 
 def names_in(code: types.CodeType) -> Iterator[str]:
@@ -100,7 +101,8 @@ class _Pickler(pickle.Pickler):
         if isinstance(value, (type, types.FunctionType, types.BuiltinFunctionType)):
             return self.reduce_definition(value)
         if isinstance(value, types.CellType):
-            contents = {} if value == types.CellType() else {"cell_contents": value.cell_contents}
+            empty = types.CellType()
+            contents = {} if value == empty else {"cell_contents": value.cell_contents}
             return _MAKE_CELL, (), contents, None, None, _SET_ATTRIBUTES
         if isinstance(value, types.MappingProxyType):
             return _MAKE_PROXY, (dict(value),)
@@ -137,7 +139,8 @@ class _Pickler(pickle.Pickler):
     def reduce_function(self, function: types.FunctionType) -> tuple[Any, ...]:
         home: object = sys.modules.get(function.__globals__.get("__name__", ""))
         used = {}
-        if home is sys.modules["__main__"] or getattr(home, "__dict__", 0) is not function.__globals__:
+        is_at_home = getattr(home, "__dict__", None) is function.__globals__
+        if home is sys.modules["__main__"] or not is_at_home:
             home = self.script_globals
             used = {name: function.__globals__[name] for name in names_in(function.__code__)
                     if name in function.__globals__}

@@ -83,7 +83,7 @@ def ask(operation: str, run_block: Callable[[int], int] | None = None, **request
     """`run_block` runs the statement so many times, and gives the nanoseconds that it took."""
     service = _take()
     try:
-        reply = service.exchange({"operation": operation, "folder": os.getcwd(), **request})
+        reply = service.exchange(dict(request, operation=operation, folder=os.getcwd()))
         while run_block and "block" in reply:
             reply = service.exchange(run_block(reply["block"]))
     except BaseException:

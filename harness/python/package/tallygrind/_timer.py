@@ -138,7 +138,8 @@ class Timer:
 
     def _request(self, globals_file: str = "") -> dict[str, Any]:
         spec = self._task_spec
-        request = {**naming(spec), **self._conditions, "stmt": spec.stmt, "setup": spec.setup}
+        request: dict[str, Any] = {**naming(spec), **self._conditions, "stmt": spec.stmt,
+                                   "setup": spec.setup}
         if self._language is Language.PYTHON:
             return {**request, **self._python_request(globals_file)}
         headers, build = _USUAL_HEADERS, dict(self._build)

@@ -33,8 +33,8 @@ def is_named_in_python(code: str) -> bool:
 
 
 def is_named_in_cpp(code: str) -> bool:
-    return bool(re.search(r"\b(torch|at|c10)::|namespace +(torch|at|c10)\b|<(torch|ATen|c10)/", code)
-                and importlib.util.find_spec("torch"))
+    mention = r"\b(torch|at|c10)::|namespace +(torch|at|c10)\b|<(torch|ATen|c10)/"
+    return bool(re.search(mention, code) and importlib.util.find_spec("torch"))
 
 
 def build_flags() -> tuple[list[str], list[str]]:
