@@ -49,8 +49,11 @@ class OtherProcessors : public Sandbox {
   }
 
   void check_one_count(const Words& words) const {
-    const Benchmark here = measure(words);
-    for (const char* model : {"Haswell", "Skylake-Server", "EPYC-Rome"}) {
+    check_like(measure(words), words, {"Haswell", "Skylake-Server", "EPYC-Rome"});
+  }
+
+  void check_like(const Benchmark& here, const Words& words, const Words& models) const {
+    for (const std::string& model : models) {
       CAPTURE(model);
       const Benchmark there = on(model, words);
       for (const char* event : {"Ir", "Cycles"}) {
@@ -99,7 +102,12 @@ TEST_CASE("a command has one count on every x86-64 processor with AVX2") {
   const OtherProcessors processors;
   processors.write("app.cpp", strings_and_maths + "int main() { return work() == 0; }");
   processors.must_run({"g++", "-O2", "app.cpp", "-o", "app"});
-  processors.check_one_count({"exec", "--cycles", "./app"});
+  const Words words{"exec", "--cycles", "./app"};
+  const Benchmark haswell = processors.on("Haswell", words);
+  // QEMU stands for another kernel too. Its shorter auxiliary vector moves a command's stack, and
+  // with it a few misses. So cycles are compared among its own models.
+  CHECK(haswell.counts->per_iteration() == processors.measure(words).counts->per_iteration());
+  processors.check_like(haswell, words, {"Skylake-Server", "EPYC-Rome"});
 }
 
 TEST_CASE("a count records what the processor may still change") {

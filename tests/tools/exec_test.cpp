@@ -35,8 +35,9 @@ TEST_CASE("the launcher refuses a system on which Valgrind would go around it") 
   sandbox.write("real", detail::embedded::launcher_program());
   const auto launch = [&] {
     std::filesystem::remove_all(sandbox.path("run.000000"));
-    return detail::run(sandbox.command(
-        {"./real", "--log-file=" + sandbox.path("log").string(), "--callgrind-out-file=out"}));
+    return detail::run(
+        sandbox.command({sandbox.path("real"), "--log-file=" + sandbox.path("log").string(),
+                         "--callgrind-out-file=out"}));
   };
   // The launcher asks a copy of itself which of two values of a variable it sees.
   sandbox.write_script("launcher", "exec env FIRST=0 ./real");

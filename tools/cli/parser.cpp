@@ -97,7 +97,8 @@ std::string overview(const Subcommands& commands) {
       "\nExit status: 0 fine, 1 a measurement or input failed, 2 wrong usage,\n"
       "3 the gate found a regression.\n"
       "`tallygrind COMMAND --help` lists its options. For example:\n"
-      "  tallygrind count 'delete new volatile int;' --cxxflags -O0");
+      "  tallygrind count 'delete new volatile int;' --cxxflags -O0\n"
+      "  tallygrind history show");
   return app.help();
 }
 

@@ -104,7 +104,8 @@ inline const char* outdated_driver() {
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) return nullptr;
   static char buffer[200];
-  static_cast<void>(std::snprintf(buffer, sizeof buffer,
+  static_cast<void>(std::snprintf(
+      buffer, sizeof buffer,
       "the NVIDIA driver is too old: it supports CUDA %d.%d, and this was built with CUDA %d.%d. "
       "Update the driver, or build with an older toolkit",
       driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10));
@@ -162,7 +163,7 @@ inline void launch_hold() {
   check(cudaGetLastError(), "launching the timer's own kernel (is -arch right for this card?)");
 }
 
-inline void launch_stamp(Stamp HoldFlags::*which) {
+inline void launch_stamp(Stamp HoldFlags::* which) {
   Gpu& own = gpu();
   (own.flags->*which).nanoseconds = 0;
   read_clocks<<<static_cast<unsigned>(own.multiprocessors), 1, 0, own.stream>>>(

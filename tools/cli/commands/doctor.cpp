@@ -63,7 +63,7 @@ class Doctor : public Subcommand {
  public:
   Help help() const override {
     return {"doctor", "",
-            "Try each part on this machine, and say how to get what is missing.\nExits with 1 if "
+            "Try each part here, and say how to get what is missing.\nExits with 1 if "
             "no snippet can be counted.",
             "tallygrind doctor --valgrind /opt/valgrind/bin/valgrind"};
   }
