@@ -165,7 +165,6 @@ inline void launch_hold() {
 
 inline void launch_stamp(Stamp HoldFlags::* which) {
   Gpu& own = gpu();
-  (own.flags->*which).nanoseconds = 0;
   read_clocks<<<static_cast<unsigned>(own.multiprocessors), 1, 0, own.stream>>>(
       &(static_cast<HoldFlags*>(own.flags_on_device)->*which));
   check(cudaGetLastError(), "launching the timer's own kernel");
@@ -184,6 +183,8 @@ inline void prepare_sample(bool flushes_cache, bool holds_stream) {
   }
   own.flags->released = 0;
   own.flags->expired = 0;
+  own.flags->before.nanoseconds = 0;
+  own.flags->after.nanoseconds = 0;
   launch_stamp(&HoldFlags::before);
   if (holds_stream) launch_hold();
 }
