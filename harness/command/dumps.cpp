@@ -32,7 +32,11 @@ constexpr std::array clones{"clone", "?_spawnix"};
 constexpr std::array execs{"execve", "?execve", "?xecveat"};
 /// The first and the last function that glibc calls in a thread.
 constexpr std::string_view thread_start = "--dump-before=__ctype_init";
-constexpr std::string_view thread_end = "--dump-after=__libc_thread_freeres";
+std::string_view thread_end() {
+  // Callgrind misses the return of a function that has branched.
+  return Processor::native().takes_branches_for_calls ? "--dump-before=__libc_thread_freeres"
+                                                      : "--dump-after=__libc_thread_freeres";
+}
 
 bool is_before(const Dump& dump, const auto& functions) {
   std::string_view name = dump.trigger;
@@ -234,7 +238,7 @@ class Ledger {
     }
     const auto is_cut_off = [&](const ByThread::value_type& thread) {
       return thread.first != image.dumps.back().first &&
-             (thread.second.empty() || thread.second.back().trigger != thread_end);
+             (thread.second.empty() || thread.second.back().trigger != thread_end());
     };
     if (has_unseen_threads || std::ranges::any_of(own, is_cut_off)) lose_threads();
   }
@@ -295,7 +299,7 @@ std::vector<std::string> following_arguments(Following how) {
   dump_around(execs);
   if (how.parts_threads) {
     arguments.insert(arguments.end(), {"--separate-threads=yes", std::string(thread_start),
-                                       std::string(thread_end)});
+                                       std::string(thread_end())});
   }
   if (how.regions) {
     arguments.emplace_back("--instr-atstart=no");
