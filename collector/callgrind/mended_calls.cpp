@@ -40,6 +40,7 @@ class Homes {
       Known& callee = known_[call.callee];
       if (place.function != call.callee) callee.callers.insert(place.function);
       callee.starts.insert(elf_of(callee.object).function_start(target));
+      if (call.count != 0 && code_.object_paths[callee.object] == program_) entered_.insert(target);
     }
   }
 
@@ -81,14 +82,15 @@ class Homes {
         if (seen.insert(caller).second) queue.push_back(caller);
       }
     }
-    return outermost ? *outermost : in_program(place.address);
+    return outermost ? *outermost : in_program(place.address).value_or(place.function);
   }
 
-  std::uint32_t in_program(std::uint64_t address) {
+  std::optional<std::uint32_t> in_program(std::uint64_t address) {
     const ElfFile& elf = binaries_.at(program_).elf;
     const std::optional<std::uint64_t> start = elf.function_start(address);
-    if (!start || elf.bytes_at(address).empty()) {
-      return builder_.function(builder_.name(unnamed_code), 0);
+    // The address may be a library's. Past the last function, which is `_fini`, lies only data.
+    if (!start || start == elf.function_start(UINT64_MAX) || entered_.contains(*start)) {
+      return std::nullopt;
     }
     const auto [named, is_new] = named_.try_emplace(*start);
     if (!is_new) return named->second;
@@ -105,6 +107,8 @@ class Homes {
   Binaries& binaries_;
   const std::string& program_;
   std::map<std::uint32_t, Known> known_;
+  /// Places in the program that were called while counting, and so were not already running.
+  std::set<std::uint64_t> entered_;
   std::map<std::uint64_t, std::uint32_t> named_;
   std::map<std::pair<std::uint32_t, std::uint64_t>, std::uint32_t> found_;
 };
