@@ -9,8 +9,8 @@ namespace tallygrind::detail {
 /// function that made it, and books the caller's further work to that function.
 ///
 /// This gives each instruction back to the function that it lies in, and drops the false calls.
-/// Self costs and call counts are then exact. A function's cost is shared among its callers by
-/// their calls.
+/// It cannot tell apart code at the same offset in two files. A function's cost is shared among its
+/// callers by their calls.
 void mend_calls(ProfileFile& file, Binaries& binaries, const std::string& program);
 
 }  // namespace tallygrind::detail
