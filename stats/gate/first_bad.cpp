@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "stats/compare/blame.hpp"
+#include "stats/compare/blame_text.hpp"
 
 namespace tallygrind::detail {
 

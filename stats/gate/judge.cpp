@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "stats/compare/blame.hpp"
+#include "stats/compare/blame_text.hpp"
 #include "stats/compare/net_of_inlining.hpp"
 #include "stats/counts/events.hpp"
 #include "stats/counts/noise.hpp"

@@ -7,7 +7,7 @@
 #include <tallygrind/error.hpp>
 #include <utility>
 
-#include "stats/compare/blame.hpp"
+#include "stats/compare/blame_text.hpp"
 #include "stats/compare/suspects.hpp"
 #include "stats/counts/events.hpp"
 #include "stats/cycles/estimate.hpp"

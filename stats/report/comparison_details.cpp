@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include "stats/compare/blame.hpp"
+#include "stats/compare/blame_text.hpp"
 #include "stats/counts/scopes.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
