@@ -8,6 +8,7 @@
 #include "stats/cycles/pricing.hpp"
 #include "stats/profile/derived_events.hpp"
 #include "stats/profile/rewrite.hpp"
+#include "stats/profile/sort_and_merge.hpp"
 #include "stats/text/numbers.hpp"
 
 namespace tallygrind::detail {
@@ -24,16 +25,9 @@ void merge_instructions(std::vector<Code::Instruction>& instructions) {
   const auto key = [](const Code::Instruction& instruction) {
     return std::pair(instruction.place.function, instruction.place.address);
   };
-  std::ranges::stable_sort(instructions, {}, key);
-  std::vector<Code::Instruction> merged;
-  for (Code::Instruction& instruction : instructions) {
-    if (merged.empty() || key(merged.back()) != key(instruction)) {
-      merged.push_back(std::move(instruction));
-    } else {
-      merged.back().self += instruction.self;
-    }
-  }
-  instructions = std::move(merged);
+  sort_and_merge(instructions, key, [](Code::Instruction& sum, const Code::Instruction& one) {
+    sum.self += one.self;
+  });
 }
 
 std::vector<std::vector<Step>> steps_by_function(ProfileFile& file, const Decode& decode) {

@@ -11,6 +11,7 @@
 #include "stats/profile/builder.hpp"
 #include "stats/profile/compressed_names.hpp"
 #include "stats/profile/cost_line.hpp"
+#include "stats/profile/framing.hpp"
 #include "stats/profile/ownership.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/text/numbers.hpp"
@@ -21,9 +22,6 @@ namespace {
 
 constexpr std::size_t max_positions = 3;  // instr, bb, line
 using Position = std::array<std::uint64_t, max_positions>;
-
-/// Xdebug writes one before each run that it appends to a file.
-bool is_banner(std::string_view line) { return line.starts_with("==== NEW PROFILING FILE"); }
 
 class Reader {
  public:
@@ -47,7 +45,7 @@ class Reader {
     ProfileBuilder::Positions positions;
     file_.profile = std::move(builder_).finish(&positions);
     renumber_code(positions);
-    file_.profile.has_calls = !is_cachegrind();
+    file_.profile.has_calls = !framing_.is_cachegrind();
     return std::move(file_);
   }
 
@@ -64,11 +62,8 @@ class Reader {
     std::size_t end = 0;
     while (end < line.size() && line[end] != '=' && line[end] != ':' && line[end] != ' ') ++end;
     if (first == '#' || (is_blank(first) && trim(line).empty())) return;
-    if (is_banner(line) && !in_trigger_) {
-      if (name_ != no_index && !has_summary_) {
-        throw Error("the run before this line has no \"summary:\"");
-      }
-      has_summary_ = false;
+    if (Framing::is_banner(line) && !in_trigger_) {
+      framing_.on_banner();
     } else if (end < line.size() && line[end] == '=' && !in_trigger_) {
       read_specification(line.substr(0, end), line.substr(end + 1));
     } else if (end < line.size() && line[end] == ':') {
@@ -138,7 +133,7 @@ class Reader {
 
   [[gnu::always_inline]] void add_self_cost(const Position& position, std::span<const Cost> costs) {
     base_ = position;
-    part_is_closed_ = false;
+    framing_.on_costs();
     if (detail_ == Detail::everything) keep_instruction(costs);
     if (costs.empty()) return;
     if (line_at(position) != run_line_ || source_ != run_source_) end_run();
@@ -211,6 +206,7 @@ class Reader {
   void read_specification(std::string_view key, std::string_view value) {
     if (next_ == Next::call_cost) throw Error("the call before this line has no cost line");
     if (key == "cfn") {
+      framing_.on_callee();
       callee_name_ = is_left_out(names_, value)
                          ? builder_.name(fmt::format("(not listed: {})", trim(value)))
                          : function_name(value);
@@ -222,6 +218,7 @@ class Reader {
       if (!is_left_out(files_, value)) file(value);
     } else if (key == "fn") {
       end_run();
+      framing_.on_function();
       name_ = function_name(value);
       function_ = no_index;
       if (function_source_ != no_index) source_ = function_source_;
@@ -244,7 +241,7 @@ class Reader {
 
   /// yappi calls functions that it then leaves out. From Valgrind, that would be damage.
   bool is_left_out(const CompressedNames& names, std::string_view reference) const {
-    return !is_from_callgrind_ && names.is_undefined(reference);
+    return !framing_.is_callgrind() && names.is_undefined(reference);
   }
 
   void read_call(std::string_view value) {
@@ -305,33 +302,16 @@ class Reader {
       read_events(value);
     } else if (key == "positions") {
       read_positions(value);
-    } else if (in_trigger_) {
-      return;
-    } else if (key == "totals" || (key == "summary" && is_cachegrind())) {
-      // Callgrind's own "summary:" can be 0, wrapped around or doubled, so it is never read.
-      check_part_total(value);
-    } else if (key == "summary") {
-      has_summary_ = true;
-    } else if (key == "cmd") {
-      file_.command = value;
-    } else if (key == "creator") {
-      file_.creator = value;
-      is_from_callgrind_ = value.starts_with("callgrind");
-      is_from_xdebug_ = value.starts_with("xdebug");
-    } else if (key == "version") {
-      has_version_ = true;
-      is_from_xdebug_ = is_from_xdebug_ || value == "0.9.6";  // Before it named itself.
-      if (parse_integer(value.substr(0, value.find('.'))).value_or(2) > 1) {
-        throw Error("only version 1 of the format is known");
+    } else if (!in_trigger_) {
+      if (framing_.states_total(key)) check_part_total(value);
+      framing_.on_header(key, value);
+      if (key == "cmd") file_.command = value;
+      if (key == "creator") file_.creator = value;
+      if (key == "desc" && consume(value, "Trigger: ")) {
+        file_.trigger = value;
+        // A dump's label is written raw, line breaks and all.
+        in_trigger_ = true;
       }
-    } else if (key == "part") {
-      if (promises_total() && !part_is_closed_) {
-        throw Error("the part before this line has no \"totals:\"");
-      }
-    } else if (key == "desc" && consume(value, "Trigger: ")) {
-      file_.trigger = value;
-      // A dump's label is written raw, line breaks and all.
-      in_trigger_ = true;
     }
   }
 
@@ -345,7 +325,7 @@ class Reader {
     if (columns_.empty()) throw Error("no event is named");
     has_plain_columns_ = std::ranges::is_sorted(columns_) && columns_.back() < columns_.size();
     in_trigger_ = false;
-    part_is_closed_ = false;
+    framing_.on_costs();
   }
 
   void read_positions(std::string_view value) {
@@ -367,28 +347,14 @@ class Reader {
                               grouped(part_sum_[event]), grouped(stated[event])));
     }
     part_sum_ = {};
-    part_is_closed_ = true;
   }
-
-  /// Cachegrind names no creator. It is the one that writes a command but no version or calls.
-  bool is_cachegrind() const {
-    return !file_.command.empty() && file_.creator.empty() && !has_version_ &&
-           callee_name_ == no_index && name_ != no_index;
-  }
-
-  bool promises_total() const { return is_from_callgrind_ || is_cachegrind(); }
 
   void check_complete() {
     if (columns_.empty()) fail_truncated("it has no \"events:\" line");
     if (next_ == Next::call_cost) fail_truncated("its last call has no cost line");
     if (in_trigger_) fail_truncated("it ends within a header");
-    if (part_is_closed_) return;
-    if (promises_total()) fail_truncated("the closing line with its totals is missing");
-    if (is_from_xdebug_ && !has_summary_) {
-      fail_truncated("the \"summary:\" that Xdebug writes at the end is missing");
-    }
-    if (name_ == no_index) fail_truncated("it has no costs");
-    if (input_.line_was_cut() && !has_summary_) {
+    if (const auto missing = framing_.missing_end()) fail_truncated(*missing);
+    if (input_.line_was_cut() && !framing_.has_closing_line()) {
       file_.warnings.emplace_back(
           "The profile has neither a closing total nor a final line break, so nothing shows that "
           "it is whole.");
@@ -406,6 +372,7 @@ class Reader {
   Detail detail_;
   Callers callers_;
   ProfileFile file_;
+  Framing framing_;
   ProfileBuilder builder_;
   CompressedNames objects_;
   CompressedNames files_;
@@ -425,11 +392,6 @@ class Reader {
   CostRun run_;
   std::uint32_t run_source_ = 0;
   std::uint32_t run_line_ = 0;
-  bool part_is_closed_ = true;
-  bool has_version_ = false;
-  bool has_summary_ = false;
-  bool is_from_callgrind_ = false;
-  bool is_from_xdebug_ = false;
   bool in_trigger_ = false;
 
   std::uint32_t object_ = 0;
@@ -460,7 +422,7 @@ bool looks_like_callgrind(std::string_view head) {
     if (std::ranges::any_of(starts, [&](const char* start) { return line.starts_with(start); })) {
       return true;
     }
-    if (!trim(line).empty() && !line.starts_with('#') && !is_banner(line)) break;
+    if (!trim(line).empty() && !line.starts_with('#') && !Framing::is_banner(line)) break;
   }
   return false;
 }

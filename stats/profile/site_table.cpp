@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "stats/profile/checked_sum.hpp"
+#include "stats/profile/sort_and_merge.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -159,17 +160,10 @@ void subtract(Costs& costs, const Costs& part) {
 
 void sort_sites(std::vector<Profile::Site>& sites) {
   const auto key = [](const Profile::Site& site) { return std::pair(site.frame, site.callee); };
-  std::ranges::sort(sites, {}, key);
-  std::vector<Profile::Site> merged;
-  for (Profile::Site& site : sites) {
-    if (merged.empty() || key(merged.back()) != key(site)) {
-      merged.push_back(std::move(site));
-    } else {
-      merged.back().count = checked_sum(merged.back().count, site.count);
-      merged.back().cost += site.cost;
-    }
-  }
-  sites = std::move(merged);
+  sort_and_merge(sites, key, [](Profile::Site& sum, const Profile::Site& site) {
+    sum.count = checked_sum(sum.count, site.count);
+    sum.cost += site.cost;
+  });
 }
 
 }  // namespace tallygrind::detail
