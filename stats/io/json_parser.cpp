@@ -5,6 +5,12 @@
 #include "stats/io/json_value.hpp"
 #include "stats/text/printable.hpp"
 
+// The library's lexer is flattened, because it otherwise makes several calls for each byte. Doing
+// that to the whole parser would copy the lexer many times, and take g++ minutes.
+using Lexer =
+    nlohmann::detail::lexer<nlohmann::json, nlohmann::detail::iterator_input_adapter<const char*>>;
+template __attribute__((flatten)) Lexer::token_type Lexer::scan();
+
 namespace tallygrind::detail {
 
 /// The SAX handler that nlohmann/json drives.
@@ -57,7 +63,7 @@ class JsonBuilder {
     open_.pop_back();
     return true;
   }
-  [[gnu::noinline]] bool end_object() {
+  bool end_object() {
     open_.pop_back();
     if (open_.size() == 2 && open_[1]->kind_ == Kind::array && open_[1]->key_ == streamed_key_) {
       take_(open_[1]->children_.back(), top_);
@@ -101,11 +107,6 @@ class JsonBuilder {
   std::size_t held_ = 0;
 };
 
-// Flattened, because the parser otherwise makes several calls for each byte. With a sanitizer's
-// checks in it, g++ would not finish so large a function.
-#ifndef __SANITIZE_ADDRESS__
-[[gnu::flatten]]
-#endif
 JsonValue parse_json(std::string_view text, std::string_view streamed_key,
                      const JsonBuilder::Take& take) {
   JsonBuilder builder(streamed_key, take);
