@@ -116,6 +116,8 @@ inline constexpr const char* busy_threads_key = "busy_threads";
 /// process that has ended.
 inline constexpr const char* children_key = "children";
 inline constexpr const char* children_alive = "alive";
+/// The runtime has forked a process for a purpose of its own.
+inline constexpr const char* own_child_key = "own_child";
 inline constexpr const char* module_key = "module";  // "NAME=PATH"
 
 /// The files that a server has read so far, one on each line. It is not used after one changes.

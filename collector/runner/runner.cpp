@@ -46,11 +46,12 @@ Job job_for(const Case& chosen, const CallgrindOptions* counting, Pass pass = Pa
 }
 
 /// Valgrind opens a log for each process that forks off, whether or not that then runs a program.
-std::size_t count_children(const Scratch& scratch) {
+std::size_t count_children(const Scratch& scratch, const ChildStatus& status) {
   const auto logs =
       std::ranges::count_if(std::filesystem::directory_iterator(scratch.path()),
                             [](const auto& entry) { return entry.path().stem() == "log"; });
-  return static_cast<std::size_t>(std::max<std::ptrdiff_t>(logs - 1, 0));
+  const auto ours = 1 + std::ssize(status.all(protocol::own_child_key));
+  return static_cast<std::size_t>(std::max<std::ptrdiff_t>(logs - ours, 0));
 }
 
 void warn_if_noisy(Measurement& time) {
@@ -263,7 +264,7 @@ class Runner::Run {
       const std::scoped_lock lock(reporting);
       on_ended(index,
                {jobs[index], valgrind, options, binaries, child.scratch(), child.process().id(),
-                outcome, child.status(), count_children(child.scratch())});
+                outcome, child.status(), count_children(child.scratch(), child.status())});
     };
     const auto work = [&] {
       for (std::size_t i = 0; (i = next++) < jobs.size();) try_step(*group[i], [&] { count(i); });

@@ -24,10 +24,12 @@ class Timer::State {
         workload_(detail::open_snippet(std::move(options))) {}
 
   /// Threads may call this at once, since no loaded parent is ever left in `runner_`.
-  Benchmark measure(const detail::Request& request) {
+  Benchmark measure(detail::Request request) {
     runner_.check(request);
     detail::Case chosen = built();
     if (request.counting) chosen.number = request.counting->number;
+    // Only the pass that finds Python functions could share a loaded parent with the count.
+    request.may_fork = request.counting && request.counting->python_frames;
     Result result = workload_->can_serve()
                         ? detail::Runner(runner_.conditions()).measure_case(chosen, request)
                         : runner_.measure_case(chosen, request);

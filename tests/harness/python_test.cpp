@@ -20,11 +20,11 @@ TEST_CASE("a Python statement has one count everywhere") {
     sandbox.environment["TMPDIR"] = sandbox.path(sandbox.folder);
     sandbox.environment["PYTHONHASHSEED"] = std::to_string(variant);
     sandbox.environment[sandbox.folder] = std::string(500 * variant, 'v');
-    const CallgrindStats stats =
-        *sandbox
-             .measure({"count", "sorted(x)", "--setup", "x = {str(i * 7919) for i in range(100)}",
-                       "--lang", "python", "--python", python})
-             .counts;
+    Words words{"count",  "sorted(x)", "--setup",  "x = {str(i * 7919) for i in range(100)}",
+                "--lang", "python",    "--python", python};
+    // Nor may it matter whether the count shares a loaded interpreter with a second pass.
+    if (variant > 1) words.emplace_back("--no-python-frames");
+    const CallgrindStats stats = *sandbox.measure(words).counts;
     REQUIRE(stats.per_iteration() > 10'000);
     totals.insert(stats.total());
   }
@@ -68,7 +68,7 @@ TEST_CASE("other files in the current folder do not move a Python count") {
   const auto count = [&] {
     return sandbox
         .measure({"count", "[bytes(600 + 37 * i) for i in range(200)]", "--setup", setup, "-n", "3",
-                  "--lang", "python", "--python", python})
+                  "--lang", "python", "--python", python, "--no-python-frames"})
         .counts->per_iteration();
   };
   const double alone = count();
@@ -76,10 +76,27 @@ TEST_CASE("other files in the current folder do not move a Python count") {
   CHECK(count() == alone);
 }
 
+TEST_CASE("a thread that a Python import starts is not taken for a child process") {
+  const Sandbox sandbox;
+  sandbox.write("site/pool.py",
+                "import threading\n"
+                "threading.Thread(target=threading.Event().wait, daemon=True).start()\n");
+  const auto log_of = [&](const std::string& statement) {
+    const detail::Outcome outcome = sandbox.tallygrind(
+        {"count", statement, "--setup", "import os, pool", "-n", "1", "--lang", "python",
+         "--python", python, "--env", "PYTHONPATH=site", "--no-python-frames"});
+    REQUIRE(outcome.succeeded());
+    return outcome.output + outcome.log;
+  };
+  CHECK_THAT(log_of("len('a')"), !has("child process"));
+  CHECK_THAT(log_of("os.waitpid(os.fork() or os._exit(0), 0)"), has("child process"));
+}
+
 TEST_CASE("a Python statement that does no work is not a quiet small number") {
   const Sandbox sandbox;
   const auto count = [&](Words words) {
-    words.insert(words.begin(), {"count", "--lang", "python", "--python", python});
+    words.insert(words.begin(),
+                 {"count", "--lang", "python", "--python", python, "--no-python-frames"});
     return sandbox.tallygrind(words).log;
   };
   CHECK_THAT(count({"f()", "--setup", "async def f(): pass"}), has("error") && has("awaited"));

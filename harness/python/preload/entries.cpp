@@ -23,7 +23,7 @@ void end_idle_threads() {
   if (!protocol::is_under_valgrind(plan().mode) || !has_other_threads()) return;
   const pid_t child = ::fork();
   if (child == 0) ::_exit(0);
-  ::waitpid(child, nullptr, 0);
+  if (child > 0 && ::waitpid(child, nullptr, 0) == child) note(protocol::own_child_key, "");
 }
 
 /// Python's allocator has a pool for each multiple of 16 bytes. Its partly used ones are filled.
