@@ -26,7 +26,10 @@ if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
 endif()
 add_dependencies(tallygrind_tests tallygrind_cli tallygrind_main kernels_all)
 
-catch_discover_tests(tallygrind_tests PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
+set(properties TIMEOUT 600 SKIP_REGULAR_EXPRESSION "SKIPPED:")
+# Long tests start first, so that no core idles while the last of them runs.
+catch_discover_tests(tallygrind_tests TEST_SPEC "[long]" PROPERTIES ${properties} COST 1000)
+catch_discover_tests(tallygrind_tests TEST_SPEC "~[long]" PROPERTIES ${properties})
 
 # The examples and the bench's pairs are built as a user would. This shows clang-tidy their flags.
 file(GLOB_RECURSE examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cpp

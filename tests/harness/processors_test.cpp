@@ -87,14 +87,17 @@ TEST_CASE("a suite has one count on every x86-64 processor with AVX2") {
   build_suite(processors, "suite",
               "#include <tallygrind/suite.hpp>\n" + strings_and_maths +
                   "TALLYGRIND_BENCHMARK(all) { state.measure([] { tallygrind::keep(work()); }); }");
-  processors.check_one_count({"run", "./suite", "-n", "2", "--cycles"});
+  processors.check_one_count({"run", "./suite", "-n", "2", "--cycles", "--no-fork"});
 }
 
-TEST_CASE("Python has one count on every x86-64 processor with AVX2") {
+TEST_CASE("Python has one count on every x86-64 processor with AVX2", "[long]") {
   if (lacks_qemu()) return;
-  OtherProcessors().check_one_count({"count", "sorted(str(i / 7) * 9 for i in range(50))", "--lang",
-                                     "python", "--python", "/usr/bin/python3", "--no-python-frames",
-                                     "-n", "2", "--cycles"});
+  const OtherProcessors processors;
+  // It starts sooner without the system's packages, and emulation makes that many seconds.
+  processors.must_run({"/usr/bin/python3", "-m", "venv", "--without-pip", "env"});
+  processors.check_one_count({"count", "sorted(str(i / 7) * 9 for i in range(50))", "--lang",
+                              "python", "--python", "env", "--no-python-frames", "-n", "2",
+                              "--cycles"});
 }
 
 TEST_CASE("a command has one count on every x86-64 processor with AVX2") {

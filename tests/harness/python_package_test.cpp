@@ -15,7 +15,7 @@ void run_package_tests(const std::string& group) {
   CHECK(outcome.succeeded());
 }
 
-TEST_CASE("the Python package counts") { run_package_tests("TestCounts"); }
+TEST_CASE("the Python package counts", "[long]") { run_package_tests("TestCounts"); }
 TEST_CASE("the Python package saves and compares") { run_package_tests("TestResults"); }
 TEST_CASE("the Python package fails cleanly") { run_package_tests("TestFailures"); }
 

@@ -56,7 +56,7 @@ void require_verified(const detail::Outcome& outcome) {
   REQUIRE(outcome.succeeded());
 }
 
-TEST_CASE("the copy kernels run right on the CPU under sanitizers") {
+TEST_CASE("the copy kernels run right on the CPU under sanitizers", "[long]") {
   if (lacks_toolkit()) return;
   require_verified(Emulation("copy").run());
 }

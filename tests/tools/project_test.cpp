@@ -96,7 +96,7 @@ TEST_CASE("builds compares two Python environments") {
   }
   CHECK(sandbox
             .tallygrind({"builds", "old", "new", "--check", "--", "count", "lib.f()", "--setup",
-                         "import lib", "--lang", "python"})
+                         "import lib", "--lang", "python", "--no-python-frames"})
             .exit_status == 3);
 }
 

@@ -68,7 +68,8 @@ TEST_CASE("revs measures each side's own library or says which file was not") {
 
 TEST_CASE("revs refuses a Python module that is not the revision's") {
   const TwoRevisions repository;
-  const std::string count = "count 'import mylib; mylib.f()' --lang python -n 2 --env PYTHONPATH=";
+  const std::string count =
+      "count 'import mylib; mylib.f()' --lang python -n 2 --no-python-frames --env PYTHONPATH=";
   CHECK(repository.revs("true", count + "src").exit_status == 3);
   // As an editable install, and then as an ordinary one.
   std::filesystem::create_directory_symlink("repo/src", repository.path("editable"));
@@ -100,7 +101,7 @@ TEST_CASE("Python takes the current folder's module before an installed one") {
   sandbox.write("mylib.py", "def f(): return sum(range(10000))\n");
   const Benchmark benchmark =
       sandbox.measure({"count", "mylib.f()", "--setup", "import mylib", "--lang", "python", "-n",
-                       "2", "--env", "PYTHONPATH=site"});
+                       "2", "--env", "PYTHONPATH=site", "--no-python-frames"});
   CHECK(benchmark.counts->per_iteration() > 200'000);
   CHECK(std::ranges::count(benchmark.info.code_files, sandbox.path("mylib.py").string(),
                            &CodeFile::path) == 1);
