@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "stats/compare/blame_text.hpp"
-
 namespace tallygrind::detail {
 
 Comparison blamed_on_commit(Comparison since_good, Comparison since_parent) {
@@ -12,9 +10,9 @@ Comparison blamed_on_commit(Comparison since_good, Comparison since_parent) {
     if (sum == since_good.benchmarks.end()) continue;
     for (Finding& finding : sum->findings) {
       if (finding.kind != Finding::Kind::regression) continue;
-      std::string& message = finding.message;
-      message = "Since the good commit: " +
-                message.substr(0, message.rfind(" " + std::string(blame_lead)));
+      finding.message.resize(finding.message.size() - finding.blame.size());
+      finding.message.insert(0, "Since the good commit: ");
+      finding.blame.clear();
     }
     diff.verdict = sum->verdict;
     diff.findings = sum->findings;

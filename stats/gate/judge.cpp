@@ -195,9 +195,11 @@ class Judge {
     Change worsening = change->denoised;
     if (change->description.is_better_higher) worsening.delta = -worsening.delta;
     if (exceeds(worsening, limit)) {
+      std::string culprits = blame(event, change->denoised.delta);
       add(Kind::regression, broken_limit(change->description.label, change->denoised, limit,
                                          event == peak_bytes_event) +
-                                blame(event, change->denoised.delta));
+                                culprits);
+      diff_.findings.back().blame = std::move(culprits);
     } else if (std::string split = sass::split_accesses(diff_, event);
                !split.empty() && change->all.delta >= 0) {
       add(Kind::regression, std::move(split));

@@ -109,6 +109,8 @@ struct Finding {
   std::string message{};
   /// The configuration lets it pass, or a commit has accepted it.
   bool allowed = false;
+  /// The end of `message` that names the culprits. It is empty if there are none.
+  std::string blame{};
 };
 
 /// A benchmark's figures without its functions.
