@@ -83,8 +83,7 @@ class Tallier {
     const std::string& shown = objects_.shown(object);
     // The loop is one function, whichever program it is in.
     const std::string_view home = standard == unnamed_code ? shown : objects_.key(object);
-    return entry(fmt::format("{}\n{}", standard, standard == loop_function ? "" : home), standard,
-                 shown);
+    return entry((standard + '\n').append(standard == loop_function ? "" : home), standard, shown);
   }
 
   void add_cost(std::uint32_t index, Cost cost) {

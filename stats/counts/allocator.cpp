@@ -22,14 +22,10 @@ Role entry_role(std::string_view name) {
   }
   if (name.starts_with("tc_new")) return Role::allocates;
   if (name.starts_with("tc_delete")) return Role::frees;
-  if (!detail::contains(name, "alloc") && !detail::contains(name, "free") &&
-      !detail::contains(name, "memalign")) {
-    return Role::none;
-  }
-  for (const char* prefix : {"__libc_", "__GI___libc_", "je_", "tc_", "mi_"}) {
+  for (const std::string_view prefix : {"__libc_", "__GI___libc_", "je_", "tc_", "mi_"}) {
     detail::consume(name, prefix);
   }
-  name = name.substr(0, name.find_first_of("@'"));
+  name = name.substr(0, std::min(name.find('@'), name.find('\'')));
   if (std::ranges::find(allocating, name) != allocating.end()) return Role::allocates;
   return name == "free" || name == "cfree" ? Role::frees : Role::none;
 }

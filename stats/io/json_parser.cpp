@@ -7,9 +7,10 @@
 
 // The library's lexer is flattened, because it otherwise makes several calls for each byte. Doing
 // that to the whole parser would copy the lexer many times, and take g++ minutes.
-using Lexer =
-    nlohmann::detail::lexer<nlohmann::json, nlohmann::detail::iterator_input_adapter<const char*>>;
-template __attribute__((flatten)) Lexer::token_type Lexer::scan();
+namespace nlohmann::detail {
+template __attribute__((flatten)) lexer_base<json>::token_type
+lexer<json, iterator_input_adapter<const char*>>::scan();
+}  // namespace nlohmann::detail
 
 namespace tallygrind::detail {
 
@@ -28,15 +29,17 @@ class JsonBuilder {
     add(Kind::boolean)->integer_ = value ? 1 : 0;
     return true;
   }
-  bool number_integer(std::int64_t value) {
+  [[gnu::always_inline]] bool number_integer(std::int64_t value) {
     if (!open_.empty() && open_.back()->kind_ == Kind::array && open_.back()->children_.empty()) {
-      open_.back()->integers_.push_back(value);
+      std::vector<std::int64_t>& integers = open_.back()->integers_;
+      if (integers.empty()) integers.reserve(32);
+      integers.push_back(value);
     } else {
       add(Kind::integer)->integer_ = value;
     }
     return true;
   }
-  bool number_unsigned(std::uint64_t value) {
+  [[gnu::always_inline]] bool number_unsigned(std::uint64_t value) {
     if (value > INT64_MAX) return number_float(static_cast<double>(value), {});
     return number_integer(static_cast<std::int64_t>(value));
   }
@@ -54,7 +57,7 @@ class JsonBuilder {
   }
   static bool binary(const nlohmann::json::binary_t& /*value*/) { return false; }
   bool key(const std::string& name) {
-    key_ = name;
+    open_.back()->children_.emplace_back().key_ = name;
     return true;
   }
   bool start_object(std::size_t /*size*/) { return open(Kind::object); }
@@ -86,16 +89,17 @@ class JsonBuilder {
     if (++held_ > max_held_values) {
       throw Error("one entry has over 16,000,000 values, which is the limit");
     }
-    JsonValue* const value = open_.empty() ? &top_ : &open_.back()->children_.emplace_back();
+    // A member was made when its key came.
+    if (!open_.empty() && !open_.back()->is_object()) open_.back()->children_.emplace_back();
+    JsonValue* const value = open_.empty() ? &top_ : &open_.back()->children_.back();
     value->kind_ = kind;
-    if (!open_.empty() && open_.back()->is_object()) value->key_ = key_;
     return value;
   }
 
   bool open(Kind kind) {
     if (open_.size() == max_depth) throw Error("it nests deeper than the limit of 32 levels");
     open_.push_back(add(kind));
-    if (kind == Kind::object) open_.back()->children_.reserve(8);
+    if (kind == Kind::object) open_.back()->children_.reserve(10);
     return true;
   }
 
@@ -103,7 +107,6 @@ class JsonBuilder {
   const Take& take_;
   JsonValue top_;
   std::vector<JsonValue*> open_;
-  std::string key_;
   std::size_t held_ = 0;
 };
 

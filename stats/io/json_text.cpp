@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "stats/text/strings.hpp"
@@ -14,6 +15,11 @@ constexpr std::size_t one_line = 0;
 
 /// The text may be printed, so it must steer neither a terminal nor a CI log.
 std::string string_text(std::string_view text) {
+  // Most need no escape, and the library sets up a whole writer for each.
+  const auto is_plain = [](char c) {
+    return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '#';
+  };
+  if (std::ranges::all_of(text, is_plain)) return std::string("\"").append(text) += '"';
   const auto escape = [](std::int32_t control) { return fmt::format("\\u{:04x}", control); };
   return replace_all(replace_controls(Json(valid_utf8(text)).dump(), escape), "##", "#\\u0023");
 }

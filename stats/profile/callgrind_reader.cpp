@@ -371,8 +371,8 @@ class Reader {
   Input& input_;
   Detail detail_;
   Callers callers_;
-  ProfileFile file_;
   Framing framing_;
+  ProfileFile file_;
   ProfileBuilder builder_;
   CompressedNames objects_;
   CompressedNames files_;
@@ -403,9 +403,9 @@ class Reader {
   std::uint32_t source_at_function_ = 0;
 
   Next next_ = Next::self_cost;
-  std::uint64_t call_target_ = 0;
   bool jump_is_open_ = false;
   bool jump_leaves_function_ = false;
+  std::uint64_t call_target_ = 0;
   std::uint32_t callee_object_ = no_index;
   std::uint32_t callee_name_ = no_index;
   std::uint32_t callee_ = 0;

@@ -44,8 +44,9 @@ bool Framing::states_total(std::string_view key) const {
 std::optional<std::string_view> Framing::missing_end() const {
   if (part_is_closed_) return std::nullopt;
   if (promises_total()) return "the closing line with its totals is missing";
-  if (is_xdebug_ && !has_summary_)
+  if (is_xdebug_ && !has_summary_) {
     return "the \"summary:\" that Xdebug writes at the end is missing";
+  }
   if (!has_functions_) return "it has no costs";
   return std::nullopt;
 }

@@ -33,16 +33,22 @@ std::vector<int> nesting(std::string_view name) {
   std::vector<int> depths(name.size());
   int depth = 0;
   for (std::size_t at = 0; at < name.size();) {
+    const char c = name[at];
+    const bool opens = c == '<' || c == '(' || c == '{' || c == '[';
+    const bool closes = c == '>' || c == ')' || c == '}' || c == ']';
+    if (!opens && !closes && c != '-') {
+      depths[at++] = depth;
+      continue;
+    }
     const std::size_t literal =
         name.substr(at).starts_with(anonymous) ? anonymous.size() : operator_length(name, at);
     if (literal != 0) {
       for (const std::size_t end = at + literal; at < end; ++at) depths[at] = depth;
       continue;
     }
-    const char c = name[at];
-    if ((c == '>' || c == ')' || c == '}' || c == ']') && depth > 0) --depth;
+    if (closes && depth > 0) --depth;
     depths[at++] = depth;
-    if (c == '<' || c == '(' || c == '{' || c == '[') ++depth;
+    if (opens) ++depth;
   }
   return depths;
 }
