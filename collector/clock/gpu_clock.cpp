@@ -64,11 +64,14 @@ bool GpuClock::has_enough(const std::vector<double>& samples_ns, double elapsed_
 }
 
 bool GpuClock::drops(const protocol::Block& block) {
-  const bool is_slow = block.clock_mhz > 0 && block.clock_mhz < least_clock_share * block.rated_mhz;
+  // Without the hold the GPU idles between the stamps, which skews the clock that they give.
+  if (!holds_stream_ || block.clock_mhz <= 0) return false;
+  const bool is_slow = block.clock_mhz < least_clock_share * block.rated_mhz;
   if (!is_slow) throttled_in_a_row_ = 0;
-  if (!is_slow || throttled_in_a_row_ == most_throttled_in_a_row) {
+  const double lost_s = throttled_in_a_row_ * static_cast<double>(block.total_ns) / 1e9;
+  if (!is_slow || throttled_in_a_row_ == most_throttled_in_a_row || lost_s >= longest_run_s) {
     kept_slow_samples_ = kept_slow_samples_ || is_slow;
-    if (block.clock_mhz > 0) clocks_mhz_.push_back(block.clock_mhz);
+    clocks_mhz_.push_back(block.clock_mhz);
     return false;
   }
   ++throttled_in_a_row_;
@@ -82,6 +85,7 @@ void GpuClock::describe_clock(Info& info) const {
   const auto [lowest, highest] = std::ranges::minmax(clocks_mhz_);
   info.context["gpu_measured_clock"] =
       fmt::format("SM {:.0f} MHz, from {:.0f} to {:.0f}", median(clocks_mhz_), lowest, highest);
+  info.context["gpu_median_mhz"] = fmt::format("{:.0f}", median(clocks_mhz_));
   info.context["gpu_throttled_samples"] = std::to_string(throttled_);
   if (throttled_ == 0) return;
   info.warn(
@@ -111,11 +115,11 @@ Measurement::Process GpuClock::take_samples(TimedChild& child) {
       elapsed_s = 0;
       continue;
     }
+    elapsed_s += static_cast<double>(block.total_ns) / 1e9;
     if (drops(block)) {
       elapsed_s += std::chrono::duration<double>(rest_after_throttling).count();
       continue;
     }
-    elapsed_s += static_cast<double>(block.total_ns) / 1e9;
     process.samples_ns.push_back(block.event_ns / runs);
     process.wall_ns.push_back(static_cast<double>(block.measured_ns) / runs);
   }

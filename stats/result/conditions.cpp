@@ -118,8 +118,7 @@ Context portable_context(Context context, bool has_time) {
     context.erase(key);
   }
   if (!has_time) {
-    std::erase_if(context,
-                  [](const auto& entry) { return entry.first == "cpu" || entry.first == "aslr"; });
+    for (const char* key : {"cpu", "aslr", "gpu_median_mhz"}) context.erase(key);
   }
   make_paths_portable(context);
   return context;
@@ -175,7 +174,18 @@ std::string obstacle_to_timing(const Benchmark& before, const Benchmark& after) 
     return fmt::format("the sides were timed {} ({} against {})", obstacle, condition.before,
                        condition.after);
   }
-  return {};
+  constexpr double widest_ratio_of_clocks = 1.05;
+  const auto clock_of = [](const Benchmark& side) {
+    return parse_number(all_conditions(side)["gpu_median_mhz"]);
+  };
+  const std::optional<double> from = clock_of(before);
+  const std::optional<double> to = clock_of(after);
+  if (!from || !to || std::max(*from, *to) <= widest_ratio_of_clocks * std::min(*from, *to))
+    return {};
+  return fmt::format(
+      "the GPU ran at {} MHz for the old side and at {} MHz for the new one; lock its clock, as "
+      "with nvidia-smi -lgc",
+      *from, *to);
 }
 
 }  // namespace tallygrind::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tallygrind/comparison.hpp>
 
 #include "collector/cuda/toolkit.hpp"
 #include "stats/text/strings.hpp"
@@ -54,7 +55,7 @@ TEST_CASE("a cold sample is flushed and held and has both times") {
   const StandIn gpu;
   const Benchmark cold = gpu.time(one_launch, "--min-run-time 0 --bytes 20050000 -o cold.json");
   const std::string sample =
-      "MemsetAsync StreamSynchronize stamp hold EventRecord work EventRecord stamp "
+      "MemsetAsync StreamSynchronize hold stamp EventRecord work EventRecord stamp "
       "DeviceSynchronize "
       "EventElapsedTime ";
   const std::string warm_up =
@@ -73,7 +74,7 @@ TEST_CASE("a cold sample is flushed and held and has both times") {
   const Benchmark hot = gpu.time(one_launch, "--gpu-cache hot --samples 3");
   CHECK(hot.time->number_per_run() == 32);
   CHECK(event_ns(hot) == 20'003);
-  CHECK_THAT(gpu.calls(), has("hold EventRecord work work") && !has("Memset"));
+  CHECK_THAT(gpu.calls(), has("hold stamp EventRecord work work") && !has("Memset"));
 
   const Benchmark unheld = gpu.time(one_launch, "-n 100 --samples 3");
   CHECK(event_ns(unheld) == 25'001);
@@ -123,6 +124,12 @@ TEST_CASE("throttled samples are dropped and counted, and the real clock is reco
   const Benchmark always = gpu.time(one_launch, "--samples 6 --env STAND_IN_THROTTLE=1");
   CHECK_THAT(always.info.context.at("gpu_measured_clock"), has("SM 752 MHz"));
   CHECK_THAT(all_warnings(always.info), has("did not recover"));
+  const TimeChange change = diff({{always}}, {{sometimes}}).benchmarks.at(0).time.value();
+  CHECK(change.verdict == Verdict::inconclusive);
+  CHECK_THAT(change.obstacle, has("752 MHz") && has("1500 MHz"));
+  const Benchmark unheld = gpu.time(one_launch, "--samples 6 --gpu-sync --env STAND_IN_THROTTLE=1");
+  CHECK_THAT(all_warnings(unheld.info), !has("rated clock"));
+  CHECK_FALSE(unheld.info.context.contains("gpu_measured_clock"));
 }
 
 TEST_CASE("a snippet's stream follows the device that its setup chooses") {

@@ -185,8 +185,8 @@ inline void prepare_sample(bool flushes_cache, bool holds_stream) {
   own.flags->expired = 0;
   own.flags->before.nanoseconds = 0;
   own.flags->after.nanoseconds = 0;
-  launch_stamp(&HoldFlags::before);
   if (holds_stream) launch_hold();
+  launch_stamp(&HoldFlags::before);  // Behind the hold, so that the GPU is busy between the stamps.
 }
 
 inline void start_sample() { TALLYGRIND_CUDA_CALL(cudaEventRecord, gpu().start, gpu().stream); }
