@@ -104,7 +104,7 @@ SassLines source_lines_in(const fs::path& binary, const Disassembler& tools) {
   SassLines lines;
   for (const fs::path& file : files) {
     if (!ElfFile(file).has_section(".nv_debug_line_sass")) continue;
-    read_sass_lines(run_tool({tools.nvdisasm, "-g", "-c", file}, cubins).output, lines);
+    read_sass_lines(run_tool({tools.nvdisasm, "-gi", "-c", file}, cubins).output, lines);
   }
   return lines;
 }

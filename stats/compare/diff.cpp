@@ -145,6 +145,7 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
     diff.notes.push_back(
         fmt::format("Instructions and cycles disagree: {}.", cycles_against_instructions(diff)));
   }
+  append(diff.notes, sass::doubts_about_accesses(diff));
 
   diff.verdict = Verdict::unchanged;
   if (delta != 0) diff.verdict = delta > 0 ? Verdict::regressed : Verdict::improved;

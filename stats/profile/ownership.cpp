@@ -37,7 +37,8 @@ std::string normal_path(const std::string& path) {
 bool is_system_file(std::string_view path) {
   return is_installed(path) || path == "<loop>" ||
          contains_any(path, {"/include/c++/", "/lib/gcc/", "/lib/clang/", "/include/tallygrind/",
-                             "/include/benchmark/", "/catch2/benchmark/", "/rustc/"});
+                             "/include/benchmark/", "/catch2/benchmark/", "/rustc/",
+                             "/targets/x86_64-linux/include/", "/targets/sbsa-linux/include/"});
 }
 
 bool is_system_object_path(std::string_view path) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tallygrind/error.hpp>
 
+#include "stats/profile/ownership.hpp"
 #include "stats/sass/kernel.hpp"
 #include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"
@@ -111,19 +112,25 @@ class SassReader {
 void read_sass_lines(std::string_view listing, SassLines& lines) {
   std::vector<sass::Kernel> kernels;
   sass::SourceLine place;
+  // Inlined frames come innermost first, and the first that is the user's own stands.
+  bool is_placed = false;
   for (std::string_view line : split_lines(listing)) {
     line = trim(line);
     if (consume(line, ".section\t.text.")) {
       kernels.push_back({std::string(line.substr(0, line.find(',')))});
       place = {};
     } else if (consume(line, "//## File \"")) {
+      if (is_placed) continue;
       const std::size_t end = line.find("\", line ");
       const std::vector<std::string_view> rest = split(line.substr(std::min(end, line.size())));
       place = {
           std::string(line.substr(0, end)),
           static_cast<std::uint32_t>(rest.size() > 2 ? parse_integer(rest[2]).value_or(0) : 0)};
+      is_placed = !is_system_file(place.file);
     } else if (const std::string_view opcode = line.starts_with("/*") ? opcode_in(line) : "";
-               !kernels.empty() && !opcode.empty() && opcode != "NOP") {
+               !kernels.empty() && !opcode.empty()) {
+      is_placed = false;
+      if (opcode == "NOP") continue;
       kernels.back().opcodes.emplace_back(opcode);
       kernels.back().lines.push_back(place);
     }

@@ -95,6 +95,26 @@ TEST_CASE("a kernel has source lines, and is compared across a change of its tem
              has("+4") && has("p[i] = 1;"));
 }
 
+TEST_CASE(
+    "a library's device code is booked to the line that uses it, and a lost wide load is noted") {
+  if (lacks_disassembler()) return;
+  const Sandbox sandbox;
+  sandbox.write("k.cu", R"(#include <cub/block/block_load.cuh>
+    __global__ void dot(float* out, const float* a, const float4* b) {
+      float v[4];
+      cub::BlockLoad<float, 128, 4, cub::HOW>().Load(a, v);
+      const float4 w = b[threadIdx.x];
+      out[threadIdx.x] = v[0] * w.x + v[1] * w.y + v[2] * w.z + v[3] * w.w;
+    })");
+  for (const std::string how : {"VECTORIZE", "DIRECT"}) {
+    sass(sandbox, {"k.cu", "--filter", "dot(*", "--cxxflags", "-lineinfo -DHOW=BLOCK_LOAD_" + how,
+                   "-o", how + ".json"});
+  }
+  CHECK_THAT(sandbox.must_run({"tallygrind", "diff", "VECTORIZE.json", "DIRECT.json", "--by",
+                               "line", "--event", "Load128"}),
+             has("k.cu:4") && !has(".cuh") && has("128-bit loads fell from 2 to 1"));
+}
+
 const std::string kernel = R"(
   struct alignas(ALIGN) Four { float v[4]; };
   namespace {
