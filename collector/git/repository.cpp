@@ -115,16 +115,26 @@ std::vector<History::Commit> Repository::line_of(const std::string& range) const
   return commits;
 }
 
+bool Repository::is_cut_short(const std::string& range) const {
+  const std::string roots =
+      ask({"rev-list", "--first-parent", "--max-parents=0", "--end-of-options", range, "--"});
+  // The commit itself still names the parent that a shallow clone hides.
+  return std::ranges::any_of(split(roots, "\n"), [&](std::string_view root) {
+    return split_lines(ask({"cat-file", "commit", std::string(root)})).at(1).starts_with("parent ");
+  });
+}
+
 std::vector<Acceptance> Repository::acceptances(const std::string& base,
                                                 const std::string& tip) const {
-  // Not git's own trailers, which end at a blank line, as a squashed message has between commits.
+  // Not git's own trailers: a squashed message has blank lines between commits, or indents them.
   const std::string log =
       ask({"log", "-z", "--reverse", "--no-show-signature", "--format=%H%n%B", "-i",
-           fmt::format("--grep=^{}:", accepting_trailer), base + ".." + tip, "--"});
+           fmt::format("--grep={}:", accepting_trailer), base + ".." + tip, "--"});
   std::vector<Acceptance> found;
   for (const std::string_view commit : split(log, std::string_view("\0", 1))) {
     const std::vector<std::string_view> lines = split_lines(commit);
-    for (const std::string_view line : lines) {
+    for (std::string_view line : lines) {
+      line = trim(line);
       const std::size_t size = accepting_trailer.size();
       const auto lower = [](unsigned char letter) { return std::tolower(letter); };
       if (!std::ranges::equal(line.substr(0, line.find(':')), accepting_trailer, {}, lower,

@@ -31,6 +31,8 @@ class Repository {
   bool is_ancestor(const std::string& ancestor, const std::string& commit) const;
   /// The commits of `range` along first parents, oldest first.
   std::vector<History::Commit> line_of(const std::string& range) const;
+  /// Whether a shallow clone lacks some of those.
+  bool is_cut_short(const std::string& range) const;
   /// Those in the messages of the commits that `tip` has and `base` has not.
   std::vector<Acceptance> acceptances(const std::string& base, const std::string& tip) const;
 

@@ -84,6 +84,15 @@ std::string new_name(const std::string& name, const Renames& renamed) {
   return latest;
 }
 
+std::vector<std::string> later_names(std::string name, Renames renamed) {
+  std::vector<std::string> names;
+  for (std::string next; (next = new_name(name, renamed)) != name; name = next) {
+    std::erase_if(renamed, [&](const auto& entry) { return is_case_of(name, entry.first); });
+    names.push_back(next);
+  }
+  return names;
+}
+
 std::vector<Pair> pair_up(const Result& before, const Result& after, const Renames& renamed) {
   if (before.benchmarks.size() == 1 && after.benchmarks.size() == 1 &&
       !(before.benchmarks[0].info.named && after.benchmarks[0].info.named)) {

@@ -27,6 +27,8 @@ struct Pair {
 
 using Renames = std::map<std::string, std::string>;
 std::string new_name(const std::string& name, const Renames& renamed);
+/// The names that `name` gets in turn, if each renaming builds on the one before.
+std::vector<std::string> later_names(std::string name, Renames renamed);
 
 /// In the order of `after`, and then those that only `before` has.
 std::vector<Pair> pair_up(const Result& before, const Result& after, const Renames& renamed = {});

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "stats/compare/pairs.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -17,13 +16,27 @@ bool Acceptance::covers(std::string_view benchmark) const {
   return names_it(names) || std::ranges::any_of(split(listed, "\n"), names_it);
 }
 
-void accept(Comparison& comparison, const std::vector<Acceptance>& acceptances) {
+bool Acceptance::covers(const std::string& benchmark, const Renames& renamed,
+                        const Result& latest) const {
+  for (const auto& [from, to] : renamed) {
+    for (const std::string& later : later_names(from, renamed)) {
+      if (!is_case_of(benchmark, later)) continue;
+      const std::string former = from + benchmark.substr(later.size());
+      const auto has_it = [&](const Benchmark& other) { return other.info.name == former; };
+      if (covers(former) && std::ranges::none_of(latest.benchmarks, has_it)) return true;
+    }
+  }
+  return covers(benchmark);
+}
+
+void accept(Comparison& comparison, const std::vector<Acceptance>& acceptances,
+            const Renames& renamed, const Result& latest) {
   using enum Finding::Kind;
   for (const Acceptance& acceptance : acceptances) {
     const std::string commit = acceptance.commit.id.substr(0, 10);
     bool covers_any = false;
     for (BenchmarkDiff& diff : comparison.benchmarks) {
-      if (!acceptance.covers(diff.name)) continue;
+      if (!acceptance.covers(diff.name, renamed, latest)) continue;
       covers_any = true;
       for (Finding& finding : diff.findings) {
         const Finding::Kind kind = finding.kind;

@@ -2,6 +2,8 @@
 
 #include <tallygrind/comparison.hpp>
 
+#include "stats/compare/pairs.hpp"
+
 namespace tallygrind::detail {
 
 inline constexpr std::string_view accepting_trailer = "Tallygrind-Accept";
@@ -13,9 +15,12 @@ struct Acceptance {
   std::string names;
 
   bool covers(std::string_view benchmark) const;
+  /// Also if it names what `benchmark` was called before, unless `latest` still uses that name.
+  bool covers(const std::string& benchmark, const Renames& renamed, const Result& latest) const;
 };
 
 /// Lets those benchmarks be over their limits, added or missing. Their other findings stand.
-void accept(Comparison& comparison, const std::vector<Acceptance>& acceptances);
+void accept(Comparison& comparison, const std::vector<Acceptance>& acceptances,
+            const Renames& renamed, const Result& latest);
 
 }  // namespace tallygrind::detail

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <span>
 
 #include "stats/compare/pairs.hpp"
 #include "stats/gate/judge.hpp"
@@ -11,28 +11,33 @@
 
 namespace tallygrind::detail {
 
-Result reference_for(const Result& latest, const History& history,
-                     const std::function<std::size_t(const std::string&)>& restart_of,
-                     const History::ReadProfiles& read) {
-  std::set<std::string> names;
-  for (const Benchmark& benchmark : latest.benchmarks) names.insert(benchmark.info.name);
+const History::Point* reference_point(const History::Series& series, std::uint32_t accepted_at) {
+  const History::Point& first = series.points.front();
+  const auto accepted =
+      std::ranges::lower_bound(series.points, accepted_at, {}, &History::Point::commit);
+  if (accepted == series.points.end()) return nullptr;
+  // What has been given back of an accepted rise, as by a revert, cannot be spent again.
+  const History::Point* lowest = &*accepted;
+  for (const History::Point& later : std::span(accepted, series.points.end())) {
+    if (later.toolchain == accepted->toolchain && later.value < lowest->value) lowest = &later;
+  }
+  if (accepted->toolchain != first.toolchain) return lowest;
+  if (accepted->value <= first.value) return &*accepted;
+  return lowest->value <= first.value ? &first : lowest;
+}
+
+Result result_at(const std::map<std::string, const History::Point*>& points,
+                 const History::ReadProfiles& read) {
   std::vector<std::string> hashes;
-  std::vector<std::string> kept;
-  for (const History::Series& series : history.benchmarks) {
-    const bool is_current = series.points.back().commit + 1 == history.commits.size();
-    if (!is_current && !names.contains(series.name)) continue;
-    kept.push_back(series.name);
-    const auto first = std::ranges::lower_bound(series.points, restart_of(series.name), {},
-                                                &History::Point::commit);
-    hashes.push_back((first != series.points.end() ? *first : series.points.back()).profile());
-  }
+  hashes.reserve(points.size());
+  for (const auto& [name, point] : points) hashes.push_back(point->profile());
   const std::vector<std::string> texts = read(hashes);
-  Result reference;
-  for (std::size_t i = 0; i < hashes.size(); ++i) {
-    reference.benchmarks.push_back(parse_profile(hashes[i], texts.at(i)));
-    reference.benchmarks.back().info.name = kept[i];
+  Result result;
+  for (const auto& [name, point] : points) {
+    const std::size_t next = result.benchmarks.size();
+    result.benchmarks.emplace_back(parse_profile(hashes[next], texts.at(next))).info.name = name;
   }
-  return reference;
+  return result;
 }
 
 void doubt_other_toolchains(Comparison& comparison, const Result& before, const Result& after,

@@ -14,6 +14,18 @@ namespace {
 
 using PlacedStep = std::pair<const History::Series*, History::Step*>;
 
+/// Once a new name is there, the old one is that of another benchmark.
+std::string latest_name(const std::string& name, const std::vector<HistoryEntry>& entries,
+                        const Renames& renamed) {
+  if (new_name(name, renamed) == name) return name;
+  const std::vector<std::string> later = later_names(name, renamed);
+  const auto has_later_name = [&](const HistoryEntry& entry) {
+    return std::ranges::find_first_of(entry.figures, later, {}, &HistoryEntry::Figure::name) !=
+           entry.figures.end();
+  };
+  return std::ranges::any_of(entries, has_later_name) ? name : later.back();
+}
+
 void explain_step(History::Step& step, Benchmark before, Benchmark after) {
   constexpr std::size_t most_rows = 10;
   before.info.name = after.info.name;
@@ -75,12 +87,7 @@ void History::append(Commit commit, std::vector<HistoryEntry> entries) {
       if (known.back() == toolchains.size()) toolchains.push_back(toolchain);
     }
     for (const HistoryEntry::Figure& figure : entry.figures) {
-      std::string name = new_name(figure.name, renamed);
-      // Once the new name is there, the old one is that of another benchmark.
-      if (name != figure.name &&
-          std::ranges::count(entry.figures, name, &HistoryEntry::Figure::name) != 0) {
-        name = figure.name;
-      }
+      const std::string name = latest_name(figure.name, entries, renamed);
       const auto [index, is_new] = index_by_name.try_emplace(name, benchmarks.size());
       if (is_new) benchmarks.push_back({name});
       std::vector<Point>& points = benchmarks[index->second].points;

@@ -4,6 +4,7 @@
 #include "stats/text/words.hpp"
 #include "tests/support/browser.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/locations.hpp"
 #include "tests/support/project.hpp"
 #include "tests/support/results.hpp"
 
@@ -26,6 +27,12 @@ class Recorded : public Project {
     must_run(adding("a", cost, compiler));
     return id;
   }
+  void record_all(const std::map<std::string, Cost>& costs,
+                  const std::string& message = "change") const {
+    commit(message);
+    for (const auto& [name, cost] : costs) must_run(adding(name, cost));
+  }
+  detail::Outcome check() const { return run("tallygrind history check --since v1"); }
   std::vector<detail::JsonValue> shown() const {
     return parse_json(run("tallygrind history show --format json").output).at("benchmarks").items();
   }
@@ -100,6 +107,96 @@ TEST_CASE("a history follows a benchmark across its renaming") {
              has("FAIL b: Instructions rose"));
   REQUIRE(project.shown().size() == 1);
   CHECK(project.shown()[0].at("steps").items().at(0).at("functions").items().size() == 1);
+}
+
+TEST_CASE("a history follows two renamings, and an acceptance under an earlier name") {
+  const Recorded project;
+  project.record(100);
+  project.git("tag v1");
+  project.record_all({{"b", 140}});
+  project.write("repo/tallygrind.toml", "renamed = { a = 'b', b = 'c' }");
+  project.record_all({{"c", 140}});
+  CHECK_THAT(project.check().output, has("FAIL c: Instructions rose from 100 to 140"));
+  CHECK(project.shown().size() == 1);
+  CHECK(project.run("tallygrind check ../1.json ../3.json").exit_status == 3);
+  project.record_all({{"c", 140}}, "Squashed\n\n    Tallygrind-Accept: a");
+  CHECK(project.check().exit_status == 0);
+  // Now that name is another benchmark's.
+  project.must_run(project.adding("a", 7));
+  CHECK(project.check().exit_status == 3);
+}
+
+TEST_CASE("history check misses a benchmark that has gone, until a commit accepts that") {
+  const Recorded project;
+  project.record_all({{"a", 100}, {"b", 100}});
+  project.git("tag v1");
+  for (int commits = 0; commits < 2; ++commits) {
+    project.record(100);
+    CHECK(project.check().exit_status == 1);
+    CHECK_THAT(project.check().output, has("b: It is missing"));
+  }
+  project.record(100, "Drop b\n\nTallygrind-Accept: b");
+  CHECK(project.check().exit_status == 0);
+  project.record(100);
+  CHECK(project.check().exit_status == 0);
+}
+
+TEST_CASE("history check does not compare HEAD with itself, or keep a rise that was taken back") {
+  const Recorded project;
+  project.record(1000);
+  project.git("tag v1");
+  project.record_all({{"a", 1500}, {"new", 5}}, "Slow\n\nTallygrind-Accept: a");
+  CHECK(project.check().exit_status == 0);
+  CHECK_THAT(project.check().output, has("from 1,000 to 1,500") && !has("unchanged"));
+  project.record_all({{"a", 990}, {"new", 5}});
+  project.record_all({{"a", 1400}, {"new", 5}});
+  CHECK(project.check().exit_status == 3);
+  CHECK_THAT(project.check().output, has("from 1,000 to 1,400"));
+}
+
+TEST_CASE("a history takes neither a lone shard nor a shallow clone for the whole") {
+  Recorded project;
+  project.record(100);
+  project.git("tag v1");
+  project.record(100);
+  project.record(100);
+  save({.benchmarks = {costing("a", 100)}, .shard = Shard{1, 2}}, project.path("shard.json"));
+  CHECK_THAT(project.run("tallygrind history add ../shard.json").log,
+             has("error") && has("shard 1/2"));
+  project.must_run(
+      {"git", "clone", "-q", "--depth=1", "file://" + project.path("repo").string(), "../shallow"});
+  project.folder = "shallow";
+  project.git("fetch -q --depth=1 origin tag v1");
+  CHECK_THAT(project.run("tallygrind history show --fetch").log, has("shallow clone"));
+  CHECK_THAT(project.check().log, has("error") && has("--unshallow"));
+  project.git("fetch -q --unshallow");
+  CHECK(project.check().exit_status == 0);
+}
+
+TEST_CASE("bisect judges by the benchmarks that regressed, whichever others come and go") {
+  const Project project;
+  const auto commit = [&](const std::map<std::string, Cost>& costs) {
+    std::string body;
+    for (const auto& [name, cost] : costs) {
+      body += fmt::format("TALLYGRIND_START_NAMED(\"{}\"); {} TALLYGRIND_STOP();\n", name,
+                          nops(static_cast<int>(cost)));
+    }
+    project.write("repo/x.c", "#include <tallygrind/markers.h>\nint main(void) {\n" + body + "}");
+    return project.commit();
+  };
+  const auto bisect = [&](const std::string& good) {
+    return project.tallygrind(
+        {"bisect", good, "HEAD", "--build",
+         detail::quote_words(
+             {"gcc", "-I", source_folder() / "harness/include", "x.c", "-o", "app"}),
+         "--", "exec", "./app"});
+  };
+  commit({{"a", 100}, {"b", 100}});
+  commit({{"a", 100}});
+  const std::string culprit = commit({{"a", 200}});
+  CHECK_THAT(bisect("HEAD~2").output, has("over the limit: " + culprit));
+  commit({{"renamed", 400}});
+  CHECK_THAT(bisect("HEAD~").log, has("cannot be judged") && !has("nothing to find"));
 }
 
 TEST_CASE("jobs that record at once all survive") {

@@ -120,6 +120,12 @@ DiffOptions Comparer::view_for(const TwoResults& results) const {
   const Result nothing;
   const Result& before = results.before ? *results.before : nothing;
   DiffOptions view = view_;
+  for (auto& [from, to] : view.renamed) {
+    for (const std::string& later : detail::later_names(from, view_.renamed)) {
+      to = later;
+      if (has(results.after, to) || has(before, to)) break;
+    }
+  }
   // The file outlives a renaming, and the old name may then be that of another benchmark.
   std::erase_if(view.renamed, [&](const auto& names) {
     return has(before, names.second) || !has(results.after, names.second);

@@ -21,6 +21,12 @@ void HistoryCommand::open() {
 }
 
 std::size_t HistoryCommand::record(const Result& result, const std::string& commit) const {
+  if (const auto& shard = result.shard) {
+    throw Error(
+        fmt::format("this result is only shard {}/{}, and a history cannot tell whether the others "
+                    "will come. Join them with `tallygrind merge`, and record that.",
+                    shard->index, shard->count));
+  }
   for (const Benchmark& benchmark : result.benchmarks) {
     if (benchmark.status == Status::skipped || (benchmark.counts && benchmark.counts->complete)) {
       continue;
@@ -48,6 +54,11 @@ detail::History HistoryCommand::read(const std::string& range,
                                      const std::map<std::string, std::string>& renamed) const {
   detail::History history = branch().read(repository().line_of(range), renamed);
   for (const std::string& warning : history.warnings) print_message("warning", warning);
+  if (repository().is_cut_short(range)) {
+    print_message("warning",
+                  "This is a shallow clone, so earlier commits are left out. `git fetch "
+                  "--unshallow` gets them.");
+  }
   if (!history.commits.empty()) return history;
   throw Error(
       fmt::format("the branch {} has no figures for the commits of {}. Record some with "

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "collector/git/bisection.hpp"
 #include "collector/system/interrupt.hpp"
 #include "stats/gate/first_bad.hpp"
@@ -37,7 +39,16 @@ class Search {
       before_ = recipe_.measure(good_side_, progress);
     }
     const Comparison& ends = compare(bad_);
-    if (!as_judged(bad_).has_regression()) {
+    const Comparison judged = as_judged(bad_);
+    for (const BenchmarkDiff& diff : judged.benchmarks) {
+      if (std::ranges::count(diff.findings, Finding::Kind::regression, &Finding::kind) != 0)
+        sought_.push_back(diff.name);
+    }
+    if (sought_.empty() && !judged.passed()) {
+      throw Error(fmt::format("{} cannot be judged against {}.\n\n{}", repository_.describe(bad_),
+                              good_side_.label(), ends));
+    }
+    if (sought_.empty()) {
       throw Error(fmt::format(
           "{} is not {} the limit against {}, so there is nothing to find. Is --limit right?\n\n{}",
           repository_.describe(bad_), manner_.seeks_improvement ? "better by more than" : "over",
@@ -104,6 +115,15 @@ class Search {
     return check(results.after, results.before.value(), comparer_.config(), view);
   }
 
+  /// Other benchmarks may come, go or fail on the way.
+  bool clears_the_sought(const Comparison& comparison) const {
+    return std::ranges::all_of(comparison.findings, &Finding::allowed) &&
+           std::ranges::all_of(sought_, [&](const std::string& name) {
+             const auto diff = std::ranges::find(comparison.benchmarks, name, &BenchmarkDiff::name);
+             return diff != comparison.benchmarks.end() && diff->findings.empty();
+           });
+  }
+
   Judgement judge(const std::string& commit) {
     try {
       compare(commit);
@@ -112,7 +132,7 @@ class Search {
         print_message(manner_.seeks_improvement ? "improved" : "bad", repository_.describe(commit));
         return Judgement::bad;
       }
-      if (!comparison.passed()) {
+      if (!comparison.passed() && !clears_the_sought(comparison)) {
         throw RevisionError(
             fmt::format("{} cannot be judged:\n{}", repository_.describe(commit), comparison));
       }
@@ -135,6 +155,8 @@ class Search {
   Checkout good_side_;
   Manner manner_;
   std::optional<Result> before_;
+  /// The benchmarks that are over the limit at the bad commit.
+  std::vector<std::string> sought_;
   std::map<std::string, std::pair<Comparison, TwoResults>> tried_;
 };
 

@@ -40,35 +40,55 @@ class HistoryCheck : public HistoryCommand {
     const detail::History history = read_from(start, head);
     std::vector<detail::Acceptance> unrecorded;
     const std::vector<Restart> restarts = restarts_in(history, head, unrecorded);
-    const auto restart_of = [&](const std::string& name) {
-      std::size_t latest = 0;
+    Points points;
+    for (const detail::History::Series& series : history.benchmarks) {
+      std::uint32_t accepted_at = 0;
       for (const auto& [acceptance, commit] : restarts) {
-        if (acceptance.covers(name)) latest = std::max(latest, commit);
+        if (acceptance.covers(series.name, comparer_.renamed(), results.after))
+          accepted_at = std::max(accepted_at, commit);
       }
-      return latest;
-    };
-    results.before = detail::reference_for(results.after, history, restart_of, branch().profiles());
+      if (const auto* const point = detail::reference_point(series, accepted_at)) {
+        points[series.name] = point;
+      } else if (std::ranges::count(results.after.benchmarks, series.name, name_of) != 0) {
+        points[series.name] = &series.points.back();
+      }
+    }
+    results.before = detail::result_at(points, branch().profiles());
     Comparison comparison = comparer_.compare(results);
     detail::doubt_other_toolchains(comparison, *results.before, results.after, comparer_.config());
     for (BenchmarkDiff& diff : comparison.benchmarks) {
-      if (const std::size_t commit = restart_of(diff.name); commit != 0) {
-        diff.notes.push_back(fmt::format("It is compared with {}, by which a change was accepted.",
-                                         repository().describe(history.commits[commit].id)));
+      if (const auto found = points.find(diff.name);
+          found != points.end() && found->second->commit != 0) {
+        diff.notes.push_back(fmt::format(
+            "It is compared with {}, since it was added, or a change to it was accepted, after {}.",
+            repository().describe(history.commits[found->second->commit].id), since_));
       }
       for (Finding& finding : diff.findings) {
         finding.allowed = finding.allowed || finding.kind == Finding::Kind::added;
       }
     }
-    detail::accept(comparison, unrecorded);
+    detail::accept(comparison, unrecorded, comparer_.renamed(), results.after);
     return comparer_.deliver(comparison, results);
   }
 
  private:
   /// An acceptance, and the first recorded commit that has it.
-  using Restart = std::pair<detail::Acceptance, std::size_t>;
+  using Restart = std::pair<detail::Acceptance, std::uint32_t>;
+  using Points = std::map<std::string, const detail::History::Point*>;
 
+  static const std::string& name_of(const Benchmark& benchmark) { return benchmark.info.name; }
+
+  /// Without `head`, which must not be compared with itself.
   detail::History read_from(const std::string& start, const std::string& head) const {
-    std::vector<detail::History::Commit> commits = repository().line_of(start + ".." + head);
+    const std::string range = start + ".." + head;
+    if (repository().is_cut_short(range)) {
+      throw Error(
+          fmt::format("this shallow clone lacks commits between {} and HEAD, so their figures and "
+                      "acceptances cannot be found. Get them with `git fetch --unshallow`.",
+                      since_));
+    }
+    std::vector<detail::History::Commit> commits = repository().line_of(range);
+    if (!commits.empty()) commits.pop_back();
     commits.insert(commits.begin(), {start});
     detail::History history = branch().read(commits, comparer_.renamed());
     for (const std::string& warning : history.warnings) print_message("warning", warning);
@@ -80,9 +100,11 @@ class HistoryCheck : public HistoryCommand {
   }
 
   Result recorded_at(const std::string& commit) const {
-    return detail::reference_for(
-        {}, read(commit + "^!", comparer_.renamed()), [](const std::string&) { return 0U; },
-        branch().profiles());
+    const detail::History history = read(commit + "^!", comparer_.renamed());
+    Points points;
+    for (const detail::History::Series& series : history.benchmarks)
+      points[series.name] = &series.points.back();
+    return detail::result_at(points, branch().profiles());
   }
 
   std::vector<Restart> restarts_in(const detail::History& history, const std::string& head,
@@ -96,7 +118,8 @@ class HistoryCheck : public HistoryCommand {
       if (first == history.commits.end()) {
         unrecorded.push_back(std::move(acceptance));
       } else {
-        restarts.emplace_back(std::move(acceptance), first - history.commits.begin());
+        restarts.emplace_back(std::move(acceptance),
+                              static_cast<std::uint32_t>(first - history.commits.begin()));
       }
     }
     return restarts;

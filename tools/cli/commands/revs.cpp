@@ -58,7 +58,8 @@ class Revs : public Subcommand {
                          revision_of(repository, new_revision, new_commit)};
     Comparison comparison = comparer_.compare(results);
     if (comparison.gated) {
-      detail::accept(comparison, repository.acceptances(old_commit, new_commit));
+      detail::accept(comparison, repository.acceptances(old_commit, new_commit),
+                     comparer_.renamed(), results.after);
     }
     // While the worktrees are there, since a report may quote their source.
     return comparer_.deliver(comparison, results);
