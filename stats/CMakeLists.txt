@@ -10,3 +10,6 @@ set(page ${CMAKE_CURRENT_SOURCE_DIR}/report/html/page)
 file(GLOB page_files CONFIGURE_DEPENDS ${page}/*)
 set_source_files_properties(report/html/page.cpp PROPERTIES
   OBJECT_DEPENDS "${page_files}" COMPILE_DEFINITIONS "PAGE_FOLDER=\"${page}\"" COMPILE_OPTIONS -fno-lto)
+
+# In a larger unit g++ stops inlining the reader's small steps, which costs it a tenth more.
+set_source_files_properties(profile/callgrind_reader.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
