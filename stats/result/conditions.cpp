@@ -180,8 +180,9 @@ std::string obstacle_to_timing(const Benchmark& before, const Benchmark& after) 
   };
   const std::optional<double> from = clock_of(before);
   const std::optional<double> to = clock_of(after);
-  if (!from || !to || std::max(*from, *to) <= widest_ratio_of_clocks * std::min(*from, *to))
+  if (!from || !to || std::max(*from, *to) <= widest_ratio_of_clocks * std::min(*from, *to)) {
     return {};
+  }
   return fmt::format(
       "the GPU ran at {} MHz for the old side and at {} MHz for the new one; lock its clock, as "
       "with nvidia-smi -lgc",

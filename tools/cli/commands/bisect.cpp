@@ -41,8 +41,9 @@ class Search {
     const Comparison& ends = compare(bad_);
     const Comparison judged = as_judged(bad_);
     for (const BenchmarkDiff& diff : judged.benchmarks) {
-      if (std::ranges::count(diff.findings, Finding::Kind::regression, &Finding::kind) != 0)
+      if (std::ranges::count(diff.findings, Finding::Kind::regression, &Finding::kind) != 0) {
         sought_.push_back(diff.name);
+      }
     }
     if (sought_.empty() && !judged.passed()) {
       throw Error(fmt::format("{} cannot be judged against {}.\n\n{}", repository_.describe(bad_),

@@ -44,8 +44,9 @@ class HistoryCheck : public HistoryCommand {
     for (const detail::History::Series& series : history.benchmarks) {
       std::uint32_t accepted_at = 0;
       for (const auto& [acceptance, commit] : restarts) {
-        if (acceptance.covers(series.name, comparer_.renamed(), results.after))
+        if (acceptance.covers(series.name, comparer_.renamed(), results.after)) {
           accepted_at = std::max(accepted_at, commit);
+        }
       }
       if (const auto* const point = detail::reference_point(series, accepted_at)) {
         points[series.name] = point;
@@ -102,8 +103,9 @@ class HistoryCheck : public HistoryCommand {
   Result recorded_at(const std::string& commit) const {
     const detail::History history = read(commit + "^!", comparer_.renamed());
     Points points;
-    for (const detail::History::Series& series : history.benchmarks)
+    for (const detail::History::Series& series : history.benchmarks) {
       points[series.name] = &series.points.back();
+    }
     return detail::result_at(points, branch().profiles());
   }
 
