@@ -13,6 +13,7 @@
 #include "stats/profile/name_table.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/sites.hpp"
+#include "stats/profile/sort_and_merge.hpp"
 #include "stats/profile/symbols.hpp"
 
 namespace tallygrind::detail {
@@ -194,18 +195,12 @@ class Tallier {
 
   void merge_edges() {
     const auto ends = [](const Tally::Edge& edge) { return std::pair(edge.callee, edge.caller); };
-    std::ranges::sort(tally_.edges, {}, ends);
-    std::vector<Tally::Edge> merged;
-    for (const Tally::Edge& edge : tally_.edges) {
-      if (merged.empty() || ends(merged.back()) != ends(edge)) {
-        merged.push_back({edge.caller, edge.callee});
-      }
+    sort_and_merge(tally_.edges, ends, [](Tally::Edge& sum, const Tally::Edge& edge) {
       for (const std::size_t side : {0U, 1U}) {
-        merged.back().cost[side] = checked_sum(merged.back().cost[side], edge.cost[side]);
-        merged.back().present[side] = merged.back().present[side] || edge.present[side];
+        sum.cost[side] = checked_sum(sum.cost[side], edge.cost[side]);
+        sum.present[side] = sum.present[side] || edge.present[side];
       }
-    }
-    tally_.edges = std::move(merged);
+    });
   }
 
   const DiffOptions& options_;

@@ -6,41 +6,32 @@
 
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/inclusive.hpp"
+#include "stats/profile/sort_and_merge.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/unicode.hpp"
 
 namespace tallygrind::detail {
 namespace {
 
-std::uint64_t key(const Profile::Line& line) {
-  return std::uint64_t{line.file} << 32U | line.number;
-}
-std::uint64_t key(const Profile::Call& call) { return call.callee; }
-
-void absorb(Profile::Line& into, const Profile::Line& line) { into.self += line.self; }
-void absorb(Profile::Call& into, const Profile::Call& call) {
-  into.count = checked_sum(into.count, call.count);
-  into.inclusive += call.inclusive;
+void merge_alike(std::vector<Profile::Line>& lines) {
+  sort_and_merge(
+      lines,
+      [](const Profile::Line& line) { return std::uint64_t{line.file} << 32U | line.number; },
+      [](Profile::Line& sum, const Profile::Line& line) { sum.self += line.self; });
 }
 
-template <typename Item>
-void sort_and_merge(std::vector<Item>& items) {
-  if (items.size() < 2) return;
-  std::ranges::sort(items, {}, [](const Item& item) { return key(item); });
-  std::size_t last = 0;
-  for (std::size_t i = 1; i < items.size(); ++i) {
-    if (key(items[i]) == key(items[last])) {
-      absorb(items[last], items[i]);
-    } else if (++last != i) {
-      items[last] = std::move(items[i]);
-    }
-  }
-  items.resize(last + 1);
+void merge_alike(std::vector<Profile::Call>& calls) {
+  sort_and_merge(
+      calls, [](const Profile::Call& call) { return call.callee; },
+      [](Profile::Call& sum, const Profile::Call& call) {
+        sum.count = checked_sum(sum.count, call.count);
+        sum.inclusive += call.inclusive;
+      });
 }
 
 template <typename Item>
 void move_merged(std::vector<Item>& from, std::vector<Item>& to) {
-  sort_and_merge(from);
+  merge_alike(from);
   to.insert(to.end(), std::move_iterator(from.begin()), std::move_iterator(from.end()));
   from.clear();
 }
@@ -119,8 +110,8 @@ void ProfileBuilder::flush() {
   // Merging only after each doubling stays linear when a function returns many times over.
   if (entry.lines.size() + entry.callees.size() <= 2 * entry.size_when_merged) return;
   if (!was_empty) {
-    sort_and_merge(entry.lines);
-    sort_and_merge(entry.callees);
+    merge_alike(entry.lines);
+    merge_alike(entry.callees);
   }
   entry.size_when_merged = entry.lines.size() + entry.callees.size();
 }
@@ -219,7 +210,7 @@ Profile ProfileBuilder::finish(Positions* positions) && {
       line.file = files[line.file];
       function.self += line.self;
     }
-    sort_and_merge(function.lines);
+    merge_alike(function.lines);
     std::erase_if(function.lines, [](const Profile::Line& line) { return line.self.is_zero(); });
     for (Profile::Call& call : function.callees) {
       call.callee = position[call.callee];
@@ -227,7 +218,7 @@ Profile ProfileBuilder::finish(Positions* positions) && {
       calls = checked_sum(calls, call.count);
       profile.has_calls = true;
     }
-    sort_and_merge(function.callees);
+    merge_alike(function.callees);
   }
   names = std::vector<std::string>();
   std::move(sites_).move_into(profile, position, files);
