@@ -76,6 +76,11 @@ bool is_case_of(std::string_view name, std::string_view family) {
   return consume(name, family) && (name.empty() || name.starts_with('/') || name.starts_with('['));
 }
 
+bool has_benchmark(const Result& result, std::string_view name) {
+  return std::ranges::any_of(result.benchmarks,
+                             [&](const Benchmark& one) { return one.info.name == name; });
+}
+
 std::string new_name(const std::string& name, const Renames& renamed) {
   std::string latest = name;
   for (const auto& [from, to] : renamed) {  // The longest comes last.

@@ -25,6 +25,8 @@ struct Pair {
   std::vector<std::string> noise(const std::vector<std::string>& more) const;
 };
 
+bool has_benchmark(const Result& result, std::string_view name);
+
 using Renames = std::map<std::string, std::string>;
 std::string new_name(const std::string& name, const Renames& renamed);
 /// The names that `name` gets in turn, if each renaming builds on the one before.

@@ -22,8 +22,7 @@ bool Acceptance::covers(const std::string& benchmark, const Renames& renamed,
     for (const std::string& later : later_names(from, renamed)) {
       if (!is_case_of(benchmark, later)) continue;
       const std::string former = from + benchmark.substr(later.size());
-      const auto has_it = [&](const Benchmark& other) { return other.info.name == former; };
-      if (covers(former) && std::ranges::none_of(latest.benchmarks, has_it)) return true;
+      if (covers(former) && !has_benchmark(latest, former)) return true;
     }
   }
   return covers(benchmark);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "stats/compare/pairs.hpp"
 #include "stats/history/creep.hpp"
 #include "tools/cli/comparing.hpp"
 #include "tools/cli/history.hpp"
@@ -39,21 +40,8 @@ class HistoryCheck : public HistoryCommand {
         {{revision_of(repository(), since_, start), revision_of(repository(), "HEAD", head)}}};
     const detail::History history = read_from(start, head);
     std::vector<detail::Acceptance> unrecorded;
-    const std::vector<Restart> restarts = restarts_in(history, head, unrecorded);
-    Points points;
-    for (const detail::History::Series& series : history.benchmarks) {
-      std::uint32_t accepted_at = 0;
-      for (const auto& [acceptance, commit] : restarts) {
-        if (acceptance.covers(series.name, comparer_.renamed(), results.after)) {
-          accepted_at = std::max(accepted_at, commit);
-        }
-      }
-      if (const auto* const point = detail::reference_point(series, accepted_at)) {
-        points[series.name] = point;
-      } else if (std::ranges::count(results.after.benchmarks, series.name, name_of) != 0) {
-        points[series.name] = &series.points.back();
-      }
-    }
+    const Points points =
+        points_for(results.after, history, restarts_in(history, head, unrecorded));
     results.before = detail::result_at(points, branch().profiles());
     Comparison comparison = comparer_.compare(results);
     detail::doubt_other_toolchains(comparison, *results.before, results.after, comparer_.config());
@@ -77,7 +65,25 @@ class HistoryCheck : public HistoryCommand {
   using Restart = std::pair<detail::Acceptance, std::uint32_t>;
   using Points = std::map<std::string, const detail::History::Point*>;
 
-  static const std::string& name_of(const Benchmark& benchmark) { return benchmark.info.name; }
+  /// The record that each benchmark is held to, unless its removal was accepted.
+  Points points_for(const Result& latest, const detail::History& history,
+                    const std::vector<Restart>& restarts) const {
+    Points points;
+    for (const detail::History::Series& series : history.benchmarks) {
+      std::uint32_t accepted_at = 0;
+      for (const auto& [acceptance, commit] : restarts) {
+        if (acceptance.covers(series.name, comparer_.renamed(), latest)) {
+          accepted_at = std::max(accepted_at, commit);
+        }
+      }
+      if (const auto* const point = detail::reference_point(series, accepted_at)) {
+        points[series.name] = point;
+      } else if (detail::has_benchmark(latest, series.name)) {
+        points[series.name] = &series.points.back();
+      }
+    }
+    return points;
+  }
 
   /// Without `head`, which must not be compared with itself.
   detail::History read_from(const std::string& start, const std::string& head) const {
