@@ -132,6 +132,15 @@ TEST_CASE("throttled samples are dropped and counted, and the real clock is reco
   CHECK_FALSE(unheld.info.context.contains("gpu_measured_clock"));
 }
 
+TEST_CASE("no more than 15 s of throttled samples are dropped in a row") {
+  if (lacks_toolkit()) return;
+  // Cold and throttled, a sample takes a second or more.
+  const Benchmark slow = StandIn().time("work<<<1, 1, 0, stream>>>(250000000);",
+                                        "--samples 1 --env STAND_IN_THROTTLE=1");
+  CHECK(std::stoi(slow.info.context.at("gpu_throttled_samples")) <= 15);
+  CHECK_THAT(all_warnings(slow.info), has("did not recover"));
+}
+
 TEST_CASE("a snippet's stream follows the device that its setup chooses") {
   if (lacks_toolkit()) return;
   const std::string setup =
@@ -235,6 +244,9 @@ TEST_CASE("GPU times are gated like wall times but not across cards or modes") {
   save("new.json", "--env NS=30000");
   CHECK(gate("new.json").exit_status == 3);
   CHECK_THAT(gate("new.json").output, has("GPU time"));
+  save("hot.json", "--env NS=20000 --env STAND_IN_THROTTLE=1");
+  CHECK(gate("hot.json").exit_status == 1);
+  CHECK_THAT(gate("hot.json").output, has("lock its clock"));
   for (const std::string other : {"--env STAND_IN_CARD=2", "--gpu-cache hot"}) {
     save("other.json", "--env NS=10000 " + other);
     CHECK(gate("other.json").exit_status == 1);

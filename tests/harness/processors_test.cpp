@@ -87,7 +87,7 @@ TEST_CASE("a suite has one count on every x86-64 processor with AVX2") {
   build_suite(processors, "suite",
               "#include <tallygrind/suite.hpp>\n" + strings_and_maths +
                   "TALLYGRIND_BENCHMARK(all) { state.measure([] { tallygrind::keep(work()); }); }");
-  processors.check_one_count({"run", "./suite", "-n", "2", "--cycles", "--no-fork"});
+  processors.check_one_count({"run", "./suite", "-n", "2", "--cycles"});
 }
 
 TEST_CASE("Python has one count on every x86-64 processor with AVX2", "[long]") {
