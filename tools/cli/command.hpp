@@ -19,6 +19,11 @@ struct Option {
   /// May throw `UsageError`; the option's name is put before the message.
   std::function<void(const std::string&)> take;
   bool repeatable = false;
+  /// More than `help` says, for the reference and the man page. Whole sentences, with `code` in
+  /// backticks and no other markup.
+  std::string details{};
+  /// Works, but the help, the completions and the reference leave it out.
+  bool unlisted = false;
 };
 
 struct OptionGroup {
@@ -32,6 +37,9 @@ struct Help {
   std::string operands;
   std::string summary;
   std::string example;
+  /// As in `Option`. A line break starts a paragraph.
+  std::string details{};
+  bool unlisted = false;
 };
 
 /// One subcommand. Its options write into its members before it runs.
