@@ -1,3 +1,4 @@
+#include "stats/text/words.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -112,6 +113,27 @@ TEST_CASE("progress shows on a terminal only") {
   CHECK(sandbox.tallygrind({"count", nops(1)}).log.empty());
 }
 
+TEST_CASE("--mode chooses what is measured as the unlisted ways do") {
+  const Sandbox sandbox;
+  const auto measure = [&](Words words) {
+    detail::append(words, {nops(4), "-n", "7", "--samples", "3", "--repeats", "2"});
+    return sandbox.measure(words);
+  };
+  for (const Benchmark& timed : {measure({"count", "--mode", "time"}), measure({"time"})}) {
+    CHECK_FALSE(timed.counts);
+    REQUIRE(timed.time->processes.size() == 2);
+    CHECK(timed.time->processes[0].number_per_run == 7);
+    CHECK(timed.time->processes[0].samples_ns.size() == 3);
+  }
+  for (const Benchmark& both :
+       {measure({"count", "--mode", "both"}), measure({"count", "--time"})}) {
+    CHECK(both.counts->per_iteration() == 4);
+    REQUIRE(both.time->processes.size() == 2);
+    CHECK(both.time->processes[0].number_per_run > 7);
+  }
+  CHECK(sandbox.measure({"count", nops(4), "--mode", "time", "--adaptive"}).time->median_ns() > 0);
+}
+
 TEST_CASE("wrong usage exits with 2 and says what is wrong") {
   const Sandbox sandbox;
   const std::vector<std::pair<Words, std::string>> mistakes{
@@ -126,6 +148,11 @@ TEST_CASE("wrong usage exits with 2 and says what is wrong") {
       {{"count", ";", "--env", "A"}, "NAME=VALUE"},
       {{"count", ";", "--format", "yaml"}, "not one of"},
       {{"count", ";", "--cxxflags", "'-O2"}, "quote"},
+      {{"count", ";", "--samples", "3"}, "needs --mode time"},
+      {{"count", ";", "--mode", "both", "--adaptive"}, "needs --mode time"},
+      {{"count", ";", "--mode", "time", "--adaptive", "-n", "3"}, "takes no -n"},
+      {{"count", ";", "--mode", "time", "--memory"}, "Use --mode both"},
+      {{"time", ";", "--mode", "count"}, "no option --mode"},
       {{"time", ";", "--min-run-time", "nan"}, "not a number"},
       {{"count", ";", "--load", "x.so", "--symbol", "f"}, "Options for this: --load"}};
   for (const auto& [arguments, message] : mistakes) {

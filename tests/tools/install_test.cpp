@@ -57,6 +57,10 @@ TEST_CASE("the .deb and the tarball each count a snippet") {
       sandbox.must_run({sandbox.path("usr/bin/tallygrind"), "count", nops(9), "--format", "json"});
   CHECK(parse_result(json).benchmarks.at(0).counts->per_iteration() == 9);
   CHECK_THAT(sandbox.read("usr/share/bash-completion/completions/tallygrind"), has("complete -o"));
+  CHECK_THAT(sandbox.read("usr/share/zsh/site-functions/_tallygrind"), has("#compdef"));
+  CHECK_THAT(sandbox.read("usr/share/fish/vendor_completions.d/tallygrind.fish"),
+             has("complete -c"));
+  CHECK_THAT(sandbox.read("usr/share/man/man1/tallygrind.1"), has(".TH TALLYGRIND"));
 }
 
 TEST_CASE("FetchContent gives a consumer its targets and none of our tests or kernels") {

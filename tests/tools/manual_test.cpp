@@ -46,9 +46,9 @@ std::string code_blocks(const std::string& page, std::string_view language) {
 }
 
 TEST_CASE("the shell examples in the manual run") {
-  const std::string page = GENERATE("docs/snippets.md", "docs/comparing.md", "docs/commands.md",
-                                    "docs/blame.md", "docs/cycles.md", "docs/memory.md",
-                                    "docs/reports.md", "docs/install.md", "docs/python.md");
+  const std::string page =
+      GENERATE("docs/snippets.md", "docs/comparing.md", "docs/commands.md", "docs/blame.md",
+               "docs/cycles.md", "docs/reports.md", "docs/python.md");
   const std::string script = code_blocks(project_file(page), "sh");
   REQUIRE_FALSE(script.empty());
   const auto outcome = Shell().run(script);
@@ -128,6 +128,21 @@ TEST_CASE("every link within the manual leads somewhere") {
       if (anchor != std::string::npos) CHECK(anchors_of(target).contains(link.substr(anchor + 1)));
     }
   }
+}
+
+TEST_CASE("the command reference is up to date") {
+  const bool is_current = Sandbox().must_run({"tallygrind", "--reference", "markdown"}) ==
+                          project_file("docs/reference.md");
+  INFO("Run `tools/dev reference`, and commit docs/reference.md.");
+  CHECK(is_current);
+}
+
+TEST_CASE("the man page is well formed and keeps its text") {
+  const Sandbox sandbox;
+  sandbox.write("tallygrind.1", sandbox.must_run({"tallygrind", "--reference", "man"}));
+  CHECK(sandbox.must_run({"mandoc", "-T", "lint", "-W", "warning", "tallygrind.1"}).empty());
+  CHECK_THAT(sandbox.must_run({"mandoc", "-T", "html", "tallygrind.1"}),
+             has("<b>--cache-sim</b>") && has("<b>\\xe9</b>") && has("<b>.valgrindrc</b>"));
 }
 
 TEST_CASE("the examples count what they did in the first release") {

@@ -72,6 +72,7 @@ TEST_CASE("colour shows on a terminal only and never with NO_COLOR") {
   CHECK_THAT(on_terminal(), has("Gate FAILED") && !has("\033[1"));
 }
 
+/// What bash offers for the last word of `line`.
 Words completions(const std::string& line) {
   const std::string script =
       "source <(\"$0\" completion); COMP_WORDS=(tallygrind \"$@\"); COMP_CWORD=$#; _tallygrind; "
@@ -83,11 +84,80 @@ Words completions(const std::string& line) {
 
 TEST_CASE("bash completes commands and options and their choices") {
   CHECK(completions("c") == Words{"count", "check", "completion"});
+  CHECK(completions("t") == Words{"table"});
+  CHECK(completions("count --ti") == Words{"--timeout"});
   CHECK(completions("check a b --li") == Words{"--limit"});
   CHECK(completions("count --lang c") == Words{"c++", "c", "cuda"});
   CHECK(completions("diff --format = h") == Words{"html"});
   CHECK(completions("show ''").empty());
   CHECK(completions("exec -- ls --f").empty());
+}
+
+/// Types each argument and a tab into an interactive shell, and prints the line that this gives.
+constexpr const char* typist = R"(zmodload zsh/zpty
+zpty shell "$1"
+shift
+for line; do
+  zpty -w shell "$line"$'\t\C-aprintf "<%s>" \C-e; printf "%s%s\\n" EN D'
+  zpty -r shell text '*END*'
+  print -r -- ${text//[$'\r\n']}
+done
+zpty -d shell)";
+
+TEST_CASE("a tab completes the same in bash and zsh") {
+  Sandbox sandbox;
+  sandbox.environment["PATH"] =
+      program().parent_path().string() + ":" + sandbox.environment["PATH"];
+  sandbox.environment["HOME"] = sandbox.environment["ZDOTDIR"] = sandbox.path();
+  sandbox.environment["TERM"] = "vt100";
+  sandbox.write("report.html", "");
+  sandbox.write(".bashrc", "source <(tallygrind completion bash)");
+  sandbox.write("functions/_tallygrind", sandbox.must_run({"tallygrind", "completion", "zsh"}));
+  sandbox.write(".zshrc", "bindkey -e; fpath+=~/functions; autoload compinit; compinit -u -D");
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"cou", "<count>"},
+      {"history fi", "<history><fill>"},
+      {"history add --pu", "<add><--push>"},
+      {"count --mode b", "<--mode><both>"},
+      {"show --format=ju", "<--format=junit>"},
+      {"show --export ht", "<--export><html=>"},
+      {"show --export html=rep", "<--export><html=report.html>"},
+      {"show rep", "<show><report.html>"},
+      {"exec -- ls --who", "<ls><--who>"}};
+  const std::string shell = GENERATE("bash --rcfile .bashrc -i", "zsh -d -i");
+  Words words{"zsh", "-fc", typist, "typist", shell};
+  for (const auto& [typed, completed] : cases) words.push_back("tallygrind " + typed);
+  const std::string screen = sandbox.must_run(words);
+  for (const auto& [typed, completed] : cases) CHECK_THAT(screen, has(completed + "END"));
+}
+
+TEST_CASE("fish completes commands and options and their choices") {
+  Sandbox sandbox;
+  sandbox.environment["HOME"] = sandbox.path();
+  sandbox.write("report.html", "");
+  sandbox.write("script.fish", sandbox.must_run({"tallygrind", "completion", "fish"}));
+  const auto offered = [&](const std::string& line) {
+    return sandbox.must_run({"fish", "--no-config", "-c",
+                             "source script.fish; complete -C $argv[1]", "tallygrind " + line});
+  };
+  CHECK(offered("cou") == "count\tCount the instructions of a snippet, or time it.\n");
+  CHECK_THAT(offered("history "), has("fill\t") && !has("count") && !has("report.html"));
+  CHECK_THAT(offered("history add --"), has("--push\t") && !has("--setup"));
+  CHECK_THAT(offered("count --ti"), has("--timeout\t") && !has("--time\t"));
+  CHECK_THAT(offered("count --mode "), has("both\t") && !has("report.html"));
+  CHECK_THAT(offered("show --export ht"), has("html=\t"));
+  CHECK_THAT(offered("show --export html=rep"), has("html=report.html"));
+  CHECK_THAT(offered("show rep"), has("report.html"));
+  CHECK_THAT(offered("exec -- ls --w"), !has("--whole"));
+}
+
+TEST_CASE("the help teaches one way to ask for a timing") {
+  const Sandbox sandbox;
+  CHECK_THAT(sandbox.must_run({"tallygrind", "--help"}), !has("\n  time "));
+  CHECK_THAT(sandbox.must_run({"tallygrind", "count", "--help"}),
+             has("--mode MODE") && !has("--time "));
+  CHECK_THAT(sandbox.must_run({"tallygrind", "time", "--help"}),
+             has("count --mode time") && has("--adaptive") && !has("--cycles"));
 }
 
 TEST_CASE("each help fits 80 columns and has an example") {

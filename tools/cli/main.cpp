@@ -8,7 +8,9 @@
 
 #include "stats/text/spelling.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/cli/manual/listing.hpp"
 #include "tools/cli/parser.hpp"
+#include "tools/cli/values.hpp"
 
 namespace tallygrind::cli {
 
@@ -54,10 +56,18 @@ Exit dispatch(std::vector<std::string> words, Subcommand*& chosen) {
     detail::serve_python_package();
     return Exit::fine;
   }
+  if (words.size() == 2 && name == "--reference") {
+    const Listing listing = listing_of(commands);
+    print(index_among({"markdown", "man"}, words[1]) == 0
+              ? markdown_reference(listing)
+              : man_page(listing, TALLYGRIND_VERSION, TALLYGRIND_DATE));
+    return Exit::fine;
+  }
   std::vector<std::string> names;
   for (const auto& command : commands) {
-    names.push_back(command->help().name);
-    if (names.back() != name) continue;
+    const Help help = command->help();
+    if (!help.unlisted) names.push_back(help.name);
+    if (help.name != name) continue;
     chosen = command.get();
     const auto operands = parse(*command, {words.begin() + 1, words.end()});
     return operands ? command->run(*operands) : Exit::fine;

@@ -2,14 +2,156 @@
 
 #include <algorithm>
 
-#include "collector/system/interrupt.hpp"
 #include "stats/text/numbers.hpp"
-#include "stats/text/words.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/values.hpp"
 
 namespace tallygrind::cli {
-namespace {
+
+BlockedOptions LoopOptions::blocked(int repeats) const {
+  return {.min_run_time = min_run_time.value_or(BlockedOptions().min_run_time),
+          .repeats = repeats,
+          .samples = samples};
+}
+
+Option mode_option(Mode& mode) {
+  return {"--mode",
+          "MODE",
+          "count (default), time or both",
+          one_of<Mode>(mode, {{"count", Mode::count}, {"time", Mode::time}, {"both", Mode::both}}),
+          false,
+          "Timing runs the same build without Valgrind. It comes after all counting, one case at a "
+          "time, each in a new process."};
+}
+
+Option warm_up_option(CallgrindOptions& options) {
+  return {"--warm-up",
+          "N",
+          "Iterations first (default: -n, at most 10)",
+          into(options.warm_up),
+          false,
+          "They run before counting starts, so that work which happens once, such as loading a "
+          "function, is left out."};
+}
+
+OptionGroup timing_options(LoopOptions& options, GpuOptions& gpu) {
+  return {"Timing",
+          {{"--min-run-time", "SECONDS", "Of samples in each process (default 0.2)",
+            into(options.min_run_time), false,
+            "The code runs in blocks that are long enough for reading the clock to be 0.01% of "
+            "one, and each block gives one sample. There are 4 samples at least, unless that would "
+            "take over 2 s, and 10,000 at most. On a GPU, sampling goes on until there are 10 "
+            "samples and the median is known to 0.5%, or else for 15 s."},
+           {"--samples", "N", "Take exactly this many in each process", into(options.samples)},
+           {"--gpu-cache", "STATE", "cold (default; L2 is flushed) or hot",
+            one_of<GpuCache>(gpu.cache, {{"cold", GpuCache::cold}, {"hot", GpuCache::hot}}), false,
+            "When it is cold, the GPU's L2 cache is flushed before each run, and a sample is one "
+            "run. When it is hot, nothing is flushed, and a sample is the mean of up to 32 runs. "
+            "An `-n` above 1 implies `hot`, and one above 32 also implies `--gpu-sync`."},
+           {"--gpu-sync", "", "The work itself waits for the GPU", setting(gpu.synchronises), false,
+            "The stream is then not blocked while the work is queued, so the event time includes "
+            "the launch. The GPU idles during such a sample, so its clock is not measured and no "
+            "sample is dropped. If the work waits and you have not said so, tallygrind notices "
+            "after about a second, starts again as with this option, and warns."}}};
+}
+
+OptionGroup counting_options(CallgrindOptions& options) {
+  return {
+      "Counting",
+      {{"--noise", "GLOB", "Also treat these functions as noise", into(options.noise), true,
+        "A glob may have `*` and `?`. It is matched against a function's full name, its bare name "
+        "(`ns::f`), its library (`libz.so`) and `library:name`. Only the function's own cost is "
+        "removed, not that of the functions it calls, and the output says what was removed."},
+       {"--cache-sim", "", "Add cache misses and estimated cycles", setting(options.cache_sim),
+        false,
+        "The events are data reads and writes (`Dr`, `Dw`), misses of the first-level caches for "
+        "instructions, reads and writes (`I1mr`, `D1mr`, `D1mw`), and those of the last level "
+        "(`ILmr`, `DLmr`, `DLmw`). `EstCycles` is instructions + 10 × first-level misses + 100 × "
+        "last-level misses.\n"
+        "The caches are simulated, and are the same on every machine: 32 KiB and 8-way at the "
+        "first level, 8 MiB and 16-way at the last, with lines of 64 bytes."},
+       {"--branch-sim", "", "Add branches and mispredictions", setting(options.branch_sim), false,
+        "The events are conditional and indirect branches (`Bc`, `Bi`), and their mispredictions "
+        "(`Bcm`, `Bim`)."},
+       {"--cycles", "", "Add Cycles, an estimate of time", setting(options.cycles), false,
+        "This turns on both simulations, and leaves `Ir` and `EstCycles` as they are. `Cycles` is "
+        "the sum of six events, one for each cause:\n"
+        "`CyclesIssue` is the time of the busiest part of a core that issues four instructions a "
+        "cycle: its issue slots, loads, stores, multiplier, divider, vector units or branches. "
+        "`rep` is priced by its bytes.\n"
+        "`CyclesChain` is what a loop waits beyond that, because each lap needs a result of the "
+        "one before.\n"
+        "`CyclesMiss` is for cache misses. They are cheap for data that is read in order, overlap "
+        "if they are independent, and cost most in a chase of pointers.\n"
+        "`CyclesBranch` is for mispredicted branches, but not for a branch that always goes one "
+        "way.\n"
+        "`CyclesLock` is for locked instructions, fences and `pause`, and `CyclesSystem` for "
+        "entering the kernel.\n"
+        "A function's own cycles are worked out for each instruction. Its inclusive cycles are "
+        "shared among its callers in proportion to the instructions, misses and so on that each of "
+        "them caused."},
+       {"--memory", "", "Add Allocs, AllocBytes and PeakBytes", setting(options.memory), false,
+        "The code runs a second time for them, with a library preloaded that stands before the "
+        "allocator, so the instruction count stays the same. A command under `exec` really runs "
+        "twice, with whatever that does to its files. What the setup, a paused benchmark or a "
+        "noisy symbol allocates is left out.\n"
+        "`Allocs` is the successful calls of `malloc`, `calloc`, `realloc`, their aligned forms, "
+        "and every form of `new`. A `new` that calls `malloc` is one.\n"
+        "`AllocBytes` is the bytes that they asked for. A `realloc` counts its new size.\n"
+        "`PeakBytes` is the most that the measured code had allocated, and not yet freed, at any "
+        "one time. It is not divided by the iterations, so it grows with `-n` if the code keeps "
+        "what it allocates. A marked region has the peak of its highest entry, and the peaks of "
+        "several processes are added up.\n"
+        "The allocator must be in a shared library, as glibc's, jemalloc and tcmalloc usually are. "
+        "A program that is linked statically, or that has its own `malloc`, is refused. Memory "
+        "from `mmap`, from an allocator's own interface such as `mallocx`, or from within a pool "
+        "is not seen. Python keeps small objects in such a pool, unless you pass `--env "
+        "PYTHONMALLOC=malloc`.\n"
+        "The totals are exact, and so is each line's number of allocations. If several lines of "
+        "one function allocate through the same helper, and that is not inlined, its bytes are "
+        "divided among them by those numbers."},
+       {"--no-python-frames", "", "Skip the pass that finds Python functions",
+        setting(options.python_frames, false), false,
+        "The count is the same, but reports then show the interpreter's C functions."},
+       {"--reader", "READER", "native (default) or annotate",
+        one_of<Reader>(options.reader,
+                       {{"native", Reader::native}, {"annotate", Reader::annotate}}),
+        false,
+        "`annotate` reads each run through the script `callgrind_annotate`, as a cross-check. It "
+        "first rewrites what the script would misread: `calls=0`, `summary:`, and files that "
+        "several objects share."},
+       {"--keep-profile", "PATH", "Save Callgrind's own file", into(options.keep_profile), false,
+        "KCachegrind opens it."}}};
+}
+
+OptionGroup condition_options(Conditions& options, int& repeats) {
+  const auto take_variable = [&options](const std::string& text) {
+    const auto [name, value] = name_and_value(text);
+    options.env[name] = value;
+  };
+  return {
+      "Conditions",
+      {{"--repeats", "N", "Measure in N new processes (default 1)", into(repeats), false,
+        "Of several counts the middle one is kept, and if they disagree, a warning names the "
+        "functions that vary. A comparison of times needs several processes on each side, such as "
+        "8."},
+       {"--threads", "N", "OpenMP and BLAS threads (default 1)", into(options.threads), false,
+        "This sets `OMP_NUM_THREADS`, `OPENBLAS_NUM_THREADS`, `MKL_NUM_THREADS` and "
+        "`BLIS_NUM_THREADS`. In a suite, a case's parameter named `threads` takes its place."},
+       {"--env", "K=V", "Pass a variable; the code sees none of yours", take_variable, true,
+        "Beside those that you pass, it has only the thread counts, `OMP_WAIT_POLICY=passive`, and "
+        "a `PATH` of "
+        "`/usr/local/bin:/usr/bin:/bin`. Your own `VALGRIND_OPTS`, `.valgrindrc`, `GLIBC_TUNABLES` "
+        "and `MALLOC_*` are ignored; `--env GLIBC_TUNABLES=...` adds to tallygrind's.\n"
+        "Timing gets the same environment, but glibc and OpenMP behave as they usually do, and "
+        "your `CUDA_VISIBLE_DEVICES` and `CUDA_DEVICE_ORDER` pass through."},
+       {"--timeout", "SECONDS", "For each process (default 600; 0 for none)", into(options.timeout),
+        false, "Under `run`, it is for each case."},
+       {"--show-output", "", "Send what the code prints to standard error",
+        [&options](const std::string&) { options.on_output = print_aside; }, false,
+        "Otherwise that is shown only after a failure."},
+       {"--valgrind", "PATH", "Default: valgrind on PATH", into(options.valgrind)}}};
+}
 
 std::pair<std::string, std::string> name_and_value(const std::string& text) {
   const std::size_t equals = text.find('=');
@@ -17,31 +159,6 @@ std::pair<std::string, std::string> name_and_value(const std::string& text) {
     throw UsageError(fmt::format("expected NAME=VALUE, not \"{}\".", text));
   }
   return {text.substr(0, equals), text.substr(equals + 1)};
-}
-
-Take into_variables(std::map<std::string, std::string>& variables) {
-  return [&variables](const std::string& text) {
-    const auto [name, value] = name_and_value(text);
-    variables[name] = value;
-  };
-}
-
-}  // namespace
-
-OptionGroup counting_options(CallgrindOptions& options) {
-  return {"Counting",
-          {{"--repeats", "N", "Count in N new processes, and compare them", into(options.repeats)},
-           {"--noise", "GLOB", "Also treat these functions as noise", into(options.noise), true},
-           {"--cache-sim", "", "Add cache misses and estimated cycles", setting(options.cache_sim)},
-           {"--branch-sim", "", "Add branches and mispredictions", setting(options.branch_sim)},
-           {"--cycles", "", "Add Cycles, an estimate of time", setting(options.cycles)},
-           {"--memory", "", "Add Allocs, AllocBytes and PeakBytes", setting(options.memory)},
-           {"--no-python-frames", "", "Skip the pass that finds Python functions",
-            setting(options.python_frames, false)},
-           {"--reader", "READER", "native (default) or annotate",
-            one_of<Reader>(options.reader,
-                           {{"native", Reader::native}, {"annotate", Reader::annotate}})},
-           {"--keep-profile", "PATH", "Save Callgrind's own file", into(options.keep_profile)}}};
 }
 
 void require_no_failure(const Result& result, std::string_view kind) {
@@ -52,87 +169,6 @@ void require_no_failure(const Result& result, std::string_view kind) {
   throw Error(fmt::format("{} of {} failed. The first is {}: {}", failed,
                           detail::count_of(std::ssize(result.benchmarks), kind), first.info.name,
                           first.reason.substr(0, first.reason.find('\n'))));
-}
-
-OptionGroup SnippetCommand::snippet_options() {
-  return {"Snippet",
-          {{"--setup", "CODE", "Runs once before the loop; not measured",
-            appending(timer_.setup, "\n"), true},
-           {"--global-setup", "CODE", "Includes, types and functions",
-            appending(timer_.global_setup, "\n"), true},
-           {"--file", "FILE", "Read the snippet from a file", into(timer_.file)},
-           {"--lang", "LANG", "c++ (default), c, cuda or python",
-            one_of<Language>(timer_.lang, {{"c++", Language::cpp},
-                                           {"c", Language::c},
-                                           {"cuda", Language::cuda},
-                                           {"python", Language::python}})},
-           {"--cxx", "COMPILER", "Default: g++, gcc or nvcc, or else clang", into(timer_.cxx)},
-           {"--cxxflags", "FLAGS", "Follow the default -O2 -std=gnu++20",
-            appending(timer_.cxxflags, " "), true},
-           {"--ldflags", "FLAGS", "Libraries, objects and source files to link",
-            appending(timer_.ldflags, " "), true},
-           {"--no-cache", "", "Build afresh, and cache nothing", setting(timer_.use_cache, false)},
-           {"--python", "PATH", "The interpreter or virtual environment", into(timer_.python)},
-           {"--load", "LIB", "Measure a function of this shared library", into(timer_.load)},
-           {"--symbol", "NAME", "That function, a void f()", into(timer_.symbol)},
-           {"--name", "NAME", "The benchmark's name in the result", into(timer_.name)},
-           {"--param", "K=V", "A parameter, for the name and for --pivot",
-            [this](const std::string& text) { timer_.parameters.push_back(name_and_value(text)); },
-            true},
-           {"--bytes", "N", "Read and written in one run, for bandwidth", into(timer_.bytes)}}};
-}
-
-OptionGroup condition_options(Conditions& options) {
-  return {"Conditions",
-          {{"--threads", "N", "OpenMP and BLAS threads (default 1)", into(options.threads)},
-           {"--env", "K=V", "Pass a variable; the code sees none of yours",
-            into_variables(options.env), true},
-           {"--timeout", "SECONDS", "For each process (default 600; 0 for none)",
-            into(options.timeout)},
-           {"--show-output", "", "Send what the code prints to standard error",
-            [&options](const std::string&) { options.on_output = print_aside; }},
-           {"--valgrind", "PATH", "Default: valgrind on PATH", into(options.valgrind)}}};
-}
-
-OptionGroup gpu_options(GpuOptions& options) {
-  return {"Timing on a GPU",
-          {{"--gpu-cache", "STATE", "cold (default; L2 is flushed) or hot",
-            one_of<GpuCache>(options.cache, {{"cold", GpuCache::cold}, {"hot", GpuCache::hot}})},
-           {"--gpu-sync", "", "The work itself waits for the GPU", setting(options.synchronises)}}};
-}
-
-std::vector<OptionGroup> SnippetCommand::options() {
-  return {snippet_options(), own_options(), gpu_options(timer_.gpu), condition_options(conditions_),
-          output_.options()};
-}
-
-Exit SnippetCommand::run(const std::vector<std::string>& operands) {
-  const bool has_other_source =
-      !timer_.file.empty() || !timer_.load.empty() || !timer_.symbol.empty();
-  require_operands(*this, operands, has_other_source ? 0 : 1, 1);
-  if (!operands.empty()) timer_.stmt = operands[0];
-  const std::filesystem::path as_file = timer_.stmt;
-  if (std::error_code absent;
-      as_file.has_extension() && std::filesystem::is_regular_file(as_file, absent)) {
-    throw UsageError(
-        fmt::format("{0} is a file. To measure what it holds, use --file {0}.", timer_.stmt));
-  }
-  std::vector<std::string> inputs = detail::split_words(timer_.cxxflags + " " + timer_.ldflags);
-  inputs.insert(inputs.end(), {timer_.file, timer_.load});
-  output_.check_destinations(inputs, kept_profile());
-  detail::catch_interrupts();
-  Result result;
-  {
-    Progress progress(!conditions_.on_output);
-    std::tie(timer_.threads, timer_.env, timer_.timeout, timer_.valgrind, timer_.on_output) =
-        std::tie(conditions_.threads, conditions_.env, conditions_.timeout, conditions_.valgrind,
-                 conditions_.on_output);
-    timer_.on_progress = progress.callback();
-    result.benchmarks.push_back(measure(Timer(timer_)));
-  }
-  detail::throw_if_interrupted();
-  output_.deliver(result);
-  return Exit::fine;
 }
 
 }  // namespace tallygrind::cli

@@ -1,39 +1,35 @@
 #pragma once
 
+#include <tallygrind/options.hpp>
 #include <tallygrind/result.hpp>
-#include <tallygrind/timer.hpp>
 
 #include "tools/cli/command.hpp"
-#include "tools/cli/output.hpp"
 
 /// Options that several measuring commands share.
 namespace tallygrind::cli {
 
+enum class Mode : char { count, time, both };
+
+/// For the commands that repeat their work in a loop, and so can time it too.
+struct LoopOptions {
+  Mode mode = Mode::count;
+  std::optional<double> min_run_time{};
+  std::optional<std::int64_t> samples{};
+
+  BlockedOptions blocked(int repeats) const;
+};
+
+Option mode_option(Mode& mode);
+Option warm_up_option(CallgrindOptions& options);
+OptionGroup timing_options(LoopOptions& options, GpuOptions& gpu);
 /// Without -n and --warm-up, which not everything has.
 OptionGroup counting_options(CallgrindOptions& options);
-/// Without those for a GPU.
-OptionGroup condition_options(Conditions& options);
-OptionGroup gpu_options(GpuOptions& options);
+OptionGroup condition_options(Conditions& options, int& repeats);
+
+/// Throws `UsageError` unless `text` is NAME=VALUE.
+std::pair<std::string, std::string> name_and_value(const std::string& text);
 
 /// Throws if a benchmark has failed. `kind` is what to call one, such as "case".
 void require_no_failure(const Result& result, std::string_view kind);
-
-/// What `count` and `time` have in common: a snippet in, one benchmark out.
-class SnippetCommand : public Subcommand {
- public:
-  std::vector<OptionGroup> options() final;
-  Exit run(const std::vector<std::string>& operands) final;
-
- private:
-  virtual OptionGroup own_options() = 0;
-  virtual Benchmark measure(const Timer& timer) = 0;
-  virtual std::filesystem::path kept_profile() const { return {}; }
-
-  OptionGroup snippet_options();
-
-  TimerOptions timer_;
-  Conditions conditions_;
-  Output output_;
-};
 
 }  // namespace tallygrind::cli

@@ -12,6 +12,30 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* format_details =
+    "This chooses what goes to standard output. In every format, names and source stay text: "
+    "control characters, and those that reverse the direction of text, are spelt out. A backslash "
+    "disarms what a CI log would take for a command, such as `::error::` at the start of a line.\n"
+    "`text` is the default. Its tables fit the terminal's width, or `COLUMNS`. Long names are "
+    "shortened, or wrapped where they would look alike, and a table that is still too wide goes on "
+    "below. Output to a pipe is not narrowed. There is colour only on a terminal, and never with "
+    "`NO_COLOR`.\n"
+    "`json` is for scripts, and is what `-o` saves. `html` is one page that works offline.\n"
+    "`markdown` suits a job's summary or a pull request's comment. The verdict comes first, and "
+    "the end is cut to fit GitHub's limit.\n"
+    "`junit` is shown by CI services as a test report. A regression is a failure, and anything "
+    "else that fails the gate is an error.\n"
+    "`csv` has the parameters in its last columns. In a comparison, the column `row` says whether "
+    "a row is a `total`, a `part` of it or `blame`. A cell that would be a formula gets a leading "
+    "`'`.\n"
+    "`folded` is read by `flamegraph.pl`, inferno and speedscope. Its counts are for all "
+    "iterations. A comparison has an old and a new column, both scaled to the new `-n`. A `;` in a "
+    "name becomes `:`.\n"
+    "`bencher` is read by `bencher run --adapter json`. It has a measure for each event, and "
+    "`latency`. A name over 1,024 bytes is cut, and ends in a hash of the whole.\n"
+    "`github-benchmark` is read by github-action-benchmark, with `tool: customSmallerIsBetter`. Of "
+    "a comparison, this and `bencher` hold the new side's figures.";
+
 /// From case to case, the texts of these differ only in figures and names.
 bool is_of_one_kind(WarningCode code) {
   return code == WarningCode::missing_symbols || code == WarningCode::unstable ||
@@ -90,11 +114,16 @@ OptionGroup Output::options(Of what) {
     }
     take_file(text);
   };
+  std::vector<std::string> exports = names_of(formats);
+  for (std::string& name : exports) name += '=';
   OptionGroup group{"Output",
-                    {{"-o,--output", "FILE", "Save as JSON", take_output},
+                    {{"-o,--output", "FILE", "Save as JSON", take_output, false,
+                      "Like every file that tallygrind saves, it is replaced whole or not at all, "
+                      "and never if it is one of the command's inputs or other outputs."},
                      {"--format", "FORMAT", detail::join(names_of(formats), ", "),
-                      one_of(report_.format, formats)},
-                     {"--export", "FORMAT=FILE", "Also save in this format", take_export, true},
+                      one_of(report_.format, formats), false, format_details},
+                     {"--export", "FORMAT=FILE", "Also save in this format",
+                      offering(exports, take_export), true},
                      {"--top", "N", "How many rows to list (default 10)", into(report_.top)}}};
   if (what == Of::result || what == Of::comparison) {
     const auto take_pivot = [this](const std::string& text) {
@@ -105,7 +134,10 @@ OptionGroup Output::options(Of what) {
       report_.rows = detail::trim(names[0]);
       report_.columns = detail::trim(names[1]);
     };
-    group.options.push_back({"--pivot", "ROWS,COLUMNS", "Tabulate on two parameters", take_pivot});
+    group.options.push_back(
+        {"--pivot", "ROWS,COLUMNS", "Tabulate on two parameters", take_pivot, false,
+         "`name` stands for the benchmark's own name. In a result, the best and the worst of each "
+         "row are marked. In a comparison, each cell has the old and the new figure."});
   }
   if (what == Of::result || what == Of::table) {
     group.options.push_back(

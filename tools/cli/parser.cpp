@@ -9,6 +9,8 @@
 #include "stats/text/spelling.hpp"
 #include "stats/text/strings.hpp"
 #include "tools/cli/console.hpp"
+#include "tools/cli/manual/listing.hpp"
+#include "tools/cli/values.hpp"
 
 namespace tallygrind::cli {
 namespace {
@@ -48,8 +50,7 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
     try {
       option.take(value);
     } catch (const UsageError& error) {
-      throw UsageError(
-          fmt::format("{}: {}", option.names.substr(option.names.find(',') + 1), error.what()));
+      throw UsageError(fmt::format("{}: {}", long_name(option), error.what()));
     }
   };
   if (option.placeholder.empty()) return app.add_flag_callback(option.names, [take] { take(""); });
@@ -86,17 +87,15 @@ std::string overview(const Subcommands& commands) {
   app.formatter(std::make_shared<HelpFormatter>("COMMAND [OPTIONS]"));
   app.get_formatter()->column_width(17);
   app.get_help_ptr()->group("");
-  for (const auto& command : commands) {
-    const Help help = command->help();
+  for (const ListedCommand& command : listing_of(commands)) {
     // Named afterwards, since a name with a space would be refused.
-    app.add_subcommand("", help.summary.substr(0, help.summary.find('\n')))
-        ->name(help.name)
-        ->group("Commands");
+    app.add_subcommand("", command.headline())->name(command.help.name)->group("Commands");
   }
   app.footer(
       "\nExit status: 0 fine, 1 a measurement or input failed, 2 wrong usage,\n"
       "3 the gate found a regression.\n"
-      "`tallygrind COMMAND --help` lists its options. For example:\n"
+      "`tallygrind COMMAND --help` lists its options, and `man tallygrind` explains\n"
+      "them. For example:\n"
       "  tallygrind count 'delete new volatile int;' --cxxflags -O0\n"
       "  tallygrind history show");
   return app.help();
@@ -108,7 +107,7 @@ std::string flags_for(const Error& error, Subcommand& command) {
   std::vector<std::string> known;
   for (const OptionGroup& group : command.options()) {
     for (const Option& option : group.options) {
-      known.push_back(option.names.substr(option.names.find(',') + 1));
+      known.push_back(long_name(option));
     }
   }
   std::vector<std::string> flags;
@@ -133,7 +132,11 @@ std::optional<std::vector<std::string>> parse(Subcommand& command,
   std::vector<std::string> known{"--help"};
   for (const OptionGroup& group : groups) {
     for (const Option& option : group.options) {
-      declare(app, option)->group(group.title)->description(broken(option.help, help_column));
+      // CLI11's help leaves out the group without a title.
+      declare(app, option)
+          ->group(option.unlisted ? "" : group.title)
+          ->description(broken(option.help, help_column));
+      if (option.unlisted) continue;
       for (const std::string_view name : detail::split(option.names, ",")) known.emplace_back(name);
     }
   }

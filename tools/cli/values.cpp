@@ -13,6 +13,13 @@ double parse_real(const std::string& text) {
   throw UsageError(fmt::format("\"{}\" is not a number.", text));
 }
 
+struct Offering {
+  std::vector<std::string> values;
+  Take take;
+
+  void operator()(const std::string& text) const { take(text); }
+};
+
 }  // namespace
 
 std::int64_t parse_count(const std::string& text, std::int64_t highest) {
@@ -26,13 +33,26 @@ std::int64_t parse_count(const std::string& text, std::int64_t highest) {
   return static_cast<std::int64_t>(value);
 }
 
-void OneOf::operator()(const std::string& text) const {
+Take offering(std::vector<std::string> values, Take take) {
+  return Offering{std::move(values), std::move(take)};
+}
+
+std::vector<std::string> values_of(const Option& option) {
+  const auto* const offer = option.take.target<Offering>();
+  return offer != nullptr ? offer->values : std::vector<std::string>();
+}
+
+std::string long_name(const Option& option) {
+  return option.names.substr(option.names.find(',') + 1);
+}
+
+std::size_t index_among(const std::vector<std::string>& names, const std::string& text) {
   const auto found = std::ranges::find(names, text);
   if (found == names.end()) {
     throw UsageError(fmt::format("\"{}\" is not one of {}.{}", text, detail::join(names, ", "),
                                  detail::did_you_mean(text, names)));
   }
-  choose(static_cast<std::size_t>(found - names.begin()));
+  return static_cast<std::size_t>(found - names.begin());
 }
 
 Take into(std::string& target) {

@@ -46,18 +46,22 @@ std::vector<std::string> names_of(const Choices<Value>& choices) {
   return names;
 }
 
-/// A type of its own, so that completion can ask a `Take` for the names.
-struct OneOf {
-  std::vector<std::string> names;
-  std::function<void(std::size_t)> choose;
+/// Lets the shells complete `values` for an option that `take`s them. After a value that ends in
+/// "=", they complete a file's name.
+Take offering(std::vector<std::string> values, Take take);
+/// What the option's `take` is `offering`, if anything.
+std::vector<std::string> values_of(const Option& option);
+/// Such as "--number".
+std::string long_name(const Option& option);
 
-  void operator()(const std::string& text) const;
-};
+/// Throws `UsageError` if `text` is none of `names`.
+std::size_t index_among(const std::vector<std::string>& names, const std::string& text);
 
 template <typename Value, typename Target>
 Take one_of(Target& target, const Choices<Value>& choices) {
-  return OneOf{names_of(choices),
-               [&target, choices](std::size_t index) { target = choices[index].second; }};
+  return offering(names_of(choices), [&target, choices](const std::string& text) {
+    target = choices[index_among(names_of(choices), text)].second;
+  });
 }
 
 /// Throws `UsageError` unless there are `fewest` to `most` operands.

@@ -99,7 +99,7 @@ class Doctor : public Subcommand {
       return git;
     });
     check("build cache", check_cache);
-    check("time --lang cuda", time_on_gpu);
+    check("--lang cuda", time_on_gpu);
     check("sass", disassemble_a_kernel);
     if (detail::contains(detail::cpu_info("flags"), "avx512f")) {
       print(

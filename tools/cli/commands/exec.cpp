@@ -4,6 +4,7 @@
 #include "collector/system/process.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/measuring.hpp"
+#include "tools/cli/output.hpp"
 #include "tools/cli/values.hpp"
 
 namespace tallygrind::cli {
@@ -13,7 +14,22 @@ class Exec : public Subcommand {
  public:
   Help help() const override {
     return {"exec", "-- COMMAND...", "Count a whole command, with its threads and children.",
-            "tallygrind exec --stdin words.txt -o sort.json -- sort -u"};
+            "tallygrind exec --stdin words.txt -o sort.json -- sort -u",
+            "A table gives the total of each thread and child process. The result has one "
+            "iteration and no empty loop to subtract; the dynamic loader is noise, as always. No "
+            "process outlives `exec`, even if it left its process group or tallygrind is killed.\n"
+            "The environment, the stack's position and Python's and Perl's hash seeds are pinned, "
+            "but not the heap's layout. Python writes no bytecode, but reads what is there. The "
+            "command's arguments, its input and the scheduling of its processes are its own. A "
+            "program that is given by a relative path does not see where the current folder is, "
+            "unless it asks, as shells and Python do. If two counts differ and their folders' "
+            "paths differ in length, a comparison says so.\n"
+            "`pthread_getattr_np` is not counted. It parses `/proc/self/maps`, so its cost follows "
+            "the paths of the program and of Valgrind, and every Rust program calls it as it "
+            "starts. Nor is `__cpu_indicator_init`, with which a C++ program looks at the "
+            "processor's features as it starts. The few dozen instructions between entering `fork` "
+            "and the system call are counted in both processes. The last few dozen of a thread are "
+            "lost if its process later calls `exec`."};
   }
 
   std::vector<OptionGroup> options() override {
@@ -22,14 +38,18 @@ class Exec : public Subcommand {
               {"--expect-exit", "STATUS", "The status that means success (default 0)",
                into(command_.expect_exit)},
               {"--regions", "", "Count between markers, though not in COMMAND",
-               [this](const std::string&) { command_.regions = true; }},
+               [this](const std::string&) { command_.regions = true; }, false,
+               "Markers are used without this if they are in the command's own file. Pass it if "
+               "they are in a library or a child."},
               {"--whole", "", "Ignore the markers in COMMAND",
-               [this](const std::string&) { command_.regions = false; }},
+               [this](const std::string&) { command_.regions = false; }, false,
+               "The gate refuses to judge a count of regions against one of the whole command."},
               {"--merge-threads", "", "Total each process, not each thread",
-               setting(command_.merge_threads)},
-              {"--name", "NAME", "The benchmark's name in the result", into(command_.name)}}},
+               setting(command_.merge_threads), false, "Then no thread's work can be lost."},
+              {"--name", "NAME", "The benchmark's name in the result", into(command_.name), false,
+               "With named regions, it is a prefix for their names."}}},
             counting_options(counting_),
-            condition_options(conditions_),
+            condition_options(conditions_, counting_.repeats),
             output_.options()};
   }
 

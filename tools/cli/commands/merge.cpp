@@ -10,7 +10,10 @@ class Merge : public Subcommand {
     return {"merge", "FILE...",
             "Join results into one.\nTiming runs of one benchmark are kept apart, as separate "
             "processes.",
-            "tallygrind merge run1.json run2.json run3.json run4.json -o all.json"};
+            "tallygrind merge run1.json run2.json run3.json run4.json -o all.json",
+            "Several counts of one benchmark become its repeats. It refuses runs of different "
+            "statements, toolchains or machines, and the same timing run twice. Of shards, it "
+            "refuses missing and doubled ones, and warns if their toolchains differ."};
   }
 
   std::vector<OptionGroup> options() override { return {output_.options()}; }

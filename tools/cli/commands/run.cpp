@@ -6,6 +6,7 @@
 #include "stats/text/printable.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/measuring.hpp"
+#include "tools/cli/output.hpp"
 #include "tools/cli/values.hpp"
 
 namespace tallygrind::cli {
@@ -26,39 +27,44 @@ class Run : public Subcommand {
   Help help() const override {
     return {"run", "PROGRAM... [-- ARGS]",
             "Measure suites, Google Benchmark, Catch2 or pytest-benchmark.",
-            "tallygrind run ./bench --tag short --mode both --pivot n,variant -o new.json"};
+            "tallygrind run ./bench --tag short --mode both --pivot n,variant -o new.json",
+            "Each case becomes one benchmark of the result. The programs run in the current "
+            "folder, and `ARGS` go to them. A case that crashes or hangs fails alone, and the exit "
+            "status is then 1. The others are still saved, also after Ctrl-C."};
   }
 
   std::vector<OptionGroup> options() override {
-    const Choices<std::pair<bool, bool>> modes{
-        {"count", {true, false}}, {"time", {false, true}}, {"both", {true, true}}};
     suite_.jobs = detail::usable_cpus();
-    OptionGroup counting = counting_options(suite_.counting);
-    counting.options.insert(
-        counting.options.begin(),
-        {{"-n,--number", "N", "Iterations to count (default: the case's own)", into(suite_.number)},
-         {"--warm-up", "N", "Iterations first (default: -n, at most 10)",
-          into(suite_.counting.warm_up)}});
     return {
         {"Suite",
-         {{"--filter", "GLOB", "Only cases that match one of these", into(selection_.filters),
-           true},
+         {{"--filter", "GLOB", "Only cases that match one of these", into(selection_.filters), true,
+           "`sort` also matches `sort/n=16`. It is an error if a filter or a tag matches nothing."},
           {"--exclude", "GLOB", "No cases that match one of these", into(selection_.exclusions),
            true},
           {"--tag", "TAG", "Only cases that have all of these", into(selection_.tags), true},
           {"--list", "", "Print the cases and their tags; measure nothing", setting(list_)},
-          {"--python", "PATH", "pytest's interpreter or virtual environment", into(python_)},
-          {"--mode", "MODE", "count (default), time or both", one_of(mode_, modes)},
+          {"--python", "PATH", "pytest's interpreter or virtual environment", into(python_), false,
+           "It needs pytest, but not pytest-benchmark."},
           {"-j,--jobs", "N", "Cases to count at once (default: all CPUs)", into(suite_.jobs)},
           {"--shard", "I/N", "Only the I-th of N shares, from 1",
-           [this](const std::string& text) { selection_.shard = parse_shard(text); }},
-          {"--no-fork", "", "Load the program anew for each case", setting(suite_.fork, false)},
-          {"--min-run-time", "SECONDS", "Of samples, when timing (default 0.2)",
-           into(suite_.timing.min_run_time)},
-          {"--samples", "N", "Take exactly this many, when timing", into(suite_.timing.samples)}}},
-        counting,
-        gpu_options(conditions_.gpu),
-        condition_options(conditions_),
+           [this](const std::string& text) { selection_.shard = parse_shard(text); }, false,
+           "That is every N-th selected case, from the I-th. `merge` joins the shards."},
+          {"--no-fork", "", "Load the program anew for each case", setting(suite_.fork, false),
+           false,
+           "Otherwise it is loaded under Valgrind once for each of the `--repeats`, and forked for "
+           "each case, so a case's count is the same alone, in any order and at any `-j`. A "
+           "program that has threads by then, as it does with a CUDA context, is always loaded "
+           "anew."}}},
+        {"Loop",
+         {mode_option(loop_.mode),
+          {"-n,--number", "N", "Iterations to count (default: the case's own)", into(suite_.number),
+           false,
+           "That is 100 in a suite, unless its grid says otherwise, and 10 for Google Benchmark "
+           "and Catch2."},
+          warm_up_option(suite_.counting)}},
+        counting_options(suite_.counting),
+        timing_options(loop_, conditions_.gpu),
+        condition_options(conditions_, suite_.counting.repeats),
         output_.options()};
   }
 
@@ -71,8 +77,9 @@ class Run : public Subcommand {
 
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 1);
-    std::tie(suite_.counts, suite_.times) = mode_;
-    suite_.timing.repeats = suite_.counting.repeats;
+    suite_.counts = loop_.mode != Mode::time;
+    suite_.times = loop_.mode != Mode::count;
+    suite_.timing = loop_.blocked(suite_.counting.repeats);
     std::vector<std::string> inputs = operands;
     inputs.insert(inputs.end(), arguments_.begin(), arguments_.end());
     output_.check_destinations(inputs, suite_.counting.keep_profile);
@@ -111,7 +118,7 @@ class Run : public Subcommand {
   Selection selection_;
   RunOptions suite_;
   Conditions conditions_;
-  std::pair<bool, bool> mode_{true, false};
+  LoopOptions loop_;
   bool list_ = false;
   Output output_;
 };

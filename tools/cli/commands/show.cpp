@@ -12,10 +12,34 @@ namespace {
 class Show : public Subcommand {
  public:
   Help help() const override {
-    return {"show", "FILE...",
-            "Print a result or a profile.\nCallgrind, Cachegrind and callgrind_annotate files all "
-            "work. Several profiles, such as the parts or threads of one run, are summed.",
-            "tallygrind show callgrind.out.1234 --inclusive --top 20"};
+    return {
+        "show", "FILE...",
+        "Print a result or a profile.\nCallgrind, Cachegrind and callgrind_annotate files all "
+        "work. Several profiles, such as the parts or threads of one run, are summed.",
+        "tallygrind show callgrind.out.1234 --inclusive --top 20",
+        "Files are told apart by their contents, and may be compressed with gzip. Text may "
+        "have a UTF-8 byte order mark and CRLF line ends; UTF-16 and CR alone are refused. In "
+        "a name, a byte that is not UTF-8 is written as text, such as `\\xe9`.\n"
+        "A profile is one benchmark of one iteration, counted in its first event; a comparison "
+        "goes by its instructions if it has them. A function is a name within an object, and "
+        "suffixes such as `'2` stay until you standardise. Inclusive cost is exact, except in "
+        "mutual recursion: the profile cannot tell how that divides, so each member is given the "
+        "cost of the whole cycle at most.\n"
+        "Totals are summed from the cost lines and checked against `totals:`. Callgrind's "
+        "`summary:` is often wrong and is ignored, and a call's cost that it let wrap below zero "
+        "counts as 0. A Valgrind profile without its closing total is refused as truncated.\n"
+        "Profiles from Xdebug, ruby-prof, pprof and others in the same format work too. Runs that "
+        "Xdebug appended to one file are summed, and one without its `summary:` is refused as "
+        "truncated. Other writers have no closing line, so a last line without a line break gets a "
+        "warning. A function that is called but never defined, as yappi writes them, is shown as "
+        "`(not listed: ...)`.\n"
+        "Save the text of `callgrind_annotate` with `--threshold=100`, and with `--tree=calling` "
+        "if you want calls and inclusive costs. It has no line costs, and merges functions that "
+        "share file and name across objects; `diff` merges those on the other side too. If its "
+        "rows add up to less than the total, as with a lower threshold, a row `(not listed)` and a "
+        "warning are added. If they add up to more, it is refused. That happens with "
+        "`--inclusive=yes`, with several parts, and with calls that span a dump; use the profile "
+        "itself then."};
   }
 
   std::vector<OptionGroup> options() override {

@@ -13,7 +13,8 @@ class SideBySide : public Subcommand {
     return {"table", "[LABEL=]FILE...",
             "Set any number of results side by side.\nRatios are to the first, and the last row is "
             "their geometric mean.",
-            "tallygrind table gcc.json clang.json 'gcc -O3=fast.json'"};
+            "tallygrind table gcc.json clang.json 'gcc -O3=fast.json'",
+            "The mean covers only the benchmarks that every column has."};
   }
 
   std::vector<OptionGroup> options() override { return {output_.options(Output::Of::table)}; }
