@@ -123,7 +123,7 @@ OptionGroup Output::options(Of what) {
                      {"--format", "FORMAT", detail::join(names_of(formats), ", "),
                       one_of(report_.format, formats), false, format_details},
                      {"--export", "FORMAT=FILE", "Also save in this format",
-                      offering(exports, take_export), true},
+                      Offering{exports, take_export}, true},
                      {"--top", "N", "How many rows to list (default 10)", into(report_.top)}}};
   if (what == Of::result || what == Of::comparison) {
     const auto take_pivot = [this](const std::string& text) {

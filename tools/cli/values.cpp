@@ -13,13 +13,6 @@ double parse_real(const std::string& text) {
   throw UsageError(fmt::format("\"{}\" is not a number.", text));
 }
 
-struct Offering {
-  std::vector<std::string> values;
-  Take take;
-
-  void operator()(const std::string& text) const { take(text); }
-};
-
 }  // namespace
 
 std::int64_t parse_count(const std::string& text, std::int64_t highest) {
@@ -31,10 +24,6 @@ std::int64_t parse_count(const std::string& text, std::int64_t highest) {
   }
   if (value > limit) throw UsageError(fmt::format("{} is too large.", text));
   return static_cast<std::int64_t>(value);
-}
-
-Take offering(std::vector<std::string> values, Take take) {
-  return Offering{std::move(values), std::move(take)};
 }
 
 std::vector<std::string> values_of(const Option& option) {
@@ -82,8 +71,8 @@ Take into(std::vector<std::string>& target) {
   return [&target](const std::string& text) { target.push_back(text); };
 }
 
-Take appending(std::string& target, std::string separator) {
-  return [&target, separator = std::move(separator)](const std::string& text) {
+Take appending(std::string& target, const char* separator) {
+  return [&target, separator](const std::string& text) {
     target.append(target.empty() ? "" : separator).append(text);
   };
 }

@@ -24,7 +24,7 @@ Take into(std::optional<double>& target);
 Take into(std::optional<std::int64_t>& target);
 Take into(std::vector<std::string>& target);
 /// Joins the values of a repeated option.
-Take appending(std::string& target, std::string separator);
+Take appending(std::string& target, const char* separator);
 Take setting(bool& target, bool value = true);
 
 template <std::integral Integer>
@@ -46,10 +46,16 @@ std::vector<std::string> names_of(const Choices<Value>& choices) {
   return names;
 }
 
-/// Lets the shells complete `values` for an option that `take`s them. After a value that ends in
-/// "=", they complete a file's name.
-Take offering(std::vector<std::string> values, Take take);
-/// What the option's `take` is `offering`, if anything.
+/// A `Take` with `values` for the shells to complete. After a value that ends in "=", they
+/// complete a file's name.
+struct Offering {
+  std::vector<std::string> values;
+  Take take;
+
+  void operator()(const std::string& text) const { take(text); }
+};
+
+/// None unless the option's `take` is an `Offering`.
 std::vector<std::string> values_of(const Option& option);
 /// Such as "--number".
 std::string long_name(const Option& option);
@@ -58,10 +64,10 @@ std::string long_name(const Option& option);
 std::size_t index_among(const std::vector<std::string>& names, const std::string& text);
 
 template <typename Value, typename Target>
-Take one_of(Target& target, const Choices<Value>& choices) {
-  return offering(names_of(choices), [&target, choices](const std::string& text) {
-    target = choices[index_among(names_of(choices), text)].second;
-  });
+Offering one_of(Target& target, const Choices<Value>& choices) {
+  return {names_of(choices), [&target, choices](const std::string& text) {
+            target = choices[index_among(names_of(choices), text)].second;
+          }};
 }
 
 /// Throws `UsageError` unless there are `fewest` to `most` operands.

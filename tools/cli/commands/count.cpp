@@ -53,8 +53,9 @@ class Count : public Subcommand {
         {"--adaptive", "", "Sample until IQR is under 10%, or for 10 s", setting(adaptive_), false,
          "It needs `--mode time`, and takes no `-n` or `--samples`."});
     const OptionGroup conditions = condition_options(conditions_, counting_.repeats);
-    if (only_times_)
+    if (only_times_) {
       return {snippet_options(timer_), {"Loop", {number}}, timing, conditions, output_.options()};
+    }
     return {snippet_options(timer_),
             {"Loop", {mode_option(loop_.mode), number, warm_up_option(counting_), mode_both}},
             counting_options(counting_),

@@ -49,8 +49,12 @@ std::string roff_prose(std::string_view prose) {
   bool in_code = false;
   for (const char c :
        roff_lines(detail::replace_all(detail::wrapped("", prose, 0, 56), "\\", "\\e"))) {
-    if (c == '`') in_code = !in_code;
-    text += c != '`' ? std::string(1, c) : in_code ? "\\fB" : "\\fR";
+    if (c != '`') {
+      text += c;
+      continue;
+    }
+    in_code = !in_code;
+    text += in_code ? "\\fB" : "\\fR";
   }
   return text;
 }

@@ -86,8 +86,9 @@ std::string command_text(const Help& help, const std::vector<ReferenceEntry>& en
   std::string text = markup.subsection(help.name, detail::replace_all(help.summary, "\n", " "));
   text += markup.code(
       detail::trim(fmt::format("tallygrind {} [OPTIONS] {}", help.name, help.operands)));
-  for (const std::string_view paragraph : detail::split(help.details, "\n"))
+  for (const std::string_view paragraph : detail::split(help.details, "\n")) {
     text += markup.paragraph(paragraph);
+  }
   text += markup.paragraph("For example:") + markup.code(help.example);
   Names shared;
   std::string own;
@@ -119,8 +120,9 @@ std::string reference(const Listing& listing, const Markup& markup) {
   std::map<std::string, Names> readers;
   for (const ReferenceEntry& entry : entries) {
     detail::add_once(titles, entry.title);
-    for (const std::string& command : entry.commands)
+    for (const std::string& command : entry.commands) {
       detail::add_once(readers[entry.title], command);
+    }
   }
   for (const std::string& title : titles) {
     text += markup.subsection(title + " options",

@@ -66,8 +66,9 @@ std::string zsh_specification(const Option& option, std::string_view name) {
 std::string zsh_completion(const Listing& listing) {
   std::map<std::string, std::string> words;
   for (const auto& [family, members] : command_words(listing)) {
-    for (const auto& [word, headline] : members)
+    for (const auto& [word, headline] : members) {
       words[family] += zsh_line(fmt::format("{}:{}", word, headline));
+    }
   }
   std::string cases;
   for (const ListedCommand& command : listing) {
