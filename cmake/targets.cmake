@@ -28,6 +28,24 @@ function(tallygrind_unify target)
   endforeach()
 endfunction()
 
+# Cuts the units of a unified target at `bytes` of source, so that an edit recompiles less. Each
+# further unit reads the headers again, which costs a full build about 2 s.
+function(tallygrind_limit_units target bytes)
+  get_target_property(sources ${target} SOURCES)
+  set(filled 0)
+  foreach(source ${sources})
+    get_source_file_property(group ${source} UNITY_GROUP)
+    file(SIZE ${source} size)
+    math(EXPR filled "${filled} + ${size}")
+    if(filled GREATER bytes OR NOT group STREQUAL last_group)
+      cmake_path(GET source STEM first)
+      set(filled ${size})
+    endif()
+    set(last_group ${group})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group}_${first})
+  endforeach()
+endfunction()
+
 # A layer of the library: the sources in the given subfolders, and the public headers in include/.
 function(tallygrind_add_layer target)
   list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)

@@ -1,4 +1,7 @@
 tallygrind_add_layer(tallygrind_stats compare counts cycles gate history io profile report report/html result sass text time)
+if(TALLYGRIND_TESTS)
+  tallygrind_limit_units(tallygrind_stats 14000)
+endif()
 target_link_libraries(tallygrind_stats
   PUBLIC fmt::fmt
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads ZLIB::ZLIB tallygrind::utf8proc)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tallygrind/error.hpp>
+#include <utility>
 
 #include "stats/compare/matching.hpp"
 #include "stats/compare/versions.hpp"

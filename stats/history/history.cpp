@@ -4,6 +4,7 @@
 #include <cmath>
 #include <future>
 #include <span>
+#include <utility>
 
 #include "stats/compare/pairs.hpp"
 #include "stats/counts/events.hpp"

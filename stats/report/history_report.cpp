@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 #include <span>
+#include <utility>
 
 #include "stats/io/json_text.hpp"
 #include "stats/profile/symbols.hpp"

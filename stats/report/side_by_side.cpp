@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tallygrind/error.hpp>
 
 #include "stats/compare/pairs.hpp"
 #include "stats/io/json_text.hpp"

@@ -29,7 +29,7 @@ class Project : public Sandbox {
   std::size_t compilations() const { return read("compiled").size(); }
 };
 
-TEST_CASE("an edited or shadowed header is never stale") {
+TEST_CASE("an edited or shadowed header is never stale", "[end-to-end]") {
   const Project project(GENERATE("g++", "clang++"));
   const Words options{"--global-setup", "#include <lib/outer.h>", "--cxxflags",
                       "-Ifirst '-Isec ond$'"};
@@ -52,7 +52,7 @@ TEST_CASE("an edited or shadowed header is never stale") {
   CHECK(project.count("WORK", options) == 4);
 }
 
-TEST_CASE("a rebuilt library is linked again without compiling again") {
+TEST_CASE("a rebuilt library is linked again without compiling again", "[end-to-end]") {
   const Project project;
   const Words options{"--global-setup", "void f();", "--ldflags", "-La -Lb -lf"};
   const auto build = [&](const std::string& folder, int size, bool shared) {
@@ -72,7 +72,7 @@ TEST_CASE("a rebuilt library is linked again without compiling again") {
   CHECK(project.compilations() == 1);
 }
 
-TEST_CASE("source files and response files among the flags are tracked") {
+TEST_CASE("source files and response files among the flags are tracked", "[end-to-end]") {
   const Project project;
   const Words options{"--global-setup", "void f();", "--cxxflags", "@flags", "--ldflags", "f.cpp"};
   project.write("f.cpp", "#include \"f.h\"\nvoid f() { WORK }");
@@ -85,7 +85,7 @@ TEST_CASE("source files and response files among the flags are tracked") {
   CHECK(project.count("f(); if (TWICE) f();", options) == 44);
 }
 
-TEST_CASE("headers of assembly files named in a response file are tracked") {
+TEST_CASE("headers of assembly files named in a response file are tracked", "[end-to-end]") {
   const Project project;
   project.write("f.S", "#include \"n.h\"\n.globl f\nf:\n.rept N\nnop\n.endr\nret\n");
   project.write("sources", "f.S");
@@ -113,7 +113,7 @@ TEST_CASE("the cache keeps to its bound and drops the least recently used") {
   CHECK_FALSE(cache.find("a"));
 }
 
-TEST_CASE("concurrent runs share a cache that keeps evicting") {
+TEST_CASE("concurrent runs share a cache that keeps evicting", "[end-to-end]") {
   Sandbox sandbox;
   sandbox.environment["TALLYGRIND_CACHE_MB"] = GENERATE("0", "100");
   std::deque<detail::Process> runs;
@@ -129,7 +129,7 @@ TEST_CASE("concurrent runs share a cache that keeps evicting") {
   }
 }
 
-TEST_CASE("without a usable cache the count is right and a warning says so") {
+TEST_CASE("without a usable cache the count is right and a warning says so", "[end-to-end]") {
   Sandbox sandbox;
   sandbox.environment["TALLYGRIND_CACHE_DIR"] = sandbox.write("a-file", "");
   const Benchmark benchmark = sandbox.measure({"count", nops(3)});

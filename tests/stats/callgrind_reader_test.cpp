@@ -141,7 +141,7 @@ void check_against_expected(const Profile& profile, const std::vector<std::strin
   CHECK(actual == Words(expected.begin() + 1, expected.end()));
 }
 
-TEST_CASE("profiles from other projects match their expected figures") {
+TEST_CASE("profiles from other projects match their expected figures", "[end-to-end]") {
   const char* const variable = std::getenv("TALLYGRIND_TEST_PROFILES");
   if (variable == nullptr) {
     std::cout << "SKIPPED: TALLYGRIND_TEST_PROFILES does not name a folder of profiles\n";

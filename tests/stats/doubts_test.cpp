@@ -1,4 +1,5 @@
-#include <tallygrind/tallygrind.hpp>
+#include <tallygrind/gate.hpp>
+#include <tallygrind/report.hpp>
 
 #include "stats/gate/project.hpp"
 #include "stats/gate/rules.hpp"

@@ -105,7 +105,7 @@ TEST_CASE("a comparison as JSON has the fixed keys") {
   CHECK(benchmark.at("functions").items().at(0).at("delta").number() == 100);
 }
 
-TEST_CASE("results and baselines fit a schema that lists all their keys") {
+TEST_CASE("results and baselines fit a schema that lists all their keys", "[end-to-end]") {
   const std::string script = R"(
 import json, sys, jsonschema
 def close(schema):

@@ -1,5 +1,6 @@
 #include <set>
-#include <tallygrind/tallygrind.hpp>
+#include <tallygrind/gate.hpp>
+#include <tallygrind/report.hpp>
 
 #include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"

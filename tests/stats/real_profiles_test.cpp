@@ -43,7 +43,7 @@ Words profile_with(const Sandbox& sandbox, const std::string& options) {
   return files;
 }
 
-TEST_CASE("profiles made with any of Callgrind's options read the same") {
+TEST_CASE("profiles made with any of Callgrind's options read the same", "[end-to-end]") {
   const Sandbox sandbox;
   build_program(sandbox);
   Cost fib_inclusive = 0;
@@ -74,7 +74,7 @@ TEST_CASE("profiles made with any of Callgrind's options read the same") {
   }
 }
 
-TEST_CASE("the empty file of a per-thread run points to the real ones") {
+TEST_CASE("the empty file of a per-thread run points to the real ones", "[end-to-end]") {
   const Sandbox sandbox;
   build_program(sandbox);
   profile_with(sandbox, "--separate-threads=yes");
@@ -82,7 +82,7 @@ TEST_CASE("the empty file of a per-thread run points to the real ones") {
   CHECK(function_named(read_profile(sandbox.path("out/p-02")), "leaf").calls == 3);
 }
 
-TEST_CASE("a real Cachegrind profile is read") {
+TEST_CASE("a real Cachegrind profile is read", "[end-to-end]") {
   const Sandbox sandbox;
   build_program(sandbox);
   sandbox.must_run({"valgrind", "--tool=cachegrind", "--cachegrind-out-file=p", "./app"});
@@ -97,7 +97,7 @@ FunctionCounts by_name(const CallgrindStats& stats) {
   return FunctionCounts(rows);
 }
 
-TEST_CASE("saved callgrind_annotate text gives the counts of its profile") {
+TEST_CASE("saved callgrind_annotate text gives the counts of its profile", "[end-to-end]") {
   const Sandbox sandbox;
   build_program(sandbox);
   const std::string profile = profile_with(sandbox, "--cache-sim=yes").at(0);

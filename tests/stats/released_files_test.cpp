@@ -1,4 +1,5 @@
-#include <tallygrind/tallygrind.hpp>
+#include <tallygrind/gate.hpp>
+#include <tallygrind/report.hpp>
 
 #include "stats/io/files.hpp"
 #include "tests/support/catch.hpp"
@@ -60,7 +61,7 @@ TEST_CASE("those files get their scope and pass against their own baselines") {
   CHECK_FALSE(load(released("children.json")).benchmarks[0].counts->complete);
 }
 
-TEST_CASE("new counts meet the baselines of the first release") {
+TEST_CASE("new counts meet the baselines of the first release", "[end-to-end]") {
   const Sandbox sandbox;
   sandbox.measure({"count", nops(3), "--name", "nops", "--cache-sim", "-o", "new.json"});
   CHECK_THAT(sandbox.must_run({"tallygrind", "check", released("snippet.baseline.json"), "new.json",

@@ -52,7 +52,7 @@ TEST_CASE("a sweep gets its best-fitting complexity") {
   CHECK(fit([](double n) { return n == 512 ? 5 : 500; }) == "unclear");
 }
 
-TEST_CASE("a comparison says when a complexity has changed") {
+TEST_CASE("a comparison says when a complexity has changed", "[end-to-end]") {
   const Result linear = sweep("f", [](double n) { return 30 + 5 * n; });
   const Result square = sweep("f", [](double n) { return 30 + n * n; });
   CHECK_THAT(report(linear), has("O(n) "));
@@ -77,7 +77,7 @@ TEST_CASE("parameters give a matrix of changes and columns of CSV") {
              has("launch_overhead_ns,n\n") && has(",,256\n"));
 }
 
-TEST_CASE("renamed benchmarks are paired by hand") {
+TEST_CASE("renamed benchmarks are paired by hand", "[end-to-end]") {
   Sandbox sandbox;
   save(sweep("old", [](double n) { return n; }), sandbox.path("old.json"));
   save(sweep("new", [](double n) { return n; }), sandbox.path("new.json"));

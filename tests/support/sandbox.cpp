@@ -1,6 +1,7 @@
 #include "tests/support/sandbox.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 #include <tallygrind/error.hpp>
 
@@ -49,6 +50,11 @@ Words Sandbox::leftovers() const {
 }
 
 detail::Command Sandbox::command(Words words) const {
+  // `tools/dev test --unit` does not build the command, so it may be stale.
+  if (std::getenv("TALLYGRIND_TEST_UNIT") != nullptr &&
+      (words.at(0) == "tallygrind" || words[0] == "valgrind")) {
+    throw Error("a test that starts " + words[0] + " needs the tag [end-to-end]");
+  }
   const fs::path found = words.at(0) == "tallygrind" ? program() : detail::find_program(words[0]);
   if (found.empty()) throw Error("the tests need " + words[0]);
   words[0] = found;
