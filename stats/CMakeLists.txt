@@ -4,7 +4,7 @@ if(TALLYGRIND_TESTS)
 endif()
 target_link_libraries(tallygrind_stats
   PUBLIC fmt::fmt
-  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Threads::Threads ZLIB::ZLIB tallygrind::utf8proc)
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> simdjson::simdjson Threads::Threads ZLIB::ZLIB tallygrind::utf8proc)
 # toml++ and xxHash as headers alone, so that programs need neither at run time.
 target_include_directories(tallygrind_stats SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
   $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -1,120 +1,122 @@
+#include <fmt/format.h>
+#include <simdjson.h>
+
+#include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <tallygrind/error.hpp>
 
+#include "stats/io/json_outline.hpp"
 #include "stats/io/json_value.hpp"
-#include "stats/text/printable.hpp"
-
-// The library's lexer is flattened, because it otherwise makes several calls for each byte. Doing
-// that to the whole parser would copy the lexer many times, and take g++ minutes.
-namespace nlohmann::detail {
-template __attribute__((flatten)) lexer_base<json>::token_type
-lexer<json, iterator_input_adapter<const char*>>::scan();
-}  // namespace nlohmann::detail
+#include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
 
-/// The SAX handler that nlohmann/json drives.
+/// Copies what simdjson has parsed into our values, an entry at a time.
 class JsonBuilder {
  public:
   using Take = std::function<void(const JsonValue&, const JsonValue&)>;
-  using Kind = JsonValue::Kind;
 
-  JsonBuilder(std::string_view streamed_key, const Take& take)
-      : streamed_key_(streamed_key), take_(take) {}
-  JsonValue finish() && { return std::move(top_); }
+  JsonBuilder(std::string_view text, std::string_view streamed_key, const Take& take)
+      : text_(text), outline_(outline_of(text)), streamed_key_(streamed_key), take_(take) {}
 
-  bool null() { return add(Kind::null) != nullptr; }
-  bool boolean(bool value) {
-    add(Kind::boolean)->integer_ = value ? 1 : 0;
-    return true;
-  }
-  [[gnu::always_inline]] bool number_integer(std::int64_t value) {
-    if (!open_.empty() && open_.back()->kind_ == Kind::array && open_.back()->children_.empty()) {
-      std::vector<std::int64_t>& integers = open_.back()->integers_;
-      if (integers.empty()) integers.reserve(32);
-      integers.push_back(value);
-    } else {
-      add(Kind::integer)->integer_ = value;
-    }
-    return true;
-  }
-  [[gnu::always_inline]] bool number_unsigned(std::uint64_t value) {
-    if (value > INT64_MAX) return number_float(static_cast<double>(value), {});
-    return number_integer(static_cast<std::int64_t>(value));
-  }
-  bool number_float(double value, const std::string& /*spelling*/) {
-    // Some writers spell 100 as 100.0 or 1e2.
-    if (std::abs(value) < 0x1p53 && value == std::floor(value)) {
-      return number_integer(static_cast<std::int64_t>(value));
-    }
-    add(Kind::real)->real_ = value;
-    return true;
-  }
-  bool string(const std::string& value) {
-    add(Kind::text)->text_ = value;
-    return true;
-  }
-  static bool binary(const nlohmann::json::binary_t& /*value*/) { return false; }
-  bool key(const std::string& name) {
-    open_.back()->children_.emplace_back().key_ = name;
-    return true;
-  }
-  bool start_object(std::size_t /*size*/) { return open(Kind::object); }
-  bool start_array(std::size_t /*size*/) { return open(Kind::array); }
-  bool end_array() {
-    open_.pop_back();
-    return true;
-  }
-  bool end_object() {
-    open_.pop_back();
-    if (open_.size() == 2 && open_[1]->kind_ == Kind::array && open_[1]->key_ == streamed_key_) {
-      take_(open_[1]->children_.back(), top_);
-      open_[1]->children_.pop_back();
-      held_ = 0;
-    }
-    return true;
-  }
-  static bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
-                          const std::exception& error) {
-    const std::string_view message = error.what();
-    throw Error("it is not valid JSON: " + abbreviate(message.substr(message.find("] ") + 2), 200));
+  JsonValue build() && {
+    simdjson::dom::parser parser;
+    fill(top_, parse(parser, outline_.frame, text_), 0);
+    return std::move(top_);
   }
 
  private:
-  static constexpr std::size_t max_depth = 32;
-  static constexpr std::size_t max_held_values = 16'000'000;
+  using Element = simdjson::dom::element;
+  using Kind = JsonValue::Kind;
 
-  JsonValue* add(Kind kind) {
-    if (++held_ > max_held_values) {
-      throw Error("one entry has over 16,000,000 values, which is the limit");
+  /// `piece` stands for `part` of the text.
+  Element parse(simdjson::dom::parser& parser, std::string_view piece,
+                std::string_view part) const {
+    Element root;
+    const simdjson::error_code error = parser.parse(piece.data(), piece.size()).get(root);
+    if (error == simdjson::SUCCESS) return root;
+    const std::size_t first = line_at(text_, part.begin());
+    const std::size_t last = line_at(text_, part.end());
+    std::string_view cause = simdjson::error_message(error);
+    if (cause.ends_with('.')) cause.remove_suffix(1);
+    throw Error(fmt::format(
+        "it is not valid JSON in {}: {}",
+        first == last ? fmt::format("line {}", first) : fmt::format("lines {} to {}", first, last),
+        cause));
+  }
+
+  /// Some writers spell 100 as 100.0 or 1e2.
+  static bool get_whole(Element element, std::int64_t& whole) {
+    if (element.get(whole) == simdjson::SUCCESS) return true;
+    double real = 0;
+    if (element.get(real) != simdjson::SUCCESS || std::abs(real) >= 0x1p53) return false;
+    whole = static_cast<std::int64_t>(real);
+    return real == std::floor(real);
+  }
+
+  /// Writes over `value`, so that each entry reuses the memory of the one before.
+  void fill(JsonValue& value, Element element, int depth) {
+    if (++held_ > most_json_values) throw too_many_json_values();
+    if (depth == JsonOutline::entry_depth && element.is_object()) {
+      const std::string_view entry = outline_.entries.at(entries_read_++);
+      element = parse(entry_parser_, entry, entry);
     }
-    // A member was made when its key came.
-    if (!open_.empty() && !open_.back()->is_object()) open_.back()->children_.emplace_back();
-    JsonValue* const value = open_.empty() ? &top_ : &open_.back()->children_.back();
-    value->kind_ = kind;
-    return value;
+    value.integers_.clear();
+    std::size_t children = 0;
+    const auto next_child = [&](std::string_view key) -> JsonValue& {
+      if (children == value.children_.size()) value.children_.emplace_back();
+      value.children_[children].key_ = key;
+      return value.children_[children++];
+    };
+    if (element.is_object()) {
+      value.kind_ = Kind::object;
+      for (const auto member : simdjson::dom::object(element)) {
+        fill(next_child(member.key), member.value, depth + 1);
+      }
+    } else if (element.is_array()) {
+      value.kind_ = Kind::array;
+      const bool is_streamed = depth == 1 && value.key_ == streamed_key_;
+      for (const Element item : simdjson::dom::array(element)) {
+        if (std::int64_t whole = 0; children == 0 && get_whole(item, whole)) {
+          value.integers_.push_back(whole);
+        } else if (is_streamed && item.is_object()) {
+          held_ = 0;
+          fill(streamed_, item, depth + 1);
+          take_(streamed_, top_);
+        } else {
+          fill(next_child(""), item, depth + 1);
+        }
+      }
+    } else if (element.is_string()) {
+      value.kind_ = Kind::text;
+      value.text_ = std::string_view(element);
+    } else if (element.is_bool()) {
+      value.kind_ = Kind::boolean;
+      value.integer_ = static_cast<bool>(element) ? 1 : 0;
+    } else if (element.is_null()) {
+      value.kind_ = Kind::null;
+    } else {
+      value.kind_ = get_whole(element, value.integer_) ? Kind::integer : Kind::real;
+      value.real_ = static_cast<double>(element);
+    }
+    value.children_.resize(children);
   }
 
-  bool open(Kind kind) {
-    if (open_.size() == max_depth) throw Error("it nests deeper than the limit of 32 levels");
-    open_.push_back(add(kind));
-    if (kind == Kind::object) open_.back()->children_.reserve(10);
-    return true;
-  }
-
+  std::string_view text_;
+  JsonOutline outline_;
   std::string_view streamed_key_;
   const Take& take_;
-  JsonValue top_;
-  std::vector<JsonValue*> open_;
+  simdjson::dom::parser entry_parser_;
+  std::size_t entries_read_ = 0;
   std::size_t held_ = 0;
+  JsonValue top_;
+  JsonValue streamed_;
 };
 
 JsonValue parse_json(std::string_view text, std::string_view streamed_key,
                      const JsonBuilder::Take& take) {
-  JsonBuilder builder(streamed_key, take);
-  nlohmann::json::sax_parse(text.data(), text.data() + text.size(), &builder);
-  return std::move(builder).finish();
+  consume(text, "\xEF\xBB\xBF");
+  return JsonBuilder(text, streamed_key, take).build();
 }
 
 }  // namespace tallygrind::detail

@@ -10,9 +10,7 @@ namespace tallygrind::detail {
 
 /// A parsed JSON value. Each accessor throws an `Error` that names the key when the type is wrong.
 ///
-/// nlohmann/json does the parsing, but the tree is ours. Only building the library's tree of a 67
-/// MB result takes 1.2 s, where all of `show` takes 0.7 s with this one; `check` in `tools/dev
-/// bench` would be well over 20% slower.
+/// simdjson does the parsing. The tree is ours, so that only one file compiles its large header.
 class JsonValue {
  public:
   bool is_object() const { return kind_ == Kind::object; }

@@ -47,6 +47,29 @@ TEST_CASE("a result that is damaged or too new is refused") {
   CHECK_THROWS_WITH(parse_result(std::string(1'000'000, '[')), has("32 levels"));
 }
 
+TEST_CASE("text that is not JSON is refused with its place") {
+  CHECK_THROWS_WITH(parse_result(fixed_keys_only + " x"), has("not valid JSON"));
+  CHECK_THROWS_WITH(parse_result(fixed_keys_only + "{}"), has("not valid JSON"));
+  CHECK_THROWS_WITH(parse_result(fixed_keys_only + "\n}"), has("line 7: its } closes nothing"));
+  CHECK_THROWS_WITH(edited("100,", "100"), has("not valid JSON in lines 3 to 6"));
+  CHECK_THROWS_WITH(edited("true", "trux"), has("not valid JSON in lines 3 to 6"));
+  CHECK_THROWS_WITH(edited("   \"time", "<<<<<<< HEAD\n\"time"),
+                    has("line 6") && has("merge conflict"));
+  for (std::size_t size = 0; size < fixed_keys_only.size(); ++size) {
+    CHECK_THROWS_WITH(parse_json(fixed_keys_only.substr(0, size)), has("not valid JSON"));
+  }
+}
+
+TEST_CASE("JSON's strings may hold any mark, and its numbers have any spelling") {
+  const detail::JsonValue json =
+      parse_json(R"({"a": [{"b": "}]\"<\\", "c": [1e2, 3.0, -4]}, {"b": [1, 0.5, 2]}],
+                                                "d": {"e": {"f": 18446744073709551615}}})");
+  CHECK(json.at("a").items().at(0).at("b").text() == "}]\"<\\");
+  CHECK(json.at("a").items().at(0).at("c").integers() == std::vector<std::int64_t>{100, 3, -4});
+  CHECK(json.at("a").items().at(1).at("b").numbers() == std::vector<double>{1, 0.5, 2});
+  CHECK(json.at("d").at("e").at("f").number() == 0x1p64);
+}
+
 TEST_CASE("an oversized result is refused before it is read") {
   const Sandbox sandbox;
   const std::string path = sandbox.write("huge.json", "{" + std::string(1000, ' '));

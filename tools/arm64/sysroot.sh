@@ -11,7 +11,8 @@ apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Debug
   -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache= -o APT::Sandbox::User=root)
 "${apt[@]}" update
 "${apt[@]}" install -y --download-only --no-install-recommends valgrind libstdc++6 libgomp1 libfmt-dev \
-  libboost-filesystem-dev libdw-dev libutf8proc-dev libcapstone-dev zlib1g-dev libbenchmark-dev libtomlplusplus-dev python3 dash
+  libboost-filesystem-dev libdw-dev libutf8proc-dev libcapstone-dev libsimdjson-dev zlib1g-dev \
+  libbenchmark-dev libtomlplusplus-dev python3 dash
 for package in "$work"/archives/*.deb; do dpkg-deb -x "$package" "$work/root"; done
 
 # Only what is ARM64's own goes over the system's /usr, so that its compilers and tools stay native.
