@@ -8,8 +8,8 @@
 #include <set>
 #include <thread>
 
-#include "collector/system/scratch.hpp"
-#include "stats/io/files.hpp"
+#include "stats/compare/renames.hpp"
+#include "stats/result/names.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -63,17 +63,37 @@ std::vector<HistoryBranch::EntryFile> HistoryBranch::list(const std::string& fol
   return files;
 }
 
-Outcome HistoryBranch::feed(std::vector<std::string> arguments, const std::string& input) const {
-  const Scratch scratch;
-  Command command = repository_.git(std::move(arguments));
-  command.input = scratch.path() / "input";
-  write_file(command.input, input);
-  return run(std::move(command));
+bool HistoryBranch::holds_history_alone(const std::string& commit) const {
+  const std::string paths =
+      repository_.ask({"ls-tree", "-r", "--full-tree", "--name-only", commit});
+  return !paths.empty() && std::ranges::all_of(split(paths, "\n"), is_history_path);
+}
+
+void HistoryBranch::require_history() const {
+  for (const std::string& ref : {local_ref(), remote_ref()}) {
+    const std::string tip = repository_.try_asking({"rev-parse", "--verify", "--quiet", ref});
+    if (tip.empty() || holds_history_alone(tip)) continue;
+    // One that began as a history may have been given a README. One may also be made empty first.
+    const std::string roots = repository_.ask({"rev-list", "--max-parents=0", tip});
+    const auto is_ours = [&](std::string_view root) {
+      return holds_history_alone(std::string(root));
+    };
+    if (std::ranges::all_of(split(roots, "\n"), is_ours) ||
+        (repository_.ask({"ls-tree", "--full-tree", tip}).empty() &&
+         repository_.try_asking({"merge-base", tip, "HEAD"}).empty())) {
+      continue;
+    }
+    throw Error(fmt::format("the branch {}{} is not a history, so nothing is written to it. Name "
+                            "a branch that is for the figures alone, or that does not exist yet.",
+                            name_, ref == local_ref() ? "" : " of " + remote_),
+                {"branch"});
+  }
 }
 
 std::vector<std::string> HistoryBranch::contents(const std::vector<std::string>& objects) const {
   if (objects.empty()) return {};
-  const Outcome outcome = feed({"cat-file", "--batch"}, join(objects, "\n") + "\n");
+  const Outcome outcome =
+      Repository::feed(repository_.git({"cat-file", "--batch"}), join(objects, "\n") + "\n");
   if (!outcome.succeeded()) {
     throw Error(fmt::format("git cannot read the branch {}: {}", name_, trim(outcome.log)));
   }
@@ -114,9 +134,18 @@ HistoryBranch::Entries HistoryBranch::entries(const std::vector<History::Commit>
 
 History HistoryBranch::read(const std::vector<History::Commit>& commits,
                             const std::map<std::string, std::string>& renamed) const {
-  History history{.renamed = renamed};
+  History history;
   Entries found = entries(commits, history.warnings);
-  for (const History::Commit& commit : commits) history.append(commit, std::move(found[commit.id]));
+  // A glob stands for what it named when the figures begin.
+  history.renamed = renamed;
+  for (const History::Commit& commit : commits) {
+    for (const HistoryEntry& entry : found[commit.id]) {
+      if (!history.commits.empty()) break;
+      history.renamed =
+          spelt_out(history.renamed, names_in(entry.figures, &HistoryEntry::Figure::name));
+    }
+    history.append(commit, std::move(found[commit.id]));
+  }
   return history;
 }
 
@@ -190,8 +219,9 @@ void HistoryBranch::commit(const std::string& message, const std::string& change
       script += fmt::format("merge {}\n{}", parents[1], changes_from(parents[1], parents[0]));
     }
     // It refuses to move the branch to a commit that lacks what another job has just added.
-    const Outcome outcome = feed({"fast-import", "--quiet", "--done", "--date-format=now"},
-                                 script + changes + "done\n");
+    const Outcome outcome =
+        Repository::feed(repository_.git({"fast-import", "--quiet", "--done", "--date-format=now"}),
+                         script + changes + "done\n");
     if (outcome.succeeded()) return;
     constexpr int only_the_branch_failed = 1;
     if (outcome.exit_status != only_the_branch_failed || attempt == most_attempts) {
@@ -210,6 +240,7 @@ void HistoryBranch::fetch() const {
 void HistoryBranch::push() const {
   const auto remote_tip = [&] {
     fetch();
+    require_history();
     return repository_.try_asking({"rev-parse", "--verify", "--quiet", remote_ref()});
   };
   std::string theirs = remote_tip();

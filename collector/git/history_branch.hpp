@@ -20,6 +20,8 @@ class HistoryBranch {
                   std::vector<std::string>& warnings) const;
   History::ReadProfiles profiles() const;
 
+  /// Call it before writing. Throws if the branch, here or as it was fetched, is something else.
+  void require_history() const;
   /// Adds the entry, and drops those of its commit that it supersedes or that are damaged.
   void add(HistoryEntry entry, HistoryFiles files) const;
 
@@ -44,7 +46,7 @@ class HistoryBranch {
   /// `changes` are commands of git fast-import. The commit joins both tips.
   void commit(const std::string& message, const std::string& changes) const;
   std::string changes_from(const std::string& other, const std::string& ours) const;
-  Outcome feed(std::vector<std::string> arguments, const std::string& input) const;
+  bool holds_history_alone(const std::string& commit) const;
 
   const Repository& repository_;
   std::string name_;

@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <tallygrind/error.hpp>
 
+#include "collector/system/scratch.hpp"
+#include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -71,6 +72,13 @@ std::string Repository::ask(std::vector<std::string> arguments, const fs::path& 
   return std::string(trim(outcome.output));
 }
 
+Outcome Repository::feed(Command command, const std::string& input) {
+  const Scratch scratch;
+  command.input = scratch.path() / "input";
+  write_file(command.input, input);
+  return run(std::move(command));
+}
+
 std::string Repository::resolve(const std::string& revision) const {
   const Outcome named =
       run(git({"rev-parse", "--verify", "--quiet", "--end-of-options", revision}));
@@ -122,31 +130,6 @@ bool Repository::is_cut_short(const std::string& range) const {
   return std::ranges::any_of(split(roots, "\n"), [&](std::string_view root) {
     return split_lines(ask({"cat-file", "commit", std::string(root)})).at(1).starts_with("parent ");
   });
-}
-
-std::vector<Acceptance> Repository::acceptances(const std::string& base,
-                                                const std::string& tip) const {
-  // Not git's own trailers: a squashed message has blank lines between commits, or indents them.
-  const std::string log =
-      ask({"log", "-z", "--reverse", "--no-show-signature", "--format=%H%n%B", "-i",
-           fmt::format("--grep={}:", accepting_trailer), base + ".." + tip, "--"});
-  std::vector<Acceptance> found;
-  for (const std::string_view commit : split(log, std::string_view("\0", 1))) {
-    const std::vector<std::string_view> lines = split_lines(commit);
-    for (std::string_view line : lines) {
-      line = trim(line);
-      const std::size_t size = accepting_trailer.size();
-      const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-      if (!std::ranges::equal(line.substr(0, line.find(':')), accepting_trailer, {}, lower,
-                              lower) ||
-          line.size() == size) {
-        continue;
-      }
-      found.push_back({{std::string(lines[0]), std::string(lines.at(1))},
-                       std::string(trim(line.substr(size + 1)))});
-    }
-  }
-  return found;
 }
 
 }  // namespace tallygrind::detail

@@ -3,7 +3,6 @@
 #include <tallygrind/info.hpp>
 
 #include "collector/system/process.hpp"
-#include "stats/gate/acceptance.hpp"
 #include "stats/history/history.hpp"
 
 namespace tallygrind::detail {
@@ -26,6 +25,9 @@ class Repository {
   std::string describe(const std::string& commit) const {
     return commit.substr(0, 10) + " " + subject(commit);
   }
+  std::string tree_of(const std::string& commit) const {
+    return ask({"rev-parse", commit + "^{tree}"});
+  }
   bool has_uncommitted_changes() const;
 
   bool is_ancestor(const std::string& ancestor, const std::string& commit) const;
@@ -33,14 +35,14 @@ class Repository {
   std::vector<History::Commit> line_of(const std::string& range) const;
   /// Whether a shallow clone lacks some of those.
   bool is_cut_short(const std::string& range) const;
-  /// Those in the messages of the commits that `tip` has and `base` has not.
-  std::vector<Acceptance> acceptances(const std::string& base, const std::string& tip) const;
 
   /// With a `folder`, git finds its repository from there alone.
   Command git(std::vector<std::string> arguments, const std::filesystem::path& folder = {}) const;
   /// Throws with git's own message if it fails.
   std::string ask(std::vector<std::string> arguments,
                   const std::filesystem::path& folder = {}) const;
+  /// Runs it with `input` as its standard input.
+  static Outcome feed(Command command, const std::string& input);
   /// Empty if it fails.
   std::string try_asking(std::vector<std::string> arguments,
                          const std::filesystem::path& folder = {}) const;

@@ -43,6 +43,17 @@ void Worktree::check_out(const std::string& commit, bool clean) const {
       check_out_submodules(repository_, {top_, users_top(), repository_.common_folder_}, clean);
 }
 
+bool Worktree::merge(const std::string& commit) const {
+  if (!git({"-c", "user.name=tallygrind", "-c", "user.email=tallygrind@example.invalid", "-c",
+            "rerere.enabled=false", "-c", "gc.auto=0", "merge", "--quiet", "--ff", "--no-edit",
+            "--no-gpg-sign", "--no-verify-signatures", commit})
+           .succeeded()) {
+    return false;
+  }
+  check_out("HEAD", false);  // For the submodules.
+  return true;
+}
+
 Outcome Worktree::git(std::vector<std::string> arguments) const {
   return run(repository_.git(std::move(arguments), top_));
 }

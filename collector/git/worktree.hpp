@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "collector/git/repository.hpp"
 #include "collector/system/scratch.hpp"
 
@@ -16,6 +18,8 @@ class Worktree {
 
   /// `clean` also removes what earlier builds left.
   void check_out(const std::string& commit, bool clean) const;
+  /// False if it conflicts with what is checked out.
+  bool merge(const std::string& commit) const;
   /// Why submodules could not be checked out, last time.
   const std::vector<std::string>& warnings() const { return warnings_; }
   /// Runs git here; the caller judges the outcome.
@@ -44,6 +48,14 @@ class Worktree {
   Scratch scratch_;
   std::filesystem::path top_;
   mutable std::vector<std::string> warnings_;
+};
+
+/// Worktrees, together with the repository that must outlive them.
+struct Worktrees {
+  Repository repository;
+  std::list<Worktree> trees;
+
+  const Worktree& add(const std::string& commit) { return trees.emplace_back(repository, commit); }
 };
 
 }  // namespace tallygrind::detail

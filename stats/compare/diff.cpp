@@ -324,9 +324,10 @@ void add_diffs(Comparison& comparison, const std::vector<Pair>& pairs,
 namespace tallygrind {
 
 Comparison diff(const Result& before, const Result& after, const DiffOptions& options) {
-  const std::vector<detail::Pair> pairs = detail::pair_up(before, after, options.renamed);
+  Comparison comparison{detail::with_renames(options, before, after)};
+  const std::vector<detail::Pair> pairs =
+      detail::pair_up(before, after, comparison.options.renamed);
   detail::check_view(pairs, options);
-  Comparison comparison{options};
   detail::add_diffs(comparison, pairs, std::vector<std::vector<std::string>>(pairs.size()));
   detail::warn_of_unused_noise(comparison, pairs, options.noise);
   return comparison;

@@ -73,32 +73,6 @@ std::vector<std::string> Pair::noise(const std::vector<std::string>& more) const
   return patterns;
 }
 
-bool is_case_of(std::string_view name, std::string_view family) {
-  return consume(name, family) && (name.empty() || name.starts_with('/') || name.starts_with('['));
-}
-
-bool has_benchmark(const Result& result, std::string_view name) {
-  return std::ranges::any_of(result.benchmarks,
-                             [&](const Benchmark& one) { return one.info.name == name; });
-}
-
-std::string new_name(const std::string& name, const Renames& renamed) {
-  std::string latest = name;
-  for (const auto& [from, to] : renamed) {  // The longest comes last.
-    if (is_case_of(name, from)) latest = to + name.substr(from.size());
-  }
-  return latest;
-}
-
-std::vector<std::string> later_names(std::string name, Renames renamed) {
-  std::vector<std::string> names;
-  for (std::string next; (next = new_name(name, renamed)) != name; name = next) {
-    std::erase_if(renamed, [&](const auto& entry) { return is_case_of(name, entry.first); });
-    names.push_back(next);
-  }
-  return names;
-}
-
 std::vector<Pair> pair_up(const Result& before, const Result& after, const Renames& renamed) {
   if (before.benchmarks.size() == 1 && after.benchmarks.size() == 1 &&
       !(before.benchmarks[0].info.named && after.benchmarks[0].info.named)) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "stats/compare/renames.hpp"
 #include "stats/compare/tally.hpp"
 
 namespace tallygrind::detail {
@@ -25,18 +26,8 @@ struct Pair {
   std::vector<std::string> noise(const std::vector<std::string>& more) const;
 };
 
-bool has_benchmark(const Result& result, std::string_view name);
-
-using Renames = std::map<std::string, std::string>;
-std::string new_name(const std::string& name, const Renames& renamed);
-/// The names that `name` gets in turn, if each renaming builds on the one before.
-std::vector<std::string> later_names(std::string name, Renames renamed);
-
 /// In the order of `after`, and then those that only `before` has.
 std::vector<Pair> pair_up(const Result& before, const Result& after, const Renames& renamed = {});
-
-/// Whether `name` is `family` itself, or one of its cases such as "family/8" or "family[8]".
-bool is_case_of(std::string_view name, std::string_view family);
 
 /// Compares each pair, in order, without its entry of `more_noise`. Many are compared side by side.
 void add_diffs(Comparison& comparison, const std::vector<Pair>& pairs,

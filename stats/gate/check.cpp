@@ -2,7 +2,7 @@
 
 #include "stats/gate/judge.hpp"
 #include "stats/gate/rules.hpp"
-#include "stats/text/strings.hpp"
+#include "stats/result/names.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -10,22 +10,25 @@ namespace {
 using Kind = Finding::Kind;
 
 /// `matched` holds, for each pair, the function patterns that found a function in it.
-void report_unmatched(Comparison& comparison, const GateConfig& config,
+void report_unmatched(Comparison& comparison, const GateConfig& config, const Rules& rules,
                       const std::vector<Pair>& pairs,
                       const std::vector<std::set<std::string>>& matched) {
   for (const Rule& rule : config.rules) {
-    Rule lenient = general_rule(config);
+    Rule lenient = rules.general();
     lenient.allow.insert(lenient.allow.end(), rule.allow.begin(), rule.allow.end());
     std::vector<Pair> covered;
     std::set<std::string> found;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-      if (!glob_match(rule.match, pairs[i].name())) continue;
+      if (!rules.applies(rule, pairs[i].name())) continue;
       covered.push_back(pairs[i]);
       found.insert(matched[i].begin(), matched[i].end());
     }
     if (covered.empty() && rule.match != "*") {
       add_finding(comparison.findings, lenient, Kind::unmatched_pattern,
-                  fmt::format("The pattern \"{}\" matches no benchmark.", rule.match));
+                  fmt::format("The pattern \"{}\" matches no benchmark.{}", rule.match,
+                              covers_any(rule.match, names_in(pairs, &Pair::name))
+                                  ? " To reach its cases, end it with *."
+                                  : ""));
     }
     if (std::ranges::none_of(covered, &Pair::is_counted)) continue;
     warn_of_unused_noise(comparison, covered, rule.noise);
@@ -48,24 +51,26 @@ Comparison check(const Result* before, const Result& after, const GateConfig& co
                  const DiffOptions& options) {
   using namespace detail;
   const Result nothing;
-  const std::vector<Pair> pairs =
-      pair_up(before != nullptr ? *before : nothing, after, options.renamed);
+  const Result& old = before != nullptr ? *before : nothing;
+  Comparison comparison{.options = with_renames(options, old, after, config.renamed),
+                        .gated = true};
+  const std::vector<Pair> pairs = pair_up(old, after, comparison.options.renamed);
   check_view(pairs, options);
   GateConfig whole = config;
   whole.rules.push_back({.noise = options.noise});
-  Comparison comparison{.options = options, .gated = true};
+  const Rules rules(whole, names_in(pairs, &Pair::name));
   std::vector<std::set<std::string>> matched(pairs.size());
   bool any_applied = false;
-  std::vector<Rule> rules(pairs.size());
+  std::vector<Rule> own_rules(pairs.size());
   std::vector<std::vector<std::string>> noise(pairs.size());
   for (std::size_t i = 0; i < pairs.size(); ++i) {
-    rules[i] = rule_for(whole, pairs[i].latest());
-    noise[i] = rules[i].noise;
+    own_rules[i] = rules.of(pairs[i].latest());
+    noise[i] = own_rules[i].noise;
   }
   add_diffs(comparison, pairs, noise);
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     BenchmarkDiff& diff = comparison.benchmarks[i];
-    any_applied = judge(pairs[i], rules[i], options, diff, matched[i]) || any_applied;
+    any_applied = judge(pairs[i], own_rules[i], options, diff, matched[i]) || any_applied;
     // One message serves for a baseline that is missing altogether.
     if (before == nullptr) {
       std::erase_if(diff.findings,
@@ -73,14 +78,14 @@ Comparison check(const Result* before, const Result& after, const GateConfig& co
     }
   }
   if (before == nullptr) {
-    add_finding(comparison.findings, general_rule(whole), Kind::missing_baseline,
+    add_finding(comparison.findings, rules.general(), Kind::missing_baseline,
                 "There is no baseline: the old file does not exist. Make it with --accept.");
   }
   if (before != nullptr ? !any_applied : pairs.empty()) {
-    add_finding(comparison.findings, general_rule(whole), Kind::nothing_to_compare,
+    add_finding(comparison.findings, rules.general(), Kind::nothing_to_compare,
                 "There is nothing to compare: no benchmark has a limit and figures on both sides.");
   }
-  report_unmatched(comparison, whole, pairs, matched);
+  report_unmatched(comparison, whole, rules, pairs, matched);
   return comparison;
 }
 

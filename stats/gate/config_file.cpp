@@ -39,7 +39,7 @@ class ConfigReader {
         fail(*node, "expected a table, such as { \"old name\" = \"new name\" }.");
       }
       for (const auto& [key, value] : *node->as_table()) {
-        project.renamed.emplace(key.str(), text(value));
+        project.gate.renamed.emplace(key.str(), text(value));
       }
     }
     return project;

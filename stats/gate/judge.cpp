@@ -68,7 +68,14 @@ class Judge {
 
   void add(Kind kind, std::string message) {
     add_finding(diff_.findings, rule_, kind, std::move(message));
-    if (kind == Kind::regression) diff_.verdict = Verdict::regressed;
+  }
+
+  void add_regression(const std::string& event, const Change& rise, double tolerated,
+                      const std::string& message, const std::string& culprits = {}) {
+    const bool is_main = pair_.is_counted() && event == main_event();
+    diff_.findings.push_back({Kind::regression, message + culprits, false, culprits,
+                              Finding::Rise{is_main ? "" : event, rise, tolerated}});
+    diff_.verdict = Verdict::regressed;
   }
 
   std::string broken_limit(std::string_view what, const Change& change, const Limit& limit,
@@ -195,14 +202,13 @@ class Judge {
     Change worsening = change->denoised;
     if (change->description.is_better_higher) worsening.delta = -worsening.delta;
     if (exceeds(worsening, limit)) {
-      std::string culprits = blame(event, change->denoised.delta);
-      add(Kind::regression, broken_limit(change->description.label, change->denoised, limit,
-                                         event == peak_bytes_event) +
-                                culprits);
-      diff_.findings.back().blame = std::move(culprits);
-    } else if (std::string split = sass::split_accesses(diff_, event);
+      add_regression(event, worsening, tolerance(limit, worsening),
+                     broken_limit(change->description.label, change->denoised, limit,
+                                  event == peak_bytes_event),
+                     blame(event, change->denoised.delta));
+    } else if (const std::string split = sass::split_accesses(diff_, event);
                !split.empty() && change->all.delta >= 0) {
-      add(Kind::regression, std::move(split));
+      add_regression(event, worsening, 0, split);
     }
   }
 
@@ -241,7 +247,10 @@ class Judge {
         applied_ = applied_ || limit.is_set();
         const Change change = per_iteration(function.cost, sides());
         if (exceeds(change, limit)) {
-          add(Kind::regression, broken_limit(short_name(function.name, 80), change, limit));
+          const double whole = sides()[0]->per_iteration(main_event());
+          add_regression(main_event(), {whole, whole + change.delta, change.delta},
+                         tolerance(limit, change),
+                         broken_limit(short_name(function.name, 80), change, limit));
         }
       }
     }
@@ -275,7 +284,8 @@ class Judge {
       if (diff_.events.empty()) diff_.verdict = Verdict::inconclusive;
       return;
     }
-    add(Kind::regression,
+    add_regression(
+        "time", estimated, tolerance(*rule_.time, estimated),
         fmt::format("Time rose by an estimated {} (95% interval {} to {}); the limit is {}{}.",
                     share(time.estimate), signed_percent(time.low), signed_percent(time.high),
                     limit_text(*rule_.time), rule_.time->absolute ? " ns" : ""));
@@ -292,8 +302,7 @@ class Judge {
 }  // namespace
 
 void add_finding(std::vector<Finding>& findings, const Rule& rule, Kind kind, std::string message) {
-  findings.push_back({kind, std::move(message),
-                      kind != Kind::regression && std::ranges::count(rule.allow, kind) != 0});
+  findings.push_back({kind, std::move(message), allows(rule, kind)});
 }
 
 bool judge(const Pair& pair, const Rule& rule, const DiffOptions& view, BenchmarkDiff& diff,

@@ -13,7 +13,6 @@ struct Project {
   std::string build{};
   /// The words of a tallygrind command.
   std::vector<std::string> measure{};
-  std::map<std::string, std::string> renamed{};
 };
 
 Project load_project(const std::filesystem::path& path);

@@ -6,6 +6,7 @@
 #include <tallygrind/error.hpp>
 
 #include "stats/profile/rewrite.hpp"
+#include "stats/result/names.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/spelling.hpp"
 #include "stats/text/strings.hpp"
@@ -27,10 +28,10 @@ Limit stricter(const Limit& a, const Limit& b) {
   return {least(a.percent, b.percent), least(a.absolute, b.absolute)};
 }
 
-Rule combined(const GateConfig& config, const std::function<bool(const Rule&)>& applies,
+Rule combined(const std::vector<Rule>& rules, const std::function<bool(const Rule&)>& applies,
               const std::string& main_event) {
   Rule all{.time = Limit()};
-  for (Rule rule : config.rules) {
+  for (Rule rule : rules) {
     if (!applies(rule)) continue;
     if (const auto named = rule.events.extract(std::string(instructions_event))) {
       rule.limit = stricter(rule.limit.value_or(Limit()), named.mapped());
@@ -54,8 +55,10 @@ std::string_view kind_name(Finding::Kind kind) {
   return kind_names.at(static_cast<std::size_t>(kind));
 }
 
+std::vector<std::string> allowable_names() { return {kind_names.begin() + 1, kind_names.end()}; }
+
 Finding::Kind parse_allowance(std::string_view name) {
-  const std::vector<std::string> allowable(kind_names.begin() + 1, kind_names.end());
+  const std::vector<std::string> allowable = allowable_names();
   const auto found = std::ranges::find(allowable, replace_all(name, "-", "_"));
   if (found != allowable.end()) return static_cast<Finding::Kind>(1 + (found - allowable.begin()));
   throw UsageError(fmt::format("\"{}\" is not one of {}.{}", name, join(allowable, ", "),
@@ -78,21 +81,59 @@ std::string limit_text(const Limit& limit) {
   return join(parts, " and ");
 }
 
-bool exceeds(const Change& change, const Limit& limit) {
-  // A rise of exactly the limit passes, however the last bit was rounded.
-  const auto over = [&](double allowed) { return change.delta > allowed * (1 + 1e-13); };
-  return (limit.percent && over(*limit.percent / 100 * std::abs(change.before))) ||
-         (limit.absolute && over(*limit.absolute));
+double tolerance(const Limit& limit, const Change& change) {
+  return std::min(limit.percent ? *limit.percent / 100 * std::abs(change.before) : HUGE_VAL,
+                  limit.absolute.value_or(HUGE_VAL));
 }
 
-Rule rule_for(const GateConfig& config, const Benchmark& benchmark) {
+bool exceeds(const Change& change, const Limit& limit) {
+  // A rise of exactly the limit passes, however the last bit was rounded.
+  return change.delta > tolerance(limit, change) * (1 + 1e-13);
+}
+
+bool allows(const Rule& rule, Finding::Kind kind) {
+  return std::ranges::count(rule.allow, kind) != 0;
+}
+
+// Sections once matched whole names only. A configuration that passed then has either such a match
+// or leave to have none, and must keep its verdicts.
+Rules::Rules(const GateConfig& config, const std::vector<std::string>& names)
+    : rules_(config.rules) {
+  const bool may_all_miss = allows(general(), Finding::Kind::unmatched_pattern);
+  for (const Rule& rule : rules_) {
+    const auto is_whole = [&](const std::string& name) {
+      return part_named(rule.match, name) == name;
+    };
+    if (may_all_miss || allows(rule, Finding::Kind::unmatched_pattern) ||
+        std::ranges::any_of(names, is_whole)) {
+      exact_.insert(rule.match);
+    }
+  }
+}
+
+bool Rules::applies(const Rule& rule, std::string_view name) const {
+  const std::optional<std::string_view> part = part_named(rule.match, name);
+  return part == name || (part && !exact_.contains(rule.match));
+}
+
+Rule Rules::of(const Benchmark& benchmark) const {
   return combined(
-      config, [&](const Rule& rule) { return glob_match(rule.match, benchmark.info.name); },
+      rules_, [&](const Rule& rule) { return applies(rule, benchmark.info.name); },
       benchmark.counts ? benchmark.counts->main_event() : "");
 }
 
-Rule general_rule(const GateConfig& config) {
-  return combined(config, [](const Rule& rule) { return rule.match == "*"; }, "");
+Rule Rules::general() const {
+  return combined(rules_, [](const Rule& rule) { return rule.match == "*"; }, "");
+}
+
+void warn_of_unused_limits(Comparison& comparison, const GateConfig& config) {
+  const auto has_limit = [](const Rule& rule) {
+    return rule.limit || rule.time || !rule.events.empty() || !rule.functions.empty();
+  };
+  if (std::ranges::none_of(config.rules, has_limit)) return;
+  comparison.warnings.push_back(fmt::format(
+      "This was not a gate: a limit is configured, but was not applied. To gate, use {}.",
+      comparison.revisions ? "--check" : "`tallygrind check`"));
 }
 
 }  // namespace tallygrind::detail

@@ -1,36 +1,18 @@
 #include "stats/history/creep.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <span>
-
 #include "stats/compare/pairs.hpp"
 #include "stats/gate/judge.hpp"
-#include "stats/gate/rules.hpp"
+#include "stats/history/reference.hpp"
+#include "stats/result/names.hpp"
 
 namespace tallygrind::detail {
+namespace {
 
-const History::Point* reference_point(const History::Series& series, std::uint32_t accepted_at) {
-  const History::Point& first = series.points.front();
-  const auto accepted =
-      std::ranges::lower_bound(series.points, accepted_at, {}, &History::Point::commit);
-  if (accepted == series.points.end()) return nullptr;
-  // What has been given back of an accepted rise, as by a revert, cannot be spent again.
-  const History::Point* lowest = &*accepted;
-  for (const History::Point& later : std::span(accepted, series.points.end())) {
-    if (later.toolchain == accepted->toolchain && later.value < lowest->value) lowest = &later;
-  }
-  if (accepted->toolchain != first.toolchain) return lowest;
-  if (accepted->value <= first.value) return &*accepted;
-  return lowest->value <= first.value ? &first : lowest;
-}
+using PointsByName = std::map<std::string, const History::Point*>;
 
-Result result_at(const std::map<std::string, const History::Point*>& points,
-                 const History::ReadProfiles& read) {
-  std::vector<std::string> hashes;
-  hashes.reserve(points.size());
-  for (const auto& [name, point] : points) hashes.push_back(point->profile());
+Result result_at(const PointsByName& points, const History::ReadProfiles& read) {
+  const std::vector<std::string> hashes =
+      names_in(points, [](const auto& entry) { return entry.second->profile(); });
   const std::vector<std::string> texts = read(hashes);
   Result result;
   for (const auto& [name, point] : points) {
@@ -40,23 +22,66 @@ Result result_at(const std::map<std::string, const History::Point*>& points,
   return result;
 }
 
-void doubt_other_toolchains(Comparison& comparison, const Result& before, const Result& after,
-                            const GateConfig& config) {
-  const std::vector<Pair> pairs = pair_up(before, after, comparison.options.renamed);
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    if (!pairs[i].is_counted()) continue;
-    const std::string change =
-        toolchain_change(toolchain_of(*pairs[i].before), toolchain_of(*pairs[i].after));
-    if (change.empty()) continue;
-    BenchmarkDiff& diff = comparison.benchmarks.at(i);
-    diff.verdict = Verdict::inconclusive;
-    std::erase_if(diff.findings,
-                  [](const Finding& finding) { return finding.kind == Finding::Kind::regression; });
-    add_finding(diff.findings, rule_for(config, pairs[i].latest()), Finding::Kind::inconclusive,
-                fmt::format("It was recorded with another toolchain: {}. Measure the old commits "
-                            "anew with `tallygrind history fill --again`.",
-                            change));
+/// Counts from two toolchains say nothing about the code, whether they rose or not.
+void doubt_other_toolchain(BenchmarkDiff& diff, const Pair& pair, const Rule& rule) {
+  if (!pair.is_counted()) return;
+  const std::string change =
+      toolchain_change(toolchain_of(*pair.before), toolchain_of(*pair.after));
+  if (change.empty()) return;
+  diff.verdict = Verdict::inconclusive;
+  std::erase_if(diff.findings,
+                [](const Finding& finding) { return finding.kind == Finding::Kind::regression; });
+  add_finding(diff.findings, rule, Finding::Kind::inconclusive,
+              fmt::format("It was recorded with another toolchain: {}. Measure the old commits "
+                          "anew with `tallygrind history fill --again`.",
+                          change));
+}
+
+}  // namespace
+
+Result last_records(const History& history, const History::ReadProfiles& read) {
+  PointsByName points;
+  for (const History::Series& series : history.benchmarks) {
+    points[series.name] = &series.points.back();
   }
+  return result_at(points, read);
+}
+
+Creep check_creep(const Stretch& stretch, const Result& latest, const GateConfig& config,
+                  const DiffOptions& view) {
+  const History& history = stretch.history;
+  const std::vector<std::string> latest_names = benchmark_names(latest);
+  const Rules rules(config, latest_names);
+  const References finder(stretch, rules, latest_names);
+  std::map<std::string, Reference> references;
+  PointsByName points;
+  for (const History::Series& series : history.benchmarks) {
+    const Reference& reference = references[series.name] = finder.of(series);
+    if (reference.point != nullptr) points[series.name] = reference.point;
+  }
+  Result before = result_at(points, stretch.read);
+  GateConfig lenient = config;
+  lenient.rules.push_back({.allow = {Finding::Kind::added}});
+  Comparison comparison = check(before, latest, lenient, view);
+  const std::vector<Pair> pairs = pair_up(before, latest, comparison.options.renamed);
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (pairs[i].before == nullptr) continue;
+    BenchmarkDiff& diff = comparison.benchmarks.at(i);
+    doubt_other_toolchain(diff, pairs[i], rules.of(pairs[i].latest()));
+    const auto& [point, credit] = references.at(pairs[i].before->info.name);
+    if (point->commit != 0) {
+      const History::Commit& commit = history.commits[point->commit];
+      diff.notes.push_back(
+          fmt::format("It is compared with {} {}, since it was added, or a change to it was "
+                      "accepted, after the old commit.",
+                      commit.id.substr(0, 10), commit.subject));
+    }
+    AcceptedCost cost;
+    accept(diff, credit, [&](const Acceptance& acceptance) -> const AcceptedCost& {
+      return cost = finder.cost_at(acceptance);
+    });
+  }
+  return {std::move(comparison), std::move(before)};
 }
 
 }  // namespace tallygrind::detail

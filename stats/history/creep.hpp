@@ -1,19 +1,30 @@
 #pragma once
 
+#include "stats/gate/acceptance.hpp"
 #include "stats/history/history.hpp"
 
 namespace tallygrind::detail {
 
-/// The record that a benchmark is held to. That is its first, unless a change to it was accepted by
-/// the commit with the index `accepted_at`. Null if that change removed it.
-const History::Point* reference_point(const History::Series& series, std::uint32_t accepted_at);
+/// The commits from a release to HEAD along first parents, and what is known of them.
+struct Stretch {
+  std::vector<History::Commit> line{};
+  /// It begins with the release, and lacks HEAD, which must not be compared with itself.
+  History history{};
+  std::vector<Acceptance> acceptances{};
+  History::ReadProfiles read{};
+};
 
-/// The benchmarks as they were at these points, by name.
-Result result_at(const std::map<std::string, const History::Point*>& points,
-                 const History::ReadProfiles& read);
+struct Creep {
+  Comparison comparison;
+  /// The record that each benchmark was held to.
+  Result before;
+};
 
-/// Counts from two toolchains say nothing about the code, whether they rose or not.
-void doubt_other_toolchains(Comparison& comparison, const Result& before, const Result& after,
-                            const GateConfig& config);
+/// Gates `latest`, the figures of HEAD, on all that has crept in along `stretch`.
+Creep check_creep(const Stretch& stretch, const Result& latest, const GateConfig& config,
+                  const DiffOptions& view);
+
+/// The benchmarks as they were last recorded.
+Result last_records(const History& history, const History::ReadProfiles& read);
 
 }  // namespace tallygrind::detail

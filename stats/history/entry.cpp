@@ -113,6 +113,11 @@ HistoryEntry parse_entry(std::string_view path, std::string_view text) {
   return entry;
 }
 
+bool is_history_path(std::string_view path) {
+  return glob_match(fmt::format("{}/?\?/*-{}.json", entries_folder, std::string(16, '?')), path) ||
+         glob_match(profile_path(std::string(16, '?')), path);
+}
+
 std::string profile_path(const std::string& hash) {
   return fmt::format("profiles/{}/{}/{}.json", hash.substr(0, 2), hash.substr(2, 1), hash);
 }

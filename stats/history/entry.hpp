@@ -56,6 +56,8 @@ class NewerEntry : public Error {
 HistoryEntry parse_entry(std::string_view path, std::string_view text);
 std::string commit_of_entry(std::string_view path);
 
+/// Whether it is that of an entry or of a profile.
+bool is_history_path(std::string_view path);
 std::string profile_path(const std::string& hash);
 Benchmark parse_profile(const std::string& hash, std::string_view text);
 

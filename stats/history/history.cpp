@@ -9,6 +9,7 @@
 #include "stats/compare/pairs.hpp"
 #include "stats/counts/events.hpp"
 #include "stats/gate/rules.hpp"
+#include "stats/result/names.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -100,8 +101,9 @@ void History::append(Commit commit, std::vector<HistoryEntry> entries) {
 }
 
 void History::find_steps(const GateConfig& limits) {
+  const Rules rules(limits, names_in(benchmarks, &Series::name));
   for (Series& series : benchmarks) {
-    const Limit limit = rule_for(limits, {{series.name}}).limit.value_or(usual_limit);
+    const Limit limit = rules.of({{series.name}}).limit.value_or(usual_limit);
     for (std::size_t i = 1; i < series.points.size(); ++i) {
       const Point& before = series.points[i - 1];
       const Point& after = series.points[i];

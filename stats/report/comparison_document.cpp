@@ -2,7 +2,6 @@
 #include <set>
 
 #include "stats/compare/causes.hpp"
-#include "stats/gate/acceptance.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/report/pivot.hpp"
 #include "stats/report/sweeps.hpp"
@@ -109,8 +108,8 @@ std::vector<std::string> condition_lines(const Comparison& comparison) {
   return lines;
 }
 
-std::vector<std::string> finding_lines(const Comparison& comparison,
-                                       const std::vector<const BenchmarkDiff*>& diffs) {
+void add_finding_lines(Document& document, const Comparison& comparison,
+                       const std::vector<const BenchmarkDiff*>& diffs) {
   std::vector<std::string> lines;
   const auto add = [&](const Finding& finding, const std::string& subject) {
     std::string line =
@@ -122,7 +121,9 @@ std::vector<std::string> finding_lines(const Comparison& comparison,
   };
   for (const Finding& finding : comparison.findings) add(finding, "");
   std::set<Finding::Kind> kinds;
+  Document::Verbatim acceptances;
   for (const BenchmarkDiff* diff : diffs) {
+    if (!diff->acceptance.empty()) acceptances.lines.push_back(diff->acceptance);
     for (const Finding& finding : diff->findings) {
       add(finding, abbreviate(diff->name, 120) + ": ");
       if (!finding.allowed) kinds.insert(finding.kind);
@@ -136,12 +137,12 @@ std::vector<std::string> finding_lines(const Comparison& comparison,
   if (!comparison.revisions && is_unpaired) {
     lines.emplace_back("If that is meant, update the baseline file with --accept.");
   }
-  if (comparison.revisions && comparison.revisions->second.commit && !comparison.first_bad_commit &&
-      (is_unpaired || kinds.contains(regression))) {
-    lines.push_back(fmt::format(
-        "If that is meant, end a commit's message with the line \"{}: NAME\".", accepting_trailer));
+  if (!acceptances.lines.empty()) {
+    lines.emplace_back(
+        "If that is meant, say so in the message of a new commit, which may be empty:");
   }
-  return lines;
+  document.add_lines(std::move(lines));
+  if (!acceptances.lines.empty()) document.blocks.emplace_back(std::move(acceptances));
 }
 
 Table summary_table(const std::vector<const BenchmarkDiff*>& diffs, bool is_gated) {
@@ -179,7 +180,7 @@ Document verdict_document(const Comparison& comparison) {
   Document document{{title_of(comparison)}};
   document.add_lines(revision_lines(comparison));
   document.add_lines(condition_lines(comparison));
-  document.add_lines(finding_lines(comparison, notable_first(comparison)));
+  add_finding_lines(document, comparison, notable_first(comparison));
   document.add_lines(changes_of_growth(sweeps_of(comparison)));
   return document;
 }
@@ -216,7 +217,7 @@ Document comparison_document(const Comparison& comparison, const ReportOptions& 
     document.add_lines(changes_of_growth(sweeps_of(comparison)));
     document.add_lines(revision_lines(comparison));
     document.blocks.emplace_back(title_of(comparison));
-    document.add_lines(finding_lines(comparison, diffs));
+    add_finding_lines(document, comparison, diffs);
   }
   return document;
 }

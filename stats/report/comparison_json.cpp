@@ -81,6 +81,7 @@ Json benchmark_json(const BenchmarkDiff& diff, bool gated) {
   if (diff.allocations) json["allocations"] = with_change({}, *diff.allocations);
   if (!diff.reason.empty()) json["reason"] = diff.reason;
   if (gated) add_findings(json, diff.passed(), diff.findings);
+  if (!diff.acceptance.empty()) json["acceptance"] = diff.acceptance;
   json["events"] = Json::object();
   for (const EventChange& event : diff.events) {
     Json& change = json["events"][event.event] = with_change({}, event.denoised);

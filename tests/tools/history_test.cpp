@@ -232,6 +232,51 @@ TEST_CASE("jobs that record at once all survive") {
   CHECK(project.shown().size() == 9);
 }
 
+TEST_CASE("a history is written only to a branch that is one") {
+  Recorded project;
+  project.record(100);
+  project.git("clone -q --bare . ../remote.git");
+  project.git("remote add origin ../remote.git");
+  project.git("checkout -q --detach");
+  const auto add_to = [&](const std::string& branch) {
+    Words words = project.adding("b", 5);
+    detail::append(words, {"--push", "--branch", branch});
+    return detail::run(project.command(words));
+  };
+  const std::string empty = project.git("commit-tree -m Start " + project.git("mktree"));
+  project.git("push -q origin HEAD:refs/heads/only-there " + empty + ":refs/heads/empty");
+  const std::string before = project.git("ls-remote origin") + project.git("branch -v");
+  for (const char* branch : {"main", "only-there"}) {
+    CHECK_THAT(add_to(branch).log, has("error") && has("is not a history"));
+  }
+  CHECK_THAT(project.run("tallygrind history fill HEAD --branch main").log,
+             has("is not a history") && !has("skipped"));
+  CHECK(project.git("ls-remote origin") + project.git("branch -v") == before);
+
+  CHECK(add_to("empty").succeeded());
+  project.git("worktree add -q ../branch tallygrind-history");
+  project.write("branch/README", "Figures.");
+  project.git("-C ../branch add README");
+  project.git("-C ../branch commit -qm Explain");
+  project.git("worktree remove ../branch");
+  CHECK(add_to("tallygrind-history").succeeded());
+}
+
+TEST_CASE("the history's commands filter as run does") {
+  const Recorded project;
+  project.write("repo/tallygrind.toml", "[[benchmark]]\nmatch = 'load'\nlimit = '5%'");
+  project.record_all({{"parse/8", 100}, {"load", 100}});
+  project.git("tag v1");
+  project.record_all({{"parse/8", 100}, {"load", 200}});
+  const std::string check = "tallygrind history check --since v1 --filter ";
+  CHECK(project.run(check + "parse").exit_status == 0);
+  CHECK(project.run(check + "load").exit_status == 3);
+  CHECK_THAT(project.run(check + "parse --filter prase").log, has("\"prase\" matches no"));
+  CHECK_THAT(project.run("tallygrind history show --filter parse").output,
+             has("parse/8") && !has("load"));
+  CHECK(project.run("tallygrind history show --filter load --filter prase").exit_status == 1);
+}
+
 TEST_CASE("a damaged entry of the history is named and skipped") {
   const Recorded project;
   project.record(100);

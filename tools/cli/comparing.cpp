@@ -1,10 +1,9 @@
 #include "tools/cli/comparing.hpp"
 
-#include <algorithm>
 #include <future>
 #include <utility>
 
-#include "stats/compare/pairs.hpp"
+#include "stats/gate/project.hpp"
 #include "stats/gate/rules.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/values.hpp"
@@ -13,10 +12,10 @@ namespace tallygrind::cli {
 
 namespace fs = std::filesystem;
 
-detail::Project read_project(const fs::path& file) {
-  if (!file.empty()) return detail::load_project(file);
+std::optional<fs::path> find_config(const fs::path& named) {
+  if (!named.empty()) return named;
   const fs::path name = detail::project_file_name;
-  if (fs::exists(fs::symlink_status(name))) return detail::load_project(name);
+  if (fs::exists(fs::symlink_status(name))) return name;
   std::error_code absent;
   for (fs::path folder = fs::current_path();
        folder.has_relative_path() && !fs::exists(folder / ".git", absent);) {
@@ -28,7 +27,17 @@ detail::Project read_project(const fs::path& file) {
                               "this there, or name it with --config.",
                               (folder / name).string()));
   }
-  return {};
+  return std::nullopt;
+}
+
+Option config_option(fs::path& file) {
+  return {"--config",
+          "FILE",
+          "Default: tallygrind.toml, if it is there",
+          into(file),
+          false,
+          "It is looked for in the current folder. Flags override its limits, and add to its noise "
+          "and its allowances. An unknown key is an error."};
 }
 
 OptionGroup Comparer::view_options() {
@@ -39,12 +48,18 @@ OptionGroup Comparer::view_options() {
                                     {"line", Grouping::line}};
   return {"View",
           {{"--by", "KIND", "function (default), inlined, file, object or line",
-            one_of(view_.by, groupings)},
-           {"--inclusive", "", "Inclusive cost, not self cost", setting(view_.inclusive)},
+            one_of(view_.by, groupings), false,
+            "This chooses the rows that explain a change, and never what is gated. With `inlined`, "
+            "functions that were inlined stand under their own names."},
+           {"--inclusive", "", "Inclusive cost, not self cost", setting(view_.inclusive), false,
+            "Each row is then a function with all that it calls. Such rows overlap, so they do not "
+            "add up."},
            {"--event", "NAME", "Explain this event, such as D1mr", into(view_.event)},
-           {"--noise", "GLOB", "Also treat these functions as noise", into(view_.noise), true},
-           {"--rename", "OLD=NEW", "Pair a renamed benchmark with its old self", into(renames_),
-            true}}};
+           {"--noise", "GLOB", "Also treat these functions as noise", into(view_.noise), true,
+            "No limit sees them. If they grow by over a quarter of the benchmark's old count, the "
+            "verdict mentions it."},
+           {"--rename", "OLD=NEW", "Pair a renamed benchmark with its old self",
+            into(view_.renamings), true}}};
 }
 
 void Comparer::take_limit(const std::string& text) {
@@ -76,16 +91,32 @@ OptionGroup Comparer::gate_options() {
   OptionGroup group{
       "Gate",
       {{"--limit", "LIMIT", "2%, 50, none, D1mr=5% or time=5% (default 1%)",
-        [this](const std::string& text) { take_limit(text); }, true},
+        [this](const std::string& text) { take_limit(text); }, true,
+        "This is how far an iteration may rise, as a share or as an amount. Alone it is for "
+        "instructions: `0` fails on a single one, and `none` lifts the limit. `EVENT=LIMIT` is for "
+        "another event, such as `sysCount`, which is system calls. An amount of `time` is in "
+        "nanoseconds. With both a share and an amount, passing either fails."},
        {"--function-limit", "F=L", "A limit on each function that a glob matches",
-        take_function_limit, true},
-       {"--allow", "KIND", "Let this pass: added, missing, unstable, ...", take_allowance, true},
-       {"--config", "FILE", "Default: tallygrind.toml, if it is there", into(config_file_)}}};
+        take_function_limit, true, "It is on the function's own cost, as in `'parse*=0'`."},
+       {"--allow", "KIND", "Let this pass: added, missing, unstable, ...",
+        Offering{detail::allowable_names(), take_allowance}, true,
+        "A gate that cannot be sure does not pass. These are the reasons that can be "
+        "allowed.\n`failed`: A benchmark of the new side failed.\n`missing`: An old benchmark is "
+        "absent, or is now skipped.\n`added`: A new benchmark has no old figures.\n`unstable`: The "
+        "`--repeats` of one side disagree by enough to reach a limit. With a limit on another "
+        "event than instructions, any disagreement counts.\n`incomplete`: Some work could not be "
+        "counted, under `exec` or in a child process.\n`inconclusive`: The sides count different "
+        "things, such as a whole command and its regions. Or time is limited, and there are too "
+        "few runs, or they are from different machines.\n`missing_baseline`: The old file does not "
+        "exist.\n`nothing_to_compare`: A limit is on something that was not measured, no limit "
+        "applied at all, or the benchmark now runs nothing but noise.\n`unmatched_pattern`: A "
+        "pattern matches no benchmark, or no function of the new side."},
+       config_option(config_file_)}};
   for (Option& option : group.options) {
-    option.take = [this, take = option.take](const std::string& text) {
-      has_gate_options_ = true;
-      take(text);
-    };
+    option.take = Offering{values_of(option), [this, take = option.take](const std::string& text) {
+                             has_gate_options_ = true;
+                             take(text);
+                           }};
   }
   return group;
 }
@@ -100,77 +131,34 @@ OptionGroup Comparer::optional_gate_options() {
 
 OptionGroup Comparer::output_options() { return output_.options(Output::Of::comparison); }
 
-void Comparer::prepare(bool gated, std::vector<std::string> inputs) {
-  gated_ = gated;
+void Comparer::prepare(RevisionOptions& options, bool gated,
+                       std::vector<std::string> inputs) const {
   inputs.insert(inputs.end(), {config_file_, detail::project_file_name});
   output_.check_destinations(inputs);
-  if (!gated) return;
-  detail::Project project = read_project(config_file_);
-  config_ = std::move(project.gate);
-  view_.renamed = std::move(project.renamed);
-  config_.rules.push_back(from_flags_);
-}
-
-DiffOptions Comparer::view_for(const TwoResults& results) const {
-  const auto has = [](const Result& result, const std::string& name) {
-    return std::ranges::any_of(result.benchmarks, [&](const Benchmark& benchmark) {
-      return detail::is_case_of(benchmark.info.name, name);
-    });
-  };
-  const Result nothing;
-  const Result& before = results.before ? *results.before : nothing;
-  DiffOptions view = view_;
-  for (auto& [from, to] : view.renamed) {
-    for (const std::string& later : detail::later_names(from, view_.renamed)) {
-      to = later;
-      if (has(results.after, to) || has(before, to)) break;
-    }
+  options.view = view_;
+  options.only_compares = !gated;
+  try {
+    if (const auto file = find_config(config_file_)) options.gate = GateConfig::load(*file);
+  } catch (const Error& error) {
+    if (gated) throw;
+    print_message(
+        "warning",
+        fmt::format("This is not a gate, and one could not read its limits: {}", error.what()));
   }
-  // The file outlives a renaming, and the old name may then be that of another benchmark.
-  std::erase_if(view.renamed, [&](const auto& names) {
-    return has(before, names.second) || !has(results.after, names.second);
-  });
-  for (const std::string& text : renames_) {
-    // Names have "=" in them too.
-    std::size_t at = text.find('=');
-    while (at != std::string::npos &&
-           !(has(before, text.substr(0, at)) && has(results.after, text.substr(at + 1)))) {
-      at = text.find('=', at + 1);
-    }
-    if (at == std::string::npos) {
-      throw UsageError(fmt::format(
-          "--rename: \"{}\" is not the name of an old benchmark, \"=\", and that of a new one.",
-          text));
-    }
-    view.renamed[text.substr(0, at)] = text.substr(at + 1);
-  }
-  return view;
+  options.gate.rules.push_back(from_flags_);
 }
 
-Comparison Comparer::compare(const TwoResults& results) const {
-  const Result* const before = results.before ? &*results.before : nullptr;
-  const DiffOptions view = view_for(results);
-  Comparison comparison = gated_ ? check(before, results.after, config_, view)
-                                 : diff(results.before.value(), results.after, view);
-  comparison.revisions = results.revisions;
-  return comparison;
+Exit Comparer::deliver(const Compared& compared) const {
+  output_.deliver(compared.comparison, compared.before, compared.after);
+  if (compared.comparison.has_regression()) return Exit::regression;
+  return compared.comparison.passed() ? Exit::fine : Exit::failed;
 }
 
-Exit Comparer::deliver(const Comparison& comparison, const TwoResults& results) const {
-  const Result nothing;
-  output_.deliver(comparison, results.before ? *results.before : nothing, results.after);
-  if (comparison.has_regression()) return Exit::regression;
-  return comparison.passed() ? Exit::fine : Exit::failed;
-}
-
-TwoResults load_both(const std::string& old_file, const std::string& new_file,
-                     bool may_be_missing) {
+Compared load_both(const std::string& old_file, const std::string& new_file) {
   Progress progress;
   progress.show("reading");
-  if (may_be_missing && !fs::exists(old_file)) return {std::nullopt, load(new_file)};
   std::future<Result> after = std::async(std::launch::async, [&] { return load(new_file); });
-  Result before = load(old_file);
-  return {std::move(before), after.get()};
+  return {.before = load(old_file), .after = after.get()};
 }
 
 }  // namespace tallygrind::cli

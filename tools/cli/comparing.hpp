@@ -1,21 +1,14 @@
 #pragma once
 
-#include <tallygrind/gate.hpp>
+#include <tallygrind/revisions.hpp>
 
-#include "stats/gate/project.hpp"
 #include "tools/cli/output.hpp"
 
 namespace tallygrind::cli {
 
-struct TwoResults {
-  /// Nothing for a missing baseline.
-  std::optional<Result> before;
-  Result after;
-  std::optional<std::pair<Comparison::Revision, Comparison::Revision>> revisions{};
-};
-
-/// Reads `file`; or if that is empty, tallygrind.toml if it is there.
-detail::Project read_project(const std::filesystem::path& file);
+/// `named`; or if that is empty, tallygrind.toml if it is there.
+std::optional<std::filesystem::path> find_config(const std::filesystem::path& named);
+Option config_option(std::filesystem::path& file);
 
 /// What the comparing commands have in common: the view, the gate and the report.
 class Comparer {
@@ -31,33 +24,24 @@ class Comparer {
     return !is_only_comparing_ && (by_default || has_gate_options_);
   }
   const std::filesystem::path& config_file() const { return config_file_; }
-  /// Reads the configuration and checks the destinations, before any long work.
-  void prepare(bool gated, std::vector<std::string> inputs);
+  /// Puts the configuration and the view into `options`, and checks the destinations.
+  void prepare(RevisionOptions& options, bool gated, std::vector<std::string> inputs) const;
 
-  const std::map<std::string, std::string>& renamed() const { return view_.renamed; }
-  const GateConfig& config() const { return config_; }
-  /// `diff` or, if gated, `check`.
-  Comparison compare(const TwoResults& results) const;
   /// Saves and prints. Gives the exit status that the gate calls for.
-  Exit deliver(const Comparison& comparison, const TwoResults& results) const;
+  Exit deliver(const Compared& compared) const;
 
  private:
   void take_limit(const std::string& text);
-  DiffOptions view_for(const TwoResults& results) const;
 
   DiffOptions view_;
-  /// Each is OLD=NEW.
-  std::vector<std::string> renames_;
   std::filesystem::path config_file_;
   Rule from_flags_;
   bool has_gate_options_ = false;
   bool is_only_comparing_ = false;
-  bool gated_ = false;
-  GateConfig config_;
   Output output_;
 };
 
-/// Reads both at once. If `may_be_missing`, an old file that does not exist is no error.
-TwoResults load_both(const std::string& old_file, const std::string& new_file, bool may_be_missing);
+/// Reads both at once, and compares nothing yet.
+Compared load_both(const std::string& old_file, const std::string& new_file);
 
 }  // namespace tallygrind::cli

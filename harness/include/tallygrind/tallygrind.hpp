@@ -5,4 +5,5 @@
 #include <tallygrind/programs.hpp>
 #include <tallygrind/report.hpp>
 #include <tallygrind/result.hpp>
+#include <tallygrind/revisions.hpp>
 #include <tallygrind/timer.hpp>

@@ -22,6 +22,8 @@ struct DiffOptions {
   /// From an old benchmark's name to its new one. A name without its parameters renames all its
   /// cases.
   std::map<std::string, std::string> renamed{};
+  /// More of those, each as "OLD=NEW". It is an error if the results lack either name.
+  std::vector<std::string> renamings{};
 };
 
 /// A figure per iteration on both sides.
@@ -111,6 +113,17 @@ struct Finding {
   bool allowed = false;
   /// The end of `message` that names the culprits. It is empty if there are none.
   std::string blame{};
+
+  struct Rise {
+    /// Empty for the main event, and "time" for wall time.
+    std::string event{};
+    /// `before` is the whole benchmark's, even if the limit is on one of its functions.
+    Change change{};
+    /// How much of `change.delta` the limit allows.
+    double tolerated = 0;
+  };
+  /// Of a regression.
+  std::optional<Rise> rise{};
 };
 
 /// A benchmark's figures without its functions.
@@ -148,12 +161,14 @@ struct BenchmarkDiff {
   std::vector<Blame> blame{};
   /// Calls of `malloc` and its kin, where the sides have no event "Allocs".
   std::optional<Change> allocations{};
-  /// Set by `tallygrind bisect`, where all else is against the first bad commit's parent: the one
+  /// Set by `bisect`, where all else is against the first bad commit's parent: the one
   /// comparison with the good commit, from which the verdict and the findings are taken.
   std::vector<BenchmarkDiff> since_good{};
   /// As in the `Info` of the new side, or without one, of the old.
   std::vector<std::pair<std::string, std::string>> parameters{};
   bool named = true;
+  /// Between commits: the line of a commit's message that would accept what fails here.
+  std::string acceptance{};
 
   bool passed() const;
 };
@@ -186,11 +201,11 @@ struct Comparison {
   /// Those that belong to no one benchmark.
   std::vector<Finding> findings{};
   std::vector<std::string> warnings{};
-  /// Set by `tallygrind bisect`: the commit that the new side was built from.
+  /// Set by `bisect`: the commit that the new side was built from.
   std::optional<Commit> first_bad_commit{};
   /// That commit is the first to have improved by more than the limit.
   bool seeks_improvement = false;
-  /// The old and the new, where the command that compared them knows.
+  /// The old and the new, where they are commits or folders.
   std::optional<std::pair<Revision, Revision>> revisions{};
 
   bool passed() const;

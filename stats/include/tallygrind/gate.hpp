@@ -4,7 +4,7 @@
 
 namespace tallygrind {
 
-/// What applies to the benchmarks whose names match a glob.
+/// What applies to the benchmarks whose names match a glob or, if none does, to their cases.
 struct Rule {
   std::string match = "*";
   /// On the main event; see `CallgrindStats::main_event`.
@@ -22,6 +22,9 @@ struct Rule {
 /// none says otherwise, each event has its own default limit: 1% for instructions.
 struct GateConfig {
   std::vector<Rule> rules{};
+  /// From each name that a benchmark once had to its next. Those that lie between the two results
+  /// are followed.
+  std::map<std::string, std::string> renamed{};
 
   /// Reads a tallygrind.toml. Throws `Error`, with the line, on any key or value it does not know.
   static GateConfig load(const std::filesystem::path& path);
@@ -37,5 +40,9 @@ inline Comparison check(const Result& before, const Result& after, const GateCon
                         const DiffOptions& options = {}) {
   return check(&before, after, config, options);
 }
+
+/// The text of a baseline file that accepts `after` in place of `before`, which may be null. Throws
+/// `Error` if a later gate could not rely on it.
+std::string next_baseline(const Result* before, const Result& after, const GateConfig& config = {});
 
 }  // namespace tallygrind

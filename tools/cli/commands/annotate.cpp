@@ -1,9 +1,5 @@
-#include <fmt/format.h>
-
-#include <tallygrind/error.hpp>
-
 #include "stats/report/annotation.hpp"
-#include "stats/text/strings.hpp"
+#include "stats/result/names.hpp"
 #include "tools/cli/command.hpp"
 #include "tools/cli/comparing.hpp"
 #include "tools/cli/console.hpp"
@@ -17,7 +13,12 @@ class Annotate : public Subcommand {
   Help help() const override {
     return {"annotate", "[OLD] NEW",
             "Print source with its costs, or with their change.\nIt reads all that show reads.",
-            "tallygrind annotate old.json new.json --function split"};
+            "tallygrind annotate old.json new.json --function split",
+            "\"Self\" is the cost of a line's own instructions, and \"With calls\" adds all that "
+            "it calls, inlined or not. \"Change\" is that of the latter.\nSystem functions are "
+            "printed only if you name them, or if none of yours has source. `--asm` prints machine "
+            "instructions, which a count with `--cycles` keeps for each function that takes at "
+            "least 0.5% of its cycles."};
   }
 
   std::vector<OptionGroup> options() override {
@@ -36,19 +37,18 @@ class Annotate : public Subcommand {
       const Result result = load(operands[0]);
       annotate(detail::subjects_of(result, {.event = event_}));
     } else {
-      const auto [before, after, revisions] = load_both(operands[0], operands[1], false);
-      const Comparison comparison = diff(before.value(), after, {.event = event_});
-      annotate(detail::subjects_of(comparison, before.value(), after));
+      const Compared both = load_both(operands[0], operands[1]);
+      const Comparison comparison = diff(both.before, both.after, {.event = event_});
+      annotate(detail::subjects_of(comparison, both.before, both.after));
     }
     return Exit::fine;
   }
 
  private:
   void annotate(std::vector<detail::Subject> subjects) const {
-    std::erase_if(subjects, [&](const detail::Subject& subject) {
-      return !detail::glob_match(benchmark_, subject.pair.name());
-    });
-    if (subjects.empty()) throw Error(fmt::format("no benchmark matches \"{}\".", benchmark_));
+    detail::keep_covered(
+        subjects, {benchmark_}, [](const detail::Subject& one) { return one.pair.name(); },
+        "benchmark");
     print(detail::annotation(subjects, options_));
   }
 

@@ -1,9 +1,4 @@
-#include <algorithm>
-
-#include "stats/compare/pairs.hpp"
-#include "stats/gate/rules.hpp"
 #include "stats/io/files.hpp"
-#include "stats/result/baseline.hpp"
 #include "stats/text/numbers.hpp"
 #include "tools/cli/comparing.hpp"
 #include "tools/cli/console.hpp"
@@ -24,83 +19,40 @@ class Check : public Subcommand {
 
   std::vector<OptionGroup> options() override {
     OptionGroup gate = comparer_.gate_options();
-    gate.options.push_back(
-        {"--accept", "", "Write NEW's figures to OLD, as a baseline", setting(accept_)});
+    gate.options.push_back({"--accept", "", "Write NEW's figures to OLD, as a baseline",
+                            setting(accept_), false,
+                            "It refuses benchmarks that failed or are unstable or incomplete, and "
+                            "a result that lacks counts or limited figures which the file has."});
     return {gate, comparer_.view_options(), comparer_.output_options()};
   }
 
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 2, 2);
-    comparer_.prepare(true, operands);
-    const TwoResults& results = results_ = load_both(operands[0], operands[1], true);
-    if (!accept_) return comparer_.deliver(comparer_.compare(results), results);
-    require_acceptable(results.after);
-    if (results.before) {
-      require_replaceable(operands[0], operands[1]);
-      require_nothing_lost(*results.before, results.after);
-      comparer_.deliver(diff(*results.before, results.after), results);
+    RevisionOptions options;
+    comparer_.prepare(options, true, operands);
+    const bool has_baseline = std::filesystem::exists(operands[0]);
+    compared_ =
+        has_baseline ? load_both(operands[0], operands[1]) : Compared{.after = load(operands[1])};
+    const Result* const before = has_baseline ? &compared_.before : nullptr;
+    const Result& after = compared_.after;
+    if (!accept_) {
+      compared_.comparison = check(before, after, options.gate, options.view);
+      return comparer_.deliver(compared_);
     }
-    detail::replace_file(operands[0],
-                         detail::to_baseline(results.after, [&](const Benchmark& benchmark) {
-                           return rule_for(benchmark).time->is_set();
-                         }));
+    const std::string baseline = next_baseline(before, after, options.gate);
+    if (has_baseline) {
+      require_replaceable(operands[0], operands[1]);
+      compared_.comparison = diff(*before, after);
+      comparer_.deliver(compared_);
+    }
+    detail::replace_file(operands[0], baseline);
     print_message("accepted",
                   fmt::format("{} now holds {}.", operands[0],
-                              detail::count_of(std::ssize(results.after.benchmarks), "benchmark")));
+                              detail::count_of(std::ssize(after.benchmarks), "benchmark")));
     return Exit::fine;
   }
 
  private:
-  Rule rule_for(const Benchmark& benchmark) const {
-    return detail::rule_for(comparer_.config(), benchmark);
-  }
-
-  /// A baseline without figures would make later gates fail, or worse, pass.
-  void require_acceptable(const Result& result) const {
-    if (result.shard && result.shard->count > 1) {
-      throw Error(
-          "the new result is one shard. Merge them all first, or the baseline would lose the "
-          "rest.");
-    }
-    if (std::ranges::count(result.benchmarks, Status::ok, &Benchmark::status) == 0) {
-      throw Error("the new result has no figures to accept.");
-    }
-    for (const Finding::Kind kind :
-         {Finding::Kind::failed, Finding::Kind::unstable, Finding::Kind::incomplete}) {
-      for (const BenchmarkDiff& benchmark : check(result, result, comparer_.config()).benchmarks) {
-        const auto finding = std::ranges::find(benchmark.findings, kind, &Finding::kind);
-        if (finding == benchmark.findings.end() || finding->allowed) continue;
-        throw Error(fmt::format("{} cannot be accepted. {} (--allow {} lets this pass.)",
-                                benchmark.name, finding->message, detail::kind_name(kind)));
-      }
-    }
-  }
-
-  /// As when the new result was only timed by mistake.
-  void require_nothing_lost(const Result& before, const Result& after) const {
-    for (const detail::Pair& pair : detail::pair_up(before, after)) {
-      const Rule rule = rule_for(pair.latest());
-      if (!pair.is_measured() ||
-          std::ranges::count(rule.allow, Finding::Kind::nothing_to_compare) != 0) {
-        continue;
-      }
-      std::string lost = pair.before->time && !pair.after->time ? "times" : "";
-      if (pair.before->counts && !rule.time->is_set()) lost.clear();
-      for (const auto& [event, limit] : rule.events) {
-        if (pair.is_counted() && pair.before->counts->profile.find_event(event) &&
-            !pair.after->counts->profile.find_event(event)) {
-          lost = "counts of " + event;
-        }
-      }
-      if (pair.before->counts && !pair.after->counts) lost = "counts";
-      if (lost.empty()) continue;
-      throw Error(fmt::format(
-          "{} cannot be accepted: the baseline would lose its {}, which the new result lacks. "
-          "(--allow nothing_to_compare lets this pass.)",
-          pair.name(), lost));
-    }
-  }
-
   static void require_replaceable(const std::string& old_file, const std::string& new_file) {
     if (std::filesystem::equivalent(old_file, new_file)) {
       throw UsageError("--accept would replace NEW itself. Name the baseline file as OLD.");
@@ -113,7 +65,7 @@ class Check : public Subcommand {
   }
 
   Comparer comparer_;
-  TwoResults results_;
+  Compared compared_;
   bool accept_ = false;
 };
 

@@ -1,3 +1,4 @@
+#include "stats/gate/rules.hpp"
 #include "tools/cli/comparing.hpp"
 #include "tools/cli/values.hpp"
 
@@ -17,14 +18,17 @@ class Diff : public Subcommand {
 
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 2, 2);
-    comparer_.prepare(false, operands);
-    const TwoResults& results = results_ = load_both(operands[0], operands[1], false);
-    return comparer_.deliver(comparer_.compare(results), results);
+    RevisionOptions options;
+    comparer_.prepare(options, false, operands);
+    compared_ = load_both(operands[0], operands[1]);
+    compared_.comparison = diff(compared_.before, compared_.after, options.view);
+    detail::warn_of_unused_limits(compared_.comparison, options.gate);
+    return comparer_.deliver(compared_);
   }
 
  private:
   Comparer comparer_;
-  TwoResults results_;
+  Compared compared_;
 };
 
 }  // namespace

@@ -1,16 +1,12 @@
-#include <algorithm>
-
+#include "stats/gate/project.hpp"
 #include "stats/gate/rules.hpp"
-#include "stats/report/history_report.hpp"
-#include "stats/text/strings.hpp"
-#include "tools/cli/comparing.hpp"
-#include "tools/cli/history.hpp"
+#include "tools/cli/revisions.hpp"
 #include "tools/cli/values.hpp"
 
 namespace tallygrind::cli {
 namespace {
 
-class HistoryShow : public HistoryCommand {
+class HistoryShow : public RevisionsCommand {
  public:
   Help help() const override {
     return {"history show", "[RANGE]",
@@ -23,39 +19,24 @@ class HistoryShow : public HistoryCommand {
     const auto take_limit = [this](const std::string& text) {
       detail::add_to_limit(limit_ ? *limit_ : limit_.emplace(), Limit::parse(text));
     };
-    return {
-        {"View",
-         {{"--filter", "GLOB", "Only benchmarks that match one of these", into(filters_), true},
-          {"--limit", "LIMIT", "What a step must exceed (default 1%)", take_limit, true},
-          {"--config", "FILE", "Default: tallygrind.toml, if it is there", into(config_file_)}}},
-        history_options(Use::reading),
-        output_.options(Output::Of::history)};
+    return {{"View",
+             {filter_option(),
+              {"--limit", "LIMIT", "What a step must exceed (default 1%)", take_limit, true},
+              config_option(config_file_)}},
+            history_options(Use::reading, {}),
+            output_.options(Output::Of::history)};
   }
 
   Exit run(const std::vector<std::string>& operands) override {
-    constexpr std::size_t most_explained = 5000;
     require_operands(*this, operands, 0, 1);
     output_.check_destinations({config_file_, detail::project_file_name});
-    const detail::Project project = read_project(config_file_);
-    GateConfig limits = project.gate;
-    limits.rules.push_back({.limit = limit_});
-    open();
-    detail::History history = read(operands.empty() ? "HEAD" : operands[0], project.renamed);
-    std::erase_if(history.benchmarks, [&](const detail::History::Series& series) {
-      return !filters_.empty() && std::ranges::none_of(filters_, [&](const std::string& glob) {
-        return detail::glob_match(glob, series.name);
-      });
-    });
-    if (history.benchmarks.empty()) throw Error("no recorded benchmark matches --filter.");
-    history.find_steps(limits);
-    history.explain_steps(branch().profiles(), most_explained);
-    output_.write_everywhere(
-        [&](const ReportOptions& options) { return detail::history_report(history, options); });
+    if (const auto file = find_config(config_file_)) options_.gate = GateConfig::load(*file);
+    options_.gate.rules.push_back({.limit = limit_});
+    output_.write_everywhere(history_show(operands.empty() ? "HEAD" : operands[0], options_));
     return Exit::fine;
   }
 
  private:
-  std::vector<std::string> filters_;
   std::optional<Limit> limit_;
   std::filesystem::path config_file_;
   Output output_;

@@ -1,7 +1,7 @@
-#include <algorithm>
 #include <tallygrind/disassembly.hpp>
 
 #include "collector/system/interrupt.hpp"
+#include "stats/result/names.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/output.hpp"
 #include "tools/cli/values.hpp"
@@ -16,7 +16,15 @@ class Sass : public Subcommand {
         "sass", "FILE",
         "Static figures of each CUDA kernel in a file; needs no GPU.\nFILE is a .cu file, cubin, "
         "object, library or program. A static count is not speed.",
-        "tallygrind sass sum.cu --arch sm_90 -o new.json"};
+        "tallygrind sass sum.cu --arch sm_90 -o new.json",
+        "Code for a family such as `sm_100f` is named after its first member, `sm_100`. If it was "
+        "built with `-lineinfo`, `diff --by line` and `annotate` show source lines, with the code "
+        "of a library such as CUB on the line that uses it. If one instance of a template has gone "
+        "and one has come, as when you change a tile size, the two are compared.\nDifferent "
+        "kernels of one name get ` #2` and so on. With `-rdc`, give the linked program: an object "
+        "does not know its callees' stack. Under `-G`, spills show only in `Stack`. If your "
+        "toolkit lacks `cuobjdump`, conda-forge has `cuda-cuobjdump` and `cuda-nvdisasm`; "
+        "`tools/dev` fetches them when it finds `micromamba`."};
   }
 
   std::vector<OptionGroup> options() override {
@@ -60,19 +68,14 @@ class Sass : public Subcommand {
   }
 
   void select(std::vector<Benchmark>& kernels) const {
-    std::vector<std::string> unused = filters_;
-    std::erase_if(kernels, [&](const Benchmark& kernel) {
-      const auto matches = [&](const std::string& filter) {
-        const std::string& name = kernel.info.name;
-        return detail::glob_match(filter, name) ||
-               detail::glob_match(filter, name.substr(name.find('/') + 1));
-      };
-      std::erase_if(unused, matches);
-      return !filters_.empty() && std::ranges::none_of(filters_, matches);
-    });
-    if (unused.empty()) return;
-    throw Error(fmt::format("the filter \"{}\" matches no kernel. It is a glob, as in '*sum*'.",
-                            unused[0]));
+    const auto name_of = [](const Benchmark& kernel) { return kernel.info.name; };
+    // A name begins with its architecture, which a filter may leave out.
+    std::vector<std::string> filters = filters_;
+    for (std::string& filter : filters) {
+      if (!detail::covers_any(filter, detail::names_in(kernels, name_of)))
+        filter.insert(0, "sm_*/");
+    }
+    detail::keep_covered(kernels, filters, name_of, "kernel");
   }
 
   DisassemblyOptions options_;

@@ -1,0 +1,129 @@
+#include <algorithm>
+
+#include "collector/git/acceptances.hpp"
+#include "collector/git/history_branch.hpp"
+#include "harness/revisions/workshop.hpp"
+#include "stats/gate/rules.hpp"
+#include "stats/history/creep.hpp"
+#include "stats/report/history_report.hpp"
+#include "stats/result/names.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+/// Leaves out the benchmarks that no filter covers, and the rules that are for those alone.
+GateConfig apply_filters(const RevisionOptions& options, History& history, Result& latest) {
+  GateConfig config = options.gate;
+  if (options.filters.empty()) return config;
+  std::vector<std::string> names = benchmark_names(latest);
+  for (const History::Series& series : history.benchmarks) names.push_back(series.name);
+  require_each_to_cover(options.filters, names, "benchmark");
+  const Rules rules(config, names);
+  std::erase_if(config.rules, [&](const Rule& rule) {
+    return covers_any(rule.match, names) && std::ranges::none_of(names, [&](const auto& name) {
+             return rules.applies(rule, name) && is_covered(options.filters, name);
+           });
+  });
+  std::erase_if(history.benchmarks, [&](const History::Series& series) {
+    return !is_covered(options.filters, series.name);
+  });
+  std::erase_if(latest.benchmarks, [&](const Benchmark& benchmark) {
+    return !is_covered(options.filters, benchmark.info.name);
+  });
+  return config;
+}
+
+class HistoryReader {
+ public:
+  explicit HistoryReader(const RevisionOptions& options) : options_(options) {
+    if (options.uses_remote) branch_.fetch();
+  }
+
+  History with_steps(const std::string& range) const {
+    constexpr std::size_t most_explained = 5000;
+    History history = read_range(range);
+    Result nothing;
+    history.find_steps(apply_filters(options_, history, nothing));
+    history.explain_steps(branch_.profiles(), most_explained);
+    return history;
+  }
+
+  Compared check_since(std::optional<Result> given, const std::string& since) const {
+    const std::string start = repository_.resolve(since);
+    const std::string head = repository_.resolve("HEAD");
+    Result latest =
+        given ? std::move(*given) : last_records(read_range(head + "^!"), branch_.profiles());
+    Stretch stretch = read_stretch(since, start, head);
+    const GateConfig config = apply_filters(options_, stretch.history, latest);
+    Creep creep = check_creep(stretch, latest, config, options_.view);
+    creep.comparison.revisions = {revision_of(repository_, since, start),
+                                  revision_of(repository_, "HEAD", head)};
+    return {std::move(creep.comparison), std::move(creep.before), std::move(latest)};
+  }
+
+ private:
+  History read(const std::vector<History::Commit>& commits) const {
+    History history = branch_.read(commits, options_.gate.renamed);
+    for (const std::string& warning : history.warnings) notify(options_, "warning", warning);
+    return history;
+  }
+
+  History read_range(const std::string& range) const {
+    History history = read(repository_.line_of(range));
+    if (repository_.is_cut_short(range)) {
+      notify(options_, "warning",
+             "This is a shallow clone, so earlier commits are left out. `git fetch --unshallow` "
+             "gets them.");
+    }
+    if (!history.commits.empty()) return history;
+    throw Error(fmt::format("the branch {} has no figures for the commits of {}. Record some with "
+                            "`tallygrind history fill`, or fetch them if {} has them.",
+                            options_.branch, range, options_.remote),
+                {"fetch"});
+  }
+
+  Stretch read_stretch(const std::string& since, const std::string& start,
+                       const std::string& head) const {
+    const std::string range = start + ".." + head;
+    if (repository_.is_cut_short(range)) {
+      throw Error(
+          fmt::format("this shallow clone lacks commits between {} and HEAD, so their figures and "
+                      "acceptances cannot be found. Get them with `git fetch --unshallow`.",
+                      since));
+    }
+    std::vector<History::Commit> line = repository_.line_of(range);
+    line.insert(line.begin(), {start});
+    History history = read({line.begin(), std::max(line.end() - 1, line.begin() + 1)});
+    if (history.commits.empty() || history.commits[0].id != start) {
+      throw Error(fmt::format("{0} has no figures in the history. Record them with `tallygrind "
+                              "history fill '{0}^!'`, or fetch them if the remote has them.",
+                              since),
+                  {"fetch"});
+    }
+    return {std::move(line), std::move(history), acceptances_between(repository_, start, head),
+            branch_.profiles()};
+  }
+
+  const RevisionOptions& options_;
+  Repository repository_;
+  HistoryBranch branch_{repository_, options_.branch, options_.remote};
+};
+
+}  // namespace
+}  // namespace tallygrind::detail
+
+namespace tallygrind {
+
+Compared history_check(std::optional<Result> latest, const std::string& since,
+                       const RevisionOptions& options) {
+  return detail::HistoryReader(options).check_since(std::move(latest), since);
+}
+
+std::function<std::string(const ReportOptions&)> history_show(const std::string& range,
+                                                              const RevisionOptions& options) {
+  return [history = detail::HistoryReader(options).with_steps(range)](const ReportOptions& how) {
+    return detail::history_report(history, how);
+  };
+}
+
+}  // namespace tallygrind
