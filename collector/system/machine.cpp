@@ -4,6 +4,7 @@
 #include <sys/personality.h>
 #include <sys/resource.h>
 
+#include <cstdlib>
 #include <fstream>
 
 #include "stats/io/files.hpp"
@@ -33,8 +34,9 @@ std::optional<std::size_t> stack_limit() {
 }
 
 bool randomises_addresses() {
-  constexpr unsigned long query = 0xffffffff;
-  return (::personality(query) & ADDR_NO_RANDOMIZE) == 0 &&
+  // A container may refuse even the call of personality() that only asks.
+  const std::string flags = read_if_present("/proc/thread-self/personality");
+  return (std::strtoul(flags.c_str(), nullptr, 16) & ADDR_NO_RANDOMIZE) == 0 &&
          trim(read_if_present("/proc/sys/kernel/randomize_va_space")) != "0";
 }
 
