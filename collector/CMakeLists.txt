@@ -1,23 +1,40 @@
-tallygrind_add_layer(tallygrind_collector callgrind child clock compile cuda git processors runner system)
+tallygrind_add_layer(tallygrind_collector
+  binaries callgrind child clock compile cuda engine git processors runner system valgrind)
 target_link_libraries(tallygrind_collector
   PUBLIC tallygrind_stats
   PRIVATE Boost::filesystem Threads::Threads tallygrind::capstone tallygrind::dw tallygrind::elf)
 target_include_directories(tallygrind_collector SYSTEM PRIVATE ${CAPSTONE_INCLUDE_DIR} ${ELF_INCLUDE_DIR})
+
+# The names of this processor's system calls, as its headers have them.
+set(built ${CMAKE_CURRENT_BINARY_DIR})
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -E -dM -x c++ -include sys/syscall.h /dev/null
+  OUTPUT_VARIABLE macros COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "#define SYS_[a-z0-9_]+" calls "${macros}")
+list(SORT calls)
+list(TRANSFORM calls REPLACE "#define SYS_(.+)" "#ifdef SYS_\\1\n{SYS_\\1, \"\\1\"},\n#endif")
+list(JOIN calls "\n" calls)
+file(CONFIGURE OUTPUT generated/system_call_names.inc CONTENT "${calls}\n")
+target_include_directories(tallygrind_collector SYSTEM PRIVATE ${built}/generated)
 
 add_library(tallygrind_runtime OBJECT
   runtime/blocks.cpp runtime/job.cpp runtime/other_threads.cpp runtime/pinning.cpp
   runtime/server.cpp)
 tallygrind_configure_runtime(tallygrind_runtime)
 
-# It travels inside the library. Bound at once, since the loader's lookups allocate.
+# These travel inside the library.
+add_executable(tallygrind_launcher callgrind/launcher/main.cpp)
 add_library(tallygrind_watcher MODULE runtime/watcher/watcher.cpp)
-tallygrind_configure_runtime(tallygrind_watcher)
+foreach(target tallygrind_launcher tallygrind_watcher)
+  tallygrind_configure_runtime(${target})
+  target_link_options(${target} PRIVATE -fno-sanitize=all -Wl,--as-needed)
+  set_target_properties(${target} PROPERTIES DEBUG_POSTFIX "" SKIP_BUILD_RPATH ON
+    LIBRARY_OUTPUT_DIRECTORY $<1:${built}> RUNTIME_OUTPUT_DIRECTORY $<1:${built}>)
+  add_dependencies(tallygrind_collector ${target})
+endforeach()
 target_compile_options(tallygrind_watcher PRIVATE -fno-builtin)
 target_link_libraries(tallygrind_watcher PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-target_link_options(tallygrind_watcher PRIVATE -fno-sanitize=all -Wl,--as-needed -Wl,-z,now)
-set(watcher ${CMAKE_CURRENT_BINARY_DIR}/libtallygrind_watcher.so)
-set_target_properties(tallygrind_watcher PROPERTIES DEBUG_POSTFIX "" SKIP_BUILD_RPATH ON
-  LIBRARY_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}>)
-set_source_files_properties(child/environment.cpp PROPERTIES
-  OBJECT_DEPENDS ${watcher} COMPILE_DEFINITIONS "WATCHER_FILE=\"${watcher}\"" COMPILE_OPTIONS -fno-lto)
-add_dependencies(tallygrind_collector tallygrind_watcher)
+# Bound at once, since the loader's lookups allocate.
+target_link_options(tallygrind_watcher PRIVATE -Wl,-z,now)
+set_source_files_properties(callgrind/embedded.cpp PROPERTIES
+  OBJECT_DEPENDS "${built}/tallygrind_launcher;${built}/libtallygrind_watcher.so"
+  COMPILE_DEFINITIONS "BUILT_FOLDER=\"${built}\"" COMPILE_OPTIONS -fno-lto)

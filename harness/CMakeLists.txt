@@ -2,11 +2,10 @@
 add_library(tallygrind_snippet_runtime STATIC snippet/child/snippet_main.cpp)
 add_executable(tallygrind_loader snippet/child/loader_main.cpp)
 file(GLOB hooks CONFIGURE_DEPENDS ../collector/runtime/hooking/*.cpp */preload/*.cpp)
-add_library(tallygrind_preload MODULE ../collector/runtime/preload.cpp ${hooks})
-add_executable(tallygrind_launcher command/child/launcher_main.cpp)
+add_library(tallygrind_preload MODULE ../collector/runtime/preload/main.cpp ${hooks})
 add_library(tallygrind_frame_hook MODULE python/child/frame_hook.cpp)
 set(embedded_targets tallygrind_snippet_runtime tallygrind_loader tallygrind_preload
-  tallygrind_launcher tallygrind_frame_hook)
+  tallygrind_frame_hook)
 
 set(built ${CMAKE_CURRENT_BINARY_DIR})
 foreach(target ${embedded_targets})
@@ -28,7 +27,7 @@ target_link_options(tallygrind_frame_hook PRIVATE -Wl,-z,now)
 file(GLOB python_drivers CONFIGURE_DEPENDS python/child/*.py)
 set(embedded_files
   ${built}/libtallygrind_snippet_runtime.a ${built}/tallygrind_loader
-  ${built}/libtallygrind_preload.so ${built}/tallygrind_launcher
+  ${built}/libtallygrind_preload.so
   ${CMAKE_CURRENT_SOURCE_DIR}/include/tallygrind/keep.hpp
   ${tallygrind_SOURCE_DIR}/collector/include/tallygrind/loop.h
   ${tallygrind_SOURCE_DIR}/collector/include/tallygrind/gpu_hooks.h

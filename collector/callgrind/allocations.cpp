@@ -5,19 +5,15 @@
 #include <algorithm>
 #include <tallygrind/error.hpp>
 
-#include "collector/callgrind/binaries.hpp"
+#include "collector/binaries/binaries.hpp"
 #include "stats/profile/builder.hpp"
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/derived_events.hpp"
 #include "stats/profile/rewrite.hpp"
-#include "stats/profile/symbols.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
 namespace {
-
-/// In the order of `protocol::Figure`.
-constexpr std::array memory_events{allocations_event, allocated_bytes_event, peak_bytes_event};
 
 /// The loader takes a program's own symbols before those of a preloaded library.
 void require_replaceable_allocator(const std::string& path, Binaries& binaries) {
@@ -41,43 +37,13 @@ std::optional<std::int64_t> mark_number(std::string_view name) {
   return parse_integer(name.substr(0, name.find('>')));
 }
 
+}  // namespace
+
 void scale_event(Profile& profile, std::string_view event, Cost factor) {
   const std::size_t index = profile.find_event(event).value_or(ProfileBuilder::max_events);
   for_all_costs(profile, [&](Costs& costs) {
     if (costs[index] != 0) costs.set(index, checked_product(costs[index], factor));
   });
-}
-
-Profile joined(Profile counted, Profile watched) {
-  std::vector<std::string> events = counted.events;
-  select_events(watched, {memory_events.begin(), memory_events.end()});
-  watched = renamed(
-      filtered(watched,
-               [](const Profile::Function& function) { return !function.inclusive.is_zero(); }),
-      [](const Profile::Function& /*function*/, std::string& name, std::string& /*object*/) {
-        name = std::string(without_context(name));
-      });
-  // The calls are already counted.
-  for (Profile::Function& function : watched.functions) {
-    for (Profile::Call& call : function.callees) call.count = 0;
-    for (Profile::Site& site : function.sites) site.count = 0;
-  }
-  events.insert(events.end(), memory_events.begin(), memory_events.end());
-  ProfileBuilder builder;
-  for (Profile* const part : {&counted, &watched}) {
-    select_events(*part, events);
-    builder.add(*part);
-  }
-  return std::move(builder).finish();
-}
-
-}  // namespace
-
-std::vector<std::string> watching_arguments() {
-  // The loader stands before the first call of a function, and is noise. Callers are kept apart so
-  // that each gets its own bytes from a helper that they share.
-  return {"--collect-bus=yes", "--fn-skip=w.*", "--fn-skip=_dl_runtime_resolve*",
-          "--separate-callers=3"};
 }
 
 void add_allocations(ProfileFile& file, const Job& job, Binaries& binaries) {
@@ -92,7 +58,7 @@ void add_allocations(ProfileFile& file, const Job& job, Binaries& binaries) {
     if (figure < memory_events.size()) {
       Costs& costs = file.code.instructions.emplace_back(Code::Instruction{place}).self;
       costs.set(first + figure, checked_product(call.count, Cost{1} << (*number % 64)));
-    } else if (!job.launcher) {
+    } else if (!job.recording.following) {
       throw Error("the program was built with a tallygrind that cannot watch memory; rebuild it.",
                   {"memory"});
     }
@@ -116,24 +82,6 @@ void keep_highest_peak(std::vector<ProfileFile>& parts) {
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (entry_of[i] != highest) scale_event(parts[i].profile, peak_bytes_event, 0);
   }
-}
-
-void join_allocations(CallgrindStats& counted, CallgrindStats watched) {
-  if (watched.number != counted.number) {
-    throw Error(
-        fmt::format("it ran {} iterations when it was counted, and {} when its memory was "
-                    "watched. Give it a fixed number.",
-                    counted.number, watched.number));
-  }
-  // Every figure is divided by the iterations, and a peak must come out whole.
-  scale_event(watched.profile, peak_bytes_event, watched.number);
-  scale_event(watched.baseline_profile, peak_bytes_event, 0);
-  counted.profile = joined(std::move(counted.profile), std::move(watched.profile));
-  if (!counted.baseline_profile.functions.empty()) {
-    counted.baseline_profile =
-        joined(std::move(counted.baseline_profile), std::move(watched.baseline_profile));
-  }
-  counted.complete = counted.complete && watched.complete;
 }
 
 }  // namespace tallygrind::detail

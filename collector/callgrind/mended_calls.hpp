@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collector/callgrind/binaries.hpp"
+#include "collector/binaries/binaries.hpp"
 #include "stats/profile/callgrind_reader.hpp"
 
 namespace tallygrind::detail {

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "collector/binaries/binaries.hpp"
+#include "collector/binaries/sources.hpp"
 #include "collector/callgrind/allocations.hpp"
-#include "collector/callgrind/binaries.hpp"
+#include "collector/callgrind/annotate.hpp"
 #include "collector/callgrind/mended_calls.hpp"
 #include "collector/processors/processor.hpp"
 #include "collector/system/interrupt.hpp"
@@ -19,12 +21,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-ProfileFile parse_dump(const Ended& ended, const fs::path& path) {
+ProfileFile parse_dump(const Remains& remains, const fs::path& path) {
   try {
     Input dump(path);
-    if (ended.options.reader == Reader::annotate) return ended.valgrind.read_through_annotate(dump);
+    if (remains.job.recording.reader == Reader::annotate)
+      return read_through_annotate(Valgrind(remains.conditions.valgrind), dump);
     return read_callgrind(dump, Detail::everything,
-                          ended.job.frames == Frames::hidden ? Callers::merged : Callers::separate);
+                          remains.job.reading.merges_callers ? Callers::merged : Callers::separate);
   } catch (const Interrupted&) {
     throw;
   } catch (const Error& error) {
@@ -32,30 +35,30 @@ ProfileFile parse_dump(const Ended& ended, const fs::path& path) {
   }
 }
 
-ProfileFile read_dump(const Ended& ended, const fs::path& path) {
-  ProfileFile file = parse_dump(ended, path);
-  if (ended.options.reader == Reader::annotate) return file;
+ProfileFile read_dump(const Remains& remains, const fs::path& path) {
+  ProfileFile file = parse_dump(remains, path);
+  if (remains.job.recording.reader == Reader::annotate) return file;
   // A readable copy has the same code as the user's file, but less debug information.
   std::map<std::string, std::string> paths_by_name;
   for (std::string& object : file.code.object_paths) {
-    object = as_given(ended.job, object);
+    object = as_given(remains.job, object);
     paths_by_name.try_emplace(std::string(file_name(object)), object);
   }
   if (Processor::native().takes_branches_for_calls) {
-    mend_calls(file, ended.binaries,
-               as_given(ended.job, fs::weakly_canonical(ended.job.program).string()));
+    mend_calls(file, remains.binaries,
+               as_given(remains.job, fs::weakly_canonical(remains.job.program).string()));
   }
-  if (ended.options.cycles) {
+  if (remains.job.recording.cycles) {
     add_cycles(file, [&](const std::string& object, std::uint64_t address) {
-      return ended.binaries.at(object).decoder.at(address);
+      return remains.binaries.at(object).decoder.at(address);
     });
   }
-  if (ended.job.plan.watches_memory) add_allocations(file, ended.job, ended.binaries);
+  if (remains.job.plan.watches_memory) add_allocations(file, remains.job, remains.binaries);
   add_sites(file.profile, std::exchange(file.code, {}),
             [&](const std::string& object, std::uint64_t address) {
-              return ended.binaries.at(object).inlining.at(address);
+              return remains.binaries.at(object).inlining.at(address);
             });
-  add_sources(file.profile, ended.job.source_texts,
+  add_sources(file.profile, remains.job.source_texts,
               [&](const std::string& source, const std::string& object) {
                 return compiled_text(source, paths_by_name[object]);
               });
@@ -64,18 +67,12 @@ ProfileFile read_dump(const Ended& ended, const fs::path& path) {
 
 }  // namespace
 
-std::optional<std::string> compiled_text(const fs::path& source, const fs::path& binary) {
-  std::error_code absent;
-  const bool is_older = fs::is_regular_file(source, absent) &&
-                        fs::last_write_time(source, absent) <= fs::last_write_time(binary, absent);
-  return is_older ? std::optional(read_if_present(source)) : std::nullopt;
-}
-
-ProfileFile read_dumps(const Ended& ended, const std::vector<fs::path>& dumps, Entries entries) {
+ProfileFile read_dumps(const Remains& remains, const std::vector<fs::path>& dumps,
+                       Entries entries) {
   std::vector<ProfileFile> parts;
   parts.reserve(dumps.size());
-  for (const fs::path& path : dumps) parts.push_back(read_dump(ended, path));
-  if (ended.job.plan.watches_memory && entries == Entries::one_in_each_dump) {
+  for (const fs::path& path : dumps) parts.push_back(read_dump(remains, path));
+  if (remains.job.plan.watches_memory && entries == Entries::one_in_each_dump) {
     keep_highest_peak(parts);
   }
   ProfileFile sum = sum_profiles(std::move(parts));
@@ -87,6 +84,13 @@ ProfileFile read_dumps(const Ended& ended, const std::vector<fs::path>& dumps, E
   select_events(sum.profile, events);
   add_estimated_cycles(sum.profile);
   return sum;
+}
+
+std::string raw_profile(const Job& job, const std::vector<fs::path>& dumps) {
+  std::string text;
+  if (!job.reading.keeps_raw_profile) return text;
+  for (const fs::path& path : dumps) text += as_given(job, read_if_present(path));
+  return text;
 }
 
 }  // namespace tallygrind::detail

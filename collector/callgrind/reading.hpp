@@ -4,13 +4,9 @@
 #include <tallygrind/error.hpp>
 #include <vector>
 
-#include "collector/callgrind/regions.hpp"
+#include "collector/valgrind/engine.hpp"
 
 namespace tallygrind::detail {
-
-/// Nothing if the source was written after its program was built, and so may have changed.
-std::optional<std::string> compiled_text(const std::filesystem::path& source,
-                                         const std::filesystem::path& binary);
 
 class UnreadableDump : public Error {
  public:
@@ -22,7 +18,10 @@ enum class Entries : char { one, one_in_each_dump };
 
 /// The sum of `dumps`, joined with the binaries and sources while those are at hand, and without
 /// the events that differ from run to run.
-ProfileFile read_dumps(const Ended& ended, const std::vector<std::filesystem::path>& dumps,
+ProfileFile read_dumps(const Remains& remains, const std::vector<std::filesystem::path>& dumps,
                        Entries entries = Entries::one);
+
+/// Empty unless the job keeps it.
+std::string raw_profile(const Job& job, const std::vector<std::filesystem::path>& dumps);
 
 }  // namespace tallygrind::detail

@@ -1,181 +1,87 @@
+// TALLYGRIND_START_NAMED dumps with the name as a label, and TALLYGRIND_STOP dumps without one.
+
 #include "collector/callgrind/regions.hpp"
 
-#include <algorithm>
-#include <array>
-#include <tallygrind/error.hpp>
+#include <fmt/format.h>
 
-#include "collector/callgrind/reading.hpp"
-#include "collector/child/child.hpp"
-#include "collector/child/failure.hpp"
-#include "collector/child/valgrind_limits.hpp"
-#include "collector/system/machine.hpp"
-#include "stats/cycles/estimate.hpp"
-#include "stats/io/files.hpp"
-#include "stats/profile/ownership.hpp"
-#include "stats/profile/rewrite.hpp"
-#include "stats/profile/symbols.hpp"
-#include "stats/result/conditions.hpp"
-#include "stats/result/load.hpp"
-#include "stats/text/numbers.hpp"
+#include <charconv>
+#include <tallygrind/error.hpp>
+#include <utility>
+
 #include "stats/text/strings.hpp"
-#include "stats/text/words.hpp"
 
 namespace tallygrind::detail {
 namespace {
 
-namespace fs = std::filesystem;
-
-/// Usually one dump, but measured code may ask Callgrind for more of its own.
-std::vector<fs::path> dumps_of_region(const Ended& ended, std::string_view label) {
-  std::vector<fs::path> region;
-  for (const Dump& dump : list_dumps(ended.scratch, ended.process)) {
-    region.push_back(dump.path);
-    if (dump.trigger.ends_with(label)) return region;
-    if (dump.trigger.ends_with(protocol::warm_up_label)) region.clear();
+RegionName name_in(const Dump& dump) {
+  std::string_view digits = dump.trigger;
+  if (!consume(digits, "Client Request: tallygrind region ")) return std::nullopt;
+  if (digits.empty()) throw Error("TALLYGRIND_START_NAMED was given an empty name.");
+  std::string name;
+  for (; digits.size() >= 2; digits.remove_prefix(2)) {
+    unsigned byte = 0;
+    std::from_chars(digits.begin(), digits.begin() + 2, byte, 16);
+    name += static_cast<char>(byte);
   }
-  throw Error(
-      "Callgrind wrote no profile. Check that the temporary folder has room, and that Valgrind is "
-      "a real one.",
-      {"valgrind"});
+  return name;
 }
 
-bool is_loop(std::string_view name) {
-  if (!contains(name, "tallygrind")) return false;
-  const std::string bare = bare_name(standard_name(name));
-  static constexpr std::array own{"tallygrind_begin",    "tallygrind_end",
-                                  "tallygrind_pause",    "tallygrind_resume",
-                                  "tallygrind_baseline", "tallygrind_statement"};
-  return bare.starts_with("tallygrind::measuring::") || std::ranges::count(own, bare) != 0;
-}
-
-/// Gives the loop one name in the baseline and in the statement, so that one cancels the other.
-Profile with_loop_folded(Profile profile) {
-  std::string program;
-  for (const Profile::Function& function : profile.functions) {
-    if (is_loop(function.name) && function.object != 0 && function.self[0] != 0) {
-      program = profile.objects[function.object];
-    }
-  }
-  for (std::string& file : profile.files) {
-    if (file.ends_with('>')) file = normal_path(file);
-  }
-  return renamed(
-      profile, [&](const Profile::Function& /*function*/, std::string& name, std::string& object) {
-        if (!is_loop(name)) return;
-        name = loop_function;
-        object = program;
-      });
-}
-
-/// Whether a child process ended while the statement ran, or was still there after it.
-bool had_children_meanwhile(const ChildStatus& status) {
-  std::vector<std::string> states;
-  for (const auto& [key, value] : status.records()) {
-    if (key == protocol::children_key) states.push_back(value);
-  }
-  return states.size() > 1 &&
-         (states.back() == protocol::children_alive || states.back() != states[states.size() - 2]);
-}
-
-void warn_of_children(CallgrindStats& stats, const Ended& ended) {
-  if (ended.children == 0) return;
-  std::string through;
-  for (const char* starter : {"fork", "vfork", "posix_spawn", "posix_spawnp", "popen", "system"}) {
-    const auto is_starter = [&](const Profile::Function& function) {
-      return standard_name(function.name) == starter;
-    };
-    if (std::ranges::any_of(stats.profile.functions, is_starter)) {
-      through = fmt::format(" through {}()", starter);
-    }
-  }
-  const std::string children =
-      count_of(static_cast<std::int64_t>(ended.children), "child process", "child processes");
-  stats.complete = through.empty() && !had_children_meanwhile(ended.status);
-  if (stats.complete) {
-    stats.info.warn(
-        WarningCode::child_processes,
-        fmt::format("Left out of the count: {}, which did not run while the statement did.",
-                    children));
-    return;
-  }
-  stats.info.warn(WarningCode::incomplete,
-                  fmt::format("Left out of the count: {} started{}, setup and warm-up included. "
-                              "Only this process and its "
-                              "threads are counted; `tallygrind exec` counts children too.",
-                              children, through));
+std::string described(const RegionName& name) {
+  return name ? fmt::format("the region \"{}\"", *name) : "a region without a name";
 }
 
 }  // namespace
 
-Repeat as_repeat(const Ended& ended, ProfileFile file, const std::vector<fs::path>& dumps) {
-  Info info = ended.status.info();
-  info.context["valgrind"] = valgrind_version(file.creator);
-  std::vector<std::string> unpinned{"libc", "CPU features", "CPU count"};
-  append(unpinned, ended.status.all(protocol::unpinned_key));
-  info.context["unpinned"] = join(unpinned, ", ");
-  info.absorb({.code_files = code_files_among(file.object_paths, ended.job)});
-  if (!ended.status.all(protocol::busy_threads_key).empty()) {
-    info.warn(
-        WarningCode::busy_threads,
-        "Other threads never came to rest, or were in a timed sleep, so how much of their work was "
-        "counted depends on scheduling. Make idle threads block rather than spin or poll, and "
-        "check with --repeats.");
-  }
-  if (const std::string refused = refused_system_calls(std::string(ended.parent_log) + ended.log);
-      !refused.empty()) {
-    info.warn(WarningCode::refused_system_call, refused);
-  }
-  if (ended.options.cycles) {
-    info.context["cycle_model"] = cycle_model_revision;
-    for (const std::string& doubt : file.warnings) info.warn(WarningCode::doubtful_input, doubt);
-  }
-  Repeat repeat{{.info = std::move(info),
-                 .profile = std::move(file.profile),
-                 .noise = ended.options.noise,
-                 .scope = Scope::loop}};
-  if (!ended.options.keep_profile.empty()) {
-    for (const fs::path& path : dumps) {
-      repeat.raw_profile += as_given(ended.job, read_if_present(path));
+std::vector<RegionName> RegionBook::follow(const Image& image, RegionName open) {
+  std::vector<RegionName> owners;
+  RegionName last_closed;
+  bool has_closed = false;
+  bool was_opened_here = false;
+  for (const auto& [thread, dump] : image.dumps) {
+    owners.push_back(open);
+    // Callgrind takes each dump for one basic block.
+    const bool has_run = dump.to - dump.from > 1;
+    if (const RegionName name = name_in(dump)) {
+      enter(*name, open, has_run);
+      open = name;
+      was_opened_here = true;
+    } else if (dump.trigger == "Client Request") {
+      // After a named region, that may be the end of one without a name within it.
+      if (!open && !has_run && last_closed) {
+        fail(last_closed,
+             "TALLYGRIND_STOP() was called again after this region had ended. Regions do not nest, "
+             "and each needs one stop.");
+      }
+      if (!open && !has_run && has_closed && !last_closed) has_spare_stop_ = true;
+      last_closed = std::exchange(open, std::nullopt);
+      has_closed = true;
     }
   }
-  return repeat;
+  if (open && was_opened_here && image.has_final_dump) {
+    fail(open, "the program ended within this region. Close it with TALLYGRIND_STOP().");
+  }
+  return owners;
 }
 
-void note_stack_limit(Info& info) {
-  const std::optional<std::size_t> bytes = stack_limit();
-  info.context["stack_limit"] = bytes ? fmt::format("{} KiB", *bytes >> 10U) : "unlimited";
+void RegionBook::enter(const std::string& name, const RegionName& open, bool is_counting) {
+  if (regions_[name].entries++ == 0) names_.push_back(name);
+  if (!open && !is_counting) return;
+  const std::string reason = fmt::format(
+      "{} began while {} was open. Regions do not nest, and those of two threads must not overlap. "
+      "Look for a way out that skips TALLYGRIND_STOP().",
+      described(name), described(open));
+  fail(name, reason);
+  fail(open, reason);
 }
 
-Repeat read_statement(const Ended& ended) {
-  if (ended.log.empty() && ended.status.records().empty()) {
-    ended.valgrind.require_started(ended.outcome);
-  }
-  require_finished(ended.job, ended.outcome, ended.status, ended.log);
-  const std::vector<fs::path> dumps = dumps_of_region(ended, protocol::statement_label);
-  Repeat repeat = as_repeat(ended, read_dumps(ended, dumps), dumps);
-  warn_of_children(repeat.stats, ended);
-  if (uses_cuda(ended.job.program)) repeat.stats.info.context[method_key] = "2";
-  if (std::ranges::count(ended.status.all(protocol::unpinned_key), protocol::unpinned_threads) !=
-      0) {
-    note_stack_limit(repeat.stats.info);
-  }
-  return repeat;
+void RegionBook::fail(const RegionName& name, const std::string& reason) {
+  std::optional<std::string>& failure = regions_[name].failure;
+  if (!failure) failure = reason;
 }
 
-Repeat read_loops(const Ended& ended) {
-  Repeat repeat = read_statement(ended);
-  CallgrindStats& stats = repeat.stats;
-  stats.number = parse_integer(ended.status.last(protocol::number_key))
-                     .value_or(static_cast<std::int64_t>(ended.job.plan.number));
-  stats.profile = with_loop_folded(std::move(stats.profile));
-  stats.baseline_profile =
-      with_loop_folded(read_dumps(ended, dumps_of_region(ended, protocol::baseline_label)).profile);
-  if (stats.total() < stats.number) {
-    throw Error(
-        "Callgrind counted less than the loop alone costs. The measured code must not stop, "
-        "toggle or zero Callgrind itself.");
-  }
-  return repeat;
+RegionBook::Region RegionBook::operator[](const RegionName& name) const {
+  const auto found = regions_.find(name);
+  return found == regions_.end() ? Region() : found->second;
 }
 
 }  // namespace tallygrind::detail

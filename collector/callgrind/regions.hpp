@@ -1,53 +1,43 @@
 #pragma once
 
-#include <tallygrind/callgrind_stats.hpp>
+#include <map>
+#include <optional>
 
-#include "collector/callgrind/valgrind.hpp"
-#include "collector/child/status.hpp"
+#include "collector/callgrind/images.hpp"
 
 namespace tallygrind::detail {
 
-class Binaries;
+/// A region's name. The regions without one, or the whole command, have none.
+using RegionName = std::optional<std::string>;
 
-/// A job that has run under Callgrind, well or not, and where it left its files.
-struct Ended {
-  const Job& job;
-  const Valgrind& valgrind;
-  const CallgrindOptions& options;
-  Binaries& binaries;
-  const Scratch& scratch;
-  int process;
-  Outcome outcome;
-  ChildStatus status;
-  /// How many processes it started.
-  std::size_t children;
-  /// Valgrind's, of the process.
-  std::string log = valgrind_log(scratch, process);
-  /// And of the loaded parent that it was forked from.
-  std::string_view parent_log{};
+/// Works out from the markers' dumps which region each dump belongs to.
+class RegionBook {
+ public:
+  struct Region {
+    std::int64_t entries = 0;
+    /// Why its count cannot be trusted.
+    std::optional<std::string> failure{};
+  };
+
+  /// Gives the region of each of the image's dumps. A process that was forked within a region
+  /// starts in it.
+  std::vector<RegionName> follow(const Image& image, RegionName open);
+
+  /// In the order in which they were first entered.
+  const std::vector<std::string>& names() const { return names_; }
+  /// Call it when all images have been followed.
+  Region operator[](const RegionName& name) const;
+  /// Whether a stop followed the end of a region without a name. If that region was within
+  /// another, it has cut the other short.
+  bool has_spare_stop() const { return has_spare_stop_; }
+
+ private:
+  void fail(const RegionName& name, const std::string& reason);
+  void enter(const std::string& name, const RegionName& open, bool is_counting);
+
+  std::vector<std::string> names_;
+  std::map<RegionName, Region> regions_;
+  bool has_spare_stop_ = false;
 };
-
-/// The counts of one run, and Callgrind's own text if `keep_profile` asks for it.
-struct Repeat {
-  CallgrindStats stats{};
-  std::string raw_profile{};
-  /// For a run that gives several benchmarks: its own name, unless it has the case's,
-  std::optional<std::string> name{};
-  /// and why it has no counts, if only it has none.
-  std::optional<std::string> failure{};
-};
-
-/// `file`, which was read from `dumps`, with the context that every count has.
-Repeat as_repeat(const Ended& ended, ProfileFile file,
-                 const std::vector<std::filesystem::path>& dumps);
-
-/// For a count with threads. The limit is the size of their stacks, and so decides how many glibc
-/// keeps for reuse. Pinning it would overflow the stacks of those who raised it for a reason.
-void note_stack_limit(Info& info);
-
-/// The region that the runtime marked as the statement's. Throws if the job did not finish.
-Repeat read_statement(const Ended& ended);
-/// The same for the loops of <tallygrind/loop.h>, of which the first is the baseline.
-Repeat read_loops(const Ended& ended);
 
 }  // namespace tallygrind::detail

@@ -40,41 +40,28 @@ std::array<Descriptor, 2> make_channel() {
 
 }  // namespace
 
-Child::Child(Job job, const Conditions& conditions)
-    : job_(std::move(job)), conditions_(conditions), process_(command(nullptr, {})) {
+Child::Child(Job job, const Conditions& conditions, const Wrap& wrap)
+    : job_(std::move(job)), conditions_(conditions), process_(command(wrap)) {
   channel_[1] = Descriptor();
 }
 
-Child::Child(Job job, const Conditions& conditions, const Valgrind& valgrind,
-             const CallgrindOptions& options)
-    : job_(std::move(job)), conditions_(conditions), process_(command(&valgrind, options)) {
-  channel_[1] = Descriptor();
-}
-
-Command Child::command(const Valgrind* counter, const CallgrindOptions& options) {
+Command Child::command(const Wrap& wrap) {
   const bool serves = job_.plan.mode == protocol::Mode::serve;
   if (serves || job_.plan.mode == protocol::Mode::time) {
     channel_ = make_channel();
     job_.plan.channel = channel_[1].get();
   }
-  Command command{.environment = starting_environment(job_, conditions_, scratch_),
+  Command command{.arguments = program_arguments(job_),
+                  .environment = starting_environment(job_, conditions_, scratch_),
                   .input = job_.input,
                   .shared_descriptor = job_.plan.channel,
                   // A server's limit is for loading and for each case, not for all together.
                   .timeout_s = serves ? 0 : conditions_.timeout,
                   .has_keeper = true,
-                  .on_log = conditions_.on_output};
-  const fs::path vgdb = counter != nullptr ? counter->tool("vgdb") : "";
-  command.on_timeout = [this, vgdb](int process) {
-    return whereabouts(process, vgdb, scratch_.path());
-  };
-  if (counter != nullptr) {
-    command.arguments = counter->callgrind_arguments(job_, options, scratch_);
-    // Valgrind keeps its own files just below this limit, and does not start if that is near 2^30.
-    command.most_open_files = std::size_t{1} << 20U;
-  }
-  append(command.arguments, program_arguments(job_));
-  if (job_.launcher) return command;
+                  .on_log = conditions_.on_output,
+                  .on_timeout = [](int process) { return whereabouts(process); }};
+  if (wrap) wrap(command, scratch_);
+  if (job_.recording.following) return command;
 
   write_plan(scratch_.path(), job_);
   write_records(scratch_.path() / protocol::hooks_file, job_.hooks);
@@ -89,7 +76,7 @@ Command Child::command(const Valgrind* counter, const CallgrindOptions& options)
 
 ChildStatus Child::finish() {
   const Outcome outcome = process_.wait();
-  require_finished(job_, outcome, status(), "");
+  require_finished(job_, outcome, status());
   return status();
 }
 

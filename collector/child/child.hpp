@@ -3,7 +3,6 @@
 #include <array>
 #include <set>
 
-#include "collector/callgrind/valgrind.hpp"
 #include "collector/child/job.hpp"
 #include "collector/child/status.hpp"
 #include "collector/system/scratch.hpp"
@@ -13,10 +12,10 @@ namespace tallygrind::detail {
 /// A process that does a job, and the folder through which it gets its plan and reports back.
 class Child {
  public:
-  /// Runs it natively.
-  Child(Job job, const Conditions& conditions);
-  Child(Job job, const Conditions& conditions, const Valgrind& valgrind,
-        const CallgrindOptions& options);
+  /// Changes the command that would run the job natively, as an engine does to count it.
+  using Wrap = std::function<void(Command&, const Scratch&)>;
+
+  Child(Job job, const Conditions& conditions, const Wrap& wrap = {});
 
   const Scratch& scratch() const { return scratch_; }
   Process& process() { return process_; }
@@ -37,8 +36,7 @@ class Child {
   }
 
  private:
-  /// `counter` is null for a native run.
-  Command command(const Valgrind* counter, const CallgrindOptions& options);
+  Command command(const Wrap& wrap);
   void send_bytes(const void* bytes, std::size_t size) const;
   bool receive_bytes(void* bytes, std::size_t size, const std::function<void()>& on_tick);
 

@@ -2,16 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "stats/io/embed.hpp"
 #include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
-
-namespace tallygrind::detail::embedded {
-std::string_view watcher_library();
-}
-
-TALLYGRIND_EMBED(watcher_library, WATCHER_FILE)
 
 namespace tallygrind::detail {
 namespace {
@@ -92,23 +85,11 @@ Environment starting_environment(const Job& job, const Conditions& conditions,
     std::string& preloads = environment["LD_PRELOAD"];
     preloads += fmt::format("{}{}/preload.so", preloads.empty() ? "" : ":", scratch.padded_path());
   }
-  if (job.plan.watches_memory) {
-    constexpr const char* watcher_name = "libtallygrind_watcher.so";
-    // First, so that it stands before an allocator that the user preloads.
-    write_file(scratch.path() / watcher_name, embedded::watcher_library());
-    std::string& preloads = environment["LD_PRELOAD"];
-    preloads = fmt::format("{}/{}{}{}", scratch.padded_path(), watcher_name,
-                           preloads.empty() ? "" : ":", preloads);
-  }
   if (!protocol::is_under_valgrind(job.plan.mode)) return environment;
 
   std::string& tunables = environment["GLIBC_TUNABLES"];
   tunables = tunables.empty() ? pinned_tunables : fmt::format("{}:{}", pinned_tunables, tunables);
   environment.emplace("TMPDIR", scratch.padded_path());
-  if (const char* const relocated = std::getenv("VALGRIND_LIB");
-      relocated != nullptr && fs::exists(fs::path(relocated) / "default.supp")) {
-    environment.emplace("VALGRIND_LIB", relocated);
-  }
   return environment;
 }
 

@@ -5,7 +5,6 @@
 #include <csignal>
 #include <cstring>
 
-#include "collector/child/valgrind_limits.hpp"
 #include "collector/system/scratch.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/printable.hpp"
@@ -13,32 +12,6 @@
 
 namespace tallygrind::detail {
 namespace {
-
-constexpr std::size_t npos = std::string_view::npos;
-
-std::string_view subject_of(const ChildStatus& status) {
-  const std::string stage = status.last(protocol::stage_key);
-  if (stage == protocol::stage_statement) return "the statement";
-  if (stage == protocol::stage_setup) return "the setup";
-  if (stage == protocol::stage_teardown) return "the code after the loop";
-  return "the program's start-up (libraries and global setup)";
-}
-
-/// The frames that Valgrind prints for a fatal signal, down to the measuring loop.
-std::string crash_stack(std::string_view log) {
-  const std::size_t report = log.find("Process terminating");
-  if (report == npos) return {};
-  std::string frames;
-  for (const std::string_view line : split_lines(log.substr(report))) {
-    if (!contains(line, " at 0x") && !contains(line, " by 0x")) continue;
-    const std::string_view frame = line.substr(line.find(": ") + 2);
-    if (frame.starts_with("tallygrind::runtime::") || frame.starts_with("tallygrind::catch2::")) {
-      break;
-    }
-    frames += replace_all(frame, "tallygrind_statement ", "") + "\n";
-  }
-  return last_lines("It was in:", frames);
-}
 
 std::string uncaught_exception(std::string_view subject, std::string_view log) {
   std::string what(rest_of_line(log, "terminate called after throwing an instance of"));
@@ -75,14 +48,14 @@ std::string crash(std::string_view subject, int signal) {
   return fmt::format("{} crashed with {}. {}", subject, signal_name(signal), remedy);
 }
 
-Error cause(std::string_view subject, const Outcome& outcome, std::string_view valgrind_log) {
+Error cause(std::string_view subject, const Outcome& outcome, const Diagnosis& diagnosis) {
   if (outcome.timed_out) {
     return {fmt::format("timed out: {} was still running after {} s. Look for an endless loop, run "
                         "fewer iterations, or raise the timeout.",
                         subject, amount(outcome.timeout_s)),
             {"number", "timeout"}};
   }
-  if (std::optional<Error> limit = valgrind_failure(subject, outcome, valgrind_log)) return *limit;
+  if (diagnosis.limit) return *diagnosis.limit;
   if (const auto missing = rest_of_line(outcome.log, "error while loading shared libraries:");
       !missing.empty()) {
     return Error(
@@ -98,43 +71,37 @@ Error cause(std::string_view subject, const Outcome& outcome, std::string_view v
 
 }  // namespace
 
+std::string_view subject_of(const Job& job, const ChildStatus& status) {
+  if (job.recording.following) return "the command";
+  const std::string stage = status.last(protocol::stage_key);
+  if (stage == protocol::stage_statement) return "the statement";
+  if (stage == protocol::stage_setup) return "the setup";
+  if (stage == protocol::stage_teardown) return "the code after the loop";
+  return "the program's start-up (libraries and global setup)";
+}
+
 std::string how_it_ended(const Outcome& outcome) {
   return outcome.signal != 0 ? "crashed with " + signal_name(outcome.signal)
                              : fmt::format("exited with status {}", outcome.exit_status);
 }
 
-std::string_view rest_of_line(std::string_view text, std::string_view marker) {
-  const std::size_t at = text.rfind(marker);
-  if (at == npos) return {};
-  text.remove_prefix(at + marker.size());
-  return trim(text.substr(0, text.find('\n')));
-}
-
-std::string last_lines(std::string_view heading, std::string_view text, std::size_t most) {
-  const std::vector<std::string_view> lines = split_lines(trim(text));
-  std::string shown;
-  for (std::size_t i = lines.size() - std::min(most, lines.size()); i < lines.size(); ++i) {
-    shown += "\n  " + abbreviate(printable(without_padding(std::string(lines[i]))), 200);
-  }
-  return shown.empty() ? "" : fmt::format("\n{}{}", heading, shown);
-}
-
 Error explain_failure(std::string_view subject, const Outcome& outcome,
-                      std::string_view valgrind_log) {
+                      const Diagnosis& diagnosis) {
   if (outcome.signal == SIGABRT) {
     if (std::string thrown = uncaught_exception(subject, outcome.log); !thrown.empty()) {
-      return Error(thrown + last_lines("Also:", refused_system_calls(valgrind_log)));
+      return Error(thrown + last_lines("Also:", diagnosis.refused_calls));
     }
   }
-  const Error error = cause(subject, outcome, valgrind_log);
+  const Error error = cause(subject, outcome, diagnosis);
   return {error.what() + last_lines("By then:", outcome.whereabouts, 80) +
-              crash_stack(valgrind_log) + last_lines("Also:", refused_system_calls(valgrind_log)) +
+              last_lines("It was in:", diagnosis.stack) +
+              last_lines("Also:", diagnosis.refused_calls) +
               last_lines("Its last output:", outcome.log),
           error.options()};
 }
 
 void require_finished(const Job& job, const Outcome& outcome, const ChildStatus& status,
-                      std::string_view valgrind_log) {
+                      const Diagnosis& diagnosis) {
   if (job.check_status) job.check_status(status);
   if (const std::string reason = status.last(protocol::skipped_key); !reason.empty()) {
     throw Skipped(reason);
@@ -143,7 +110,7 @@ void require_finished(const Job& job, const Outcome& outcome, const ChildStatus&
     throw Error(without_padding(error), job.options_at_fault);
   }
   if (!outcome.succeeded() || !status.done()) {
-    throw explain_failure(subject_of(status), outcome, valgrind_log);
+    throw explain_failure(subject_of(job, status), outcome, diagnosis);
   }
 }
 

@@ -12,11 +12,36 @@ class ChildStatus;
 /// Keys and values, as the collector and the runtime pass them to each other.
 using Records = std::vector<std::pair<std::string, std::string>>;
 
-/// Whether Callgrind keeps an interpreter's functions apart by their callers, and what for.
-enum class Frames : char {
-  unused,
-  hidden,  ///< It does, but only so that one loaded interpreter serves both passes.
-  traced
+/// How a program without the runtime is counted, with all the processes that it starts.
+struct Following {
+  /// Only between the markers of its own.
+  bool regions = false;
+  /// Each thread gets a total of its own.
+  bool parts_threads = true;
+  bool operator==(const Following&) const = default;
+};
+
+/// What an engine is to record, besides instructions, and allocations if the plan says so. It is
+/// fixed when a process starts, so jobs that share a loaded program agree on it.
+struct Recording {
+  bool caches = false;
+  bool branches = false;
+  /// All that the estimate of cycles needs.
+  bool cycles = false;
+  Reader reader = Reader::native;
+  /// Globs for the functions that have a cost for each chain of callers.
+  std::vector<std::string> by_callers{};
+  /// Without it, the runtime marks what counts, and no child process does.
+  std::optional<Following> following{};
+  bool operator==(const Recording&) const = default;
+};
+
+/// How the record of one job is read.
+struct Reading {
+  std::vector<std::string> noise{};
+  bool keeps_raw_profile = false;
+  /// Undoes `Recording::by_callers`, for a job that has it only to share a loaded program.
+  bool merges_callers = false;
 };
 
 /// One case, prepared by its workload: all that a process needs to measure it.
@@ -43,7 +68,6 @@ struct Job {
 
   /// What the runtime is told.
   protocol::Plan plan{};
-  Frames frames = Frames::unused;
   /// For a harness of the program's own: where to take it over, which is the same for all the cases
   /// of a load, and which case to run then.
   Records hooks{};
@@ -53,11 +77,8 @@ struct Job {
   /// For `Error::options` of a failure that the runtime reports.
   std::vector<std::string> options_at_fault{};
 
-  /// No program is followed, but only with --trace-children can `vgdb` reach a forked process.
-  std::vector<std::string> callgrind_arguments{"--instr-atstart=no", "--trace-children=yes",
-                                               "--trace-children-skip=*"};
-  /// For a program without the runtime: the bytes of one that starts Valgrind for each process.
-  std::optional<std::string_view> launcher{};
+  Recording recording{};
+  Reading reading{};
 };
 
 /// `text` with the paths of the user's files in place of those of their copies.

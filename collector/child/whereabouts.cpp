@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <sys/syscall.h>
 
-#include "collector/system/process.hpp"
+#include "collector/system/system_calls.hpp"
 #include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
 
@@ -13,9 +13,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t most_processes = 4;
-constexpr std::size_t most_frames = 5;
 
-std::string activity_of(const fs::path& task) {
+std::string activity_of(const fs::path& task, const Insight& insight) {
   static const std::map<std::int64_t, std::string> waits{
       {SYS_futex, "waits for a lock or a thread"},
       {SYS_read, "waits for input"},
@@ -28,38 +27,16 @@ std::string activity_of(const fs::path& task) {
   const std::string state = read_if_present(task / "syscall");
   const auto call = parse_integer(state.substr(0, state.find(' ')));
   if (!call || *call < 0) return "runs";
-  return waits.contains(*call) ? waits.at(*call) : fmt::format("waits in system call {}", *call);
-}
-
-/// By the kernel's id of each thread: its innermost frames.
-std::map<std::string, std::vector<std::string>> stacks_of(const std::string& process,
-                                                          const fs::path& vgdb,
-                                                          const fs::path& folder) {
-  std::map<std::string, std::vector<std::string>> stacks;
-  if (vgdb.empty()) return stacks;
-  const Outcome outcome =
-      run({.arguments = {vgdb, "--vgdb-prefix=" + (folder / vgdb_prefix).string(),
-                         "--pid=" + process, "v.info", "scheduler"},
-           .environment = {},
-           .timeout_s = 3,
-           .capture_output = true});
-  std::string thread;
-  for (const std::string_view line : split_lines(outcome.output)) {
-    if (const std::size_t at = line.find("(lwpid "); at != std::string_view::npos) {
-      thread = line.substr(at + 7, line.size() - at - 8);
-    } else if (contains(line, " 0x") && line.starts_with("==") &&
-               stacks[thread].size() < most_frames) {
-      const std::string_view frame = line.substr(line.find(": ") + 2);
-      if (frame.starts_with("tallygrind::runtime::")) thread.clear();
-      stacks[thread].push_back(replace_all(frame, "tallygrind_statement ", ""));
-    }
-  }
-  return stacks;
+  std::string activity = waits.contains(*call)
+                             ? waits.at(*call)
+                             : "waits in system call " + describe_system_call(*call);
+  if (insight.remarks.contains(*call)) activity += "\n" + insight.remarks.at(*call);
+  return activity;
 }
 
 }  // namespace
 
-std::string whereabouts(int process, const fs::path& vgdb, const fs::path& folder) {
+std::string whereabouts(int process, const Insight& insight) {
   std::vector<std::string> processes{std::to_string(process)};
   std::string lines;
   for (std::size_t i = 0; i < std::min(processes.size(), most_processes); ++i) {
@@ -67,11 +44,11 @@ std::string whereabouts(int process, const fs::path& vgdb, const fs::path& folde
     std::error_code gone;
     for (fs::directory_iterator task("/proc/" + processes[i] + "/task", gone);
          task != fs::directory_iterator(); task.increment(gone)) {
-      threads.emplace_back(task->path().filename(), activity_of(task->path()));
+      threads.emplace_back(task->path().filename(), activity_of(task->path(), insight));
       const std::string children = read_if_present(task->path() / "children");
       for (const std::string_view child : split(children)) processes.emplace_back(child);
     }
-    auto stacks = stacks_of(processes[i], vgdb, folder);
+    Stacks stacks = insight.stacks ? insight.stacks(processes[i]) : Stacks();
     for (std::size_t k = 0; k < std::min<std::size_t>(threads.size(), 8); ++k) {
       lines += fmt::format("{}thread {} {}\n", i == 0 ? "" : fmt::format("child process {}, ", i),
                            k + 1, threads[k].second);

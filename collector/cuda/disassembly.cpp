@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <tallygrind/disassembly.hpp>
 
-#include "collector/callgrind/reading.hpp"
-#include "collector/child/failure.hpp"
+#include "collector/binaries/sources.hpp"
 #include "collector/cuda/toolkit.hpp"
 #include "collector/git/repository.hpp"
 #include "collector/system/elf.hpp"
+#include "collector/system/log_text.hpp"
 #include "collector/system/scratch.hpp"
 #include "stats/profile/source_text.hpp"
 #include "stats/sass/reader.hpp"

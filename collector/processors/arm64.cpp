@@ -6,8 +6,8 @@
 #include <array>
 #include <utility>
 
-#include "collector/child/failure.hpp"
 #include "collector/processors/processor.hpp"
+#include "collector/system/log_text.hpp"
 #include "stats/text/strings.hpp"
 
 // The operands are read from the instruction's text, which Capstone's releases agree on.

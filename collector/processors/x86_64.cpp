@@ -6,8 +6,8 @@
 #include <array>
 #include <span>
 
-#include "collector/child/failure.hpp"
 #include "collector/processors/processor.hpp"
+#include "collector/system/log_text.hpp"
 #include "stats/text/strings.hpp"
 
 // Capstone's releases disagree on which operands are read and written, and cycles must be the same

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tallygrind/error.hpp>
 
-#include "collector/callgrind/allocations.hpp"
 #include "stats/counts/advice.hpp"
 #include "stats/counts/repeats.hpp"
 #include "stats/io/files.hpp"
@@ -69,35 +68,6 @@ std::vector<Benchmark> conclude(const Info& known, std::vector<Repeat> repeats,
   }
   if (!options.keep_profile.empty()) replace_file(options.keep_profile, raw_profile);
   return benchmarks;
-}
-
-void add_memory(std::vector<Benchmark>& benchmarks, const Info& known,
-                std::vector<Repeat> watched) {
-  for (Benchmark& benchmark : benchmarks) {
-    if (!benchmark.counts) continue;
-    const auto same = std::ranges::find(watched, benchmark.info.name, [&](const Repeat& repeat) {
-      return repeat.name.value_or(known.name);
-    });
-    if (same == watched.end() || same->failure) {
-      benchmark = {benchmark.info, Status::failed,
-                   "in the run that watched its memory, " +
-                       (same == watched.end() ? "it was never entered." : *same->failure)};
-    } else {
-      join_allocations(*benchmark.counts, std::move(same->stats));
-    }
-  }
-}
-
-void add_python_frames(Benchmark& benchmark, Benchmark traced) {
-  if (!benchmark.counts) return;
-  if (traced.counts) {
-    benchmark.counts->python_frames = {std::make_shared<CallgrindStats>(std::move(*traced.counts))};
-  } else {
-    benchmark.info.warn(
-        WarningCode::missing_symbols,
-        "The count stands, but names no Python functions, since the pass that finds them failed: " +
-            traced.reason);
-  }
 }
 
 }  // namespace tallygrind::detail

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <deque>
 #include <future>
 #include <mutex>
 #include <set>
 
+#include "collector/binaries/binaries.hpp"
 #include "collector/child/failure.hpp"
-#include "collector/processors/processor.hpp"
 #include "collector/runner/conclusion.hpp"
 #include "collector/runner/provenance.hpp"
 #include "collector/system/interrupt.hpp"
@@ -19,39 +18,26 @@
 namespace tallygrind::detail {
 namespace {
 
-/// Watching allocations and tracing frames cost instructions, and so each has a run of its own.
-enum class Pass : char { counting, tracing_frames, watching_memory };
-
-bool traces_frames(const Case& chosen, const CallgrindOptions& options) {
-  return chosen.workload->has_python_frames() && options.python_frames &&
-         options.reader == Reader::native && !Processor::native().takes_branches_for_calls;
-}
-
-Job job_for(const Case& chosen, const CallgrindOptions* counting, Pass pass = Pass::counting) {
-  Job job{.threads = chosen.info.threads,
-          .plan = {.case_index = chosen.index, .mode = protocol::Mode::time}};
-  if (counting != nullptr) {
-    job.plan.mode = protocol::Mode::count;
-    job.plan.number = static_cast<std::uint64_t>(chosen.number);
-    job.plan.warm_up = static_cast<std::uint64_t>(
-        counting->warm_up.value_or(std::min<std::int64_t>(chosen.number, 10)));
-    job.plan.simulates = counting->cache_sim || counting->branch_sim || counting->cycles;
-    job.plan.watches_memory = pass == Pass::watching_memory;
-    if (traces_frames(chosen, *counting)) {
-      job.frames = pass == Pass::tracing_frames ? Frames::traced : Frames::hidden;
-    }
-  }
+Job job_for(const Case& chosen, protocol::Plan plan) {
+  plan.case_index = chosen.index;
+  Job job{.threads = chosen.info.threads, .plan = plan};
   chosen.workload->prepare(chosen, job);
   return job;
 }
 
-/// Valgrind opens a log for each process that forks off, whether or not that then runs a program.
-std::size_t count_children(const Scratch& scratch, const ChildStatus& status) {
-  const auto logs =
-      std::ranges::count_if(std::filesystem::directory_iterator(scratch.path()),
-                            [](const auto& entry) { return entry.path().stem() == "log"; });
-  const auto ours = 1 + std::ssize(status.all(protocol::own_child_key));
-  return static_cast<std::size_t>(std::max<std::ptrdiff_t>(logs - ours, 0));
+Job counting_job(const Case& chosen, const CallgrindOptions& options) {
+  const std::int64_t warm_up = options.warm_up.value_or(std::min<std::int64_t>(chosen.number, 10));
+  Job job =
+      job_for(chosen, {.number = static_cast<std::uint64_t>(chosen.number),
+                       .warm_up = static_cast<std::uint64_t>(warm_up),
+                       .mode = protocol::Mode::count,
+                       .simulates = options.cache_sim || options.branch_sim || options.cycles});
+  job.recording.caches = options.cache_sim || options.cycles;
+  job.recording.branches = options.branch_sim || options.cycles;
+  job.recording.cycles = options.cycles;
+  job.recording.reader = options.reader;
+  job.reading = {.noise = options.noise, .keeps_raw_profile = !options.keep_profile.empty()};
+  return job;
 }
 
 void warn_if_noisy(Measurement& time) {
@@ -89,8 +75,8 @@ class Runner::Run {
   }
 
   void run() {
-    if (request_.counting) count_all();
-    if (request_.timing) time_all();
+    if (request_.counting) count_all(*request_.counting);
+    if (request_.timing) time_all(*request_.timing);
   }
 
   std::vector<Attempt> finish() && {
@@ -105,9 +91,19 @@ class Runner::Run {
 
  private:
   using Group = std::vector<Attempt*>;
+  /// One run of each case of a group.
+  struct Round {
+    std::function<void(Job&)> prepare;
+    std::function<void(Attempt&, std::vector<Repeat>, const Ended&)> take;
+    /// Null for the count itself.
+    const ExtraPass* pass = nullptr;
+  };
+
   /// Runs one step of a case, and records in the case why it did not work.
-  static void try_step(Attempt& attempt, const std::function<void()>& step) {
+  static void try_step(Attempt& attempt, const std::function<void()>& step,
+                       const ExtraPass* pass = nullptr) {
     const auto drop_figures = [&](Status status, const char* reason) {
+      if (pass != nullptr && pass->forgive(attempt.benchmarks, reason)) return;
       for (Benchmark& benchmark : attempt.benchmarks) benchmark = {benchmark.info, status, reason};
       attempt.failure = std::current_exception();
     };
@@ -122,11 +118,11 @@ class Runner::Run {
     }
   }
 
-  void start_steps(std::string_view name, int repeats) {
-    step_name_ = name;
+  void start_steps(std::string name, std::size_t steps) {
+    step_name_ = std::move(name);
     steps_done_ = 0;
-    steps_ = attempts_.size() * static_cast<std::size_t>(repeats);
-    runner_.report_progress(name);
+    steps_ = steps;
+    runner_.report_progress(step_name_);
   }
 
   void finish_step() {
@@ -144,130 +140,137 @@ class Runner::Run {
     runner_.report_progress(text);
   }
 
-  void count_all() {
+  Passes passes_of(const Workload& workload, const CallgrindOptions& options) const {
+    Passes passes = workload.passes(*runner_.engine_, options);
+    std::ranges::move(runner_.engine_->passes(options), std::back_inserter(passes));
+    return passes;
+  }
+
+  void count_all(const CallgrindOptions& options) {
     // Libraries read their thread count while they load, so each count needs a load of its own.
     std::map<std::tuple<const Workload*, int, int>, Group> groups;
+    std::size_t steps = 0;
     for (Attempt& attempt : attempts_) {
       const Case& chosen = attempt.chosen;
-      if (!attempt.failure) {
-        groups[{chosen.workload, chosen.load, chosen.info.threads}].push_back(&attempt);
-      }
+      if (attempt.failure) continue;
+      groups[{chosen.workload, chosen.load, chosen.info.threads}].push_back(&attempt);
+      steps +=
+          static_cast<std::size_t>(options.repeats) + passes_of(*chosen.workload, options).size();
     }
-    const CallgrindOptions& options = *request_.counting;
-    start_steps("counting under Callgrind", options.repeats + (options.memory ? 1 : 0));
-    for (const Attempt& attempt : attempts_) {
-      steps_ += traces_frames(attempt.chosen, options) ? 1U : 0U;
-    }
-    for (auto& [key, group] : groups) {
-      for (int repeat = 0; repeat < options.repeats && !group.empty(); ++repeat) {
-        // Repeats from one parent would agree on all that start-up decided, such as a random seed.
-        if (repeat != 0) drop_parent();
-        count_once(group, options, Pass::counting);
-        std::erase_if(group, [](const Attempt* attempt) { return attempt->failure != nullptr; });
-      }
-      if (!group.empty() && traces_frames(group[0]->chosen, options)) trace_frames(group, options);
-      if (options.memory && !group.empty()) {
-        count_once(group, {.warm_up = options.warm_up, .python_frames = false},
-                   Pass::watching_memory);
-      }
-    }
+    start_steps(fmt::format("counting under {}", runner_.engine_->name()), steps);
+    for (auto& [key, group] : groups) count_group(group, options);
   }
 
-  /// A count stands even if this pass fails, and so it works on attempts of its own.
-  void trace_frames(const Group& group, const CallgrindOptions& options) {
-    std::deque<Attempt> traced;
-    Group second;
-    for (const Attempt* attempt : group) {
-      second.push_back(&traced.emplace_back(Attempt{attempt->chosen, {Benchmark()}}));
-    }
-    count_once(second, options, Pass::tracing_frames);
-    for (std::size_t i = 0; i < group.size(); ++i) {
-      add_python_frames(group[i]->benchmarks.at(0), std::move(traced[i].benchmarks[0]));
-    }
-  }
-
-  void count_once(const Group& group, const CallgrindOptions& options, Pass pass) {
-    std::vector<Job> jobs;
-    std::vector<bool> has_ended(group.size());
-    const OnEnded on_ended = [&](std::size_t index, const Ended& ended) {
-      Attempt& attempt = *group[index];
-      has_ended[index] = true;
-      try_step(attempt, [&] {
-        std::vector<Repeat> repeats = attempt.chosen.workload->interpret_all(ended);
-        if (pass == Pass::watching_memory) {
-          add_memory(attempt.benchmarks, attempt.chosen.info, std::move(repeats));
-          return;
-        }
-        if (pass == Pass::tracing_frames) {
-          attempt.benchmarks[0].add(std::move(repeats.at(0).stats));
-          return;
-        }
-        std::ranges::move(repeats, std::back_inserter(attempt.repeats));
-        if (++attempt.runs_counted < options.repeats) return;
-        attempt.benchmarks =
-            conclude(attempt.chosen.info, std::exchange(attempt.repeats, {}), options);
-      });
-      finish_step();
+  void count_group(Group& group, const CallgrindOptions& options) {
+    const Passes passes = passes_of(*group[0]->chosen.workload, options);
+    const auto prepare = [&](Job& job) {
+      for (const auto& pass : passes) pass->prepare_count(job);
     };
+    const auto take = [&](Attempt& attempt, std::vector<Repeat> repeats, const Ended& /*ended*/) {
+      std::ranges::move(repeats, std::back_inserter(attempt.repeats));
+      if (++attempt.runs_counted < options.repeats) return;
+      attempt.benchmarks =
+          conclude(attempt.chosen.info, std::exchange(attempt.repeats, {}), options);
+    };
+    for (int repeat = 0; repeat < options.repeats && !group.empty(); ++repeat) {
+      // Repeats from one parent would agree on all that start-up decided, such as a random seed.
+      if (repeat != 0) drop_parent();
+      count_once(group, options, {prepare, take});
+    }
+    for (const auto& pass : passes) {
+      if (group.empty()) return;
+      const auto add = [&](Attempt& attempt, std::vector<Repeat> repeats, const Ended& ended) {
+        pass->add(attempt.benchmarks, attempt.chosen.info, std::move(repeats), ended);
+      };
+      count_once(group, options, {[&](Job& job) { pass->prepare(job); }, add, pass.get()});
+    }
+  }
+
+  /// Takes the cases that fail out of the group.
+  void count_once(Group& group, const CallgrindOptions& options, const Round& round) {
+    // Only a case that has a job is waited for.
+    Group waiting;
+    std::vector<Job> jobs;
+    for (Attempt* attempt : group) {
+      const auto prepare = [&] {
+        Job job = counting_job(attempt->chosen, options);
+        round.prepare(job);
+        runner_.engine_->adapt(job, runner_.conditions_);
+        jobs.push_back(std::move(job));
+        waiting.push_back(attempt);
+      };
+      try_step(*attempt, prepare, round.pass);
+    }
+    const auto end = [&](std::size_t index, const std::function<void()>& step) {
+      if (Attempt* const attempt = std::exchange(waiting[index], nullptr)) {
+        try_step(*attempt, step, round.pass);
+        finish_step();
+      }
+    };
+    const OnEnded on_ended = [&](std::size_t index, const Ended& ended) {
+      Attempt& attempt = *waiting[index];
+      end(index, [&] {
+        // A forked case's output is kept in a file until it ends.
+        const auto& show = runner_.conditions_.on_output;
+        if (show && parent_ != nullptr) show(ended.outcome.log);
+        round.take(attempt, attempt.chosen.workload->interpret_all(ended), ended);
+      });
+    };
+    const auto on_thrown = [&](std::size_t index) { end(index, [] { throw; }); };
     try {
-      for (const Attempt* attempt : group) {
-        jobs.push_back(job_for(attempt->chosen, &options, pass));
-        runner_.copies_.substitute(jobs.back(), runner_.conditions_);
-      }
-      if (LoadedParent* const parent = parent_for(*group[0]->chosen.workload, jobs[0], options)) {
-        parent->count(jobs, options, request_.jobs, [&](std::size_t index, const Ended& ended) {
-          // A forked case's output is kept in a file until it ends.
-          if (const auto& show = runner_.conditions_.on_output) {
-            try_step(*group[index], [&] { show(ended.outcome.log); });
-          }
-          on_ended(index, ended);
-        });
+      if (!jobs.empty() && load_parent(*group[0]->chosen.workload, jobs[0])) {
+        parent_->count(jobs, request_.jobs, on_ended);
       } else {
-        count_in_new_processes(group, jobs, options, on_ended);
+        count_in_new_processes(jobs, on_ended, on_thrown);
       }
+    } catch (const Interrupted&) {
+      drop_parent();
+      throw;
     } catch (...) {
       drop_parent();
-      for (std::size_t i = 0; i < group.size(); ++i) {
-        if (!has_ended[i]) try_step(*group[i], [] { throw; });
-      }
+      for (std::size_t i = 0; i < jobs.size(); ++i) on_thrown(i);
     }
+    std::erase_if(group, [](const Attempt* attempt) { return attempt->failure != nullptr; });
   }
 
   void drop_parent() {
     if (parent_ != nullptr) runner_.parents_.drop(std::exchange(parent_, nullptr));
   }
 
-  /// Null if each case needs a process of its own.
-  LoadedParent* parent_for(const Workload& workload, const Job& job,
-                           const CallgrindOptions& options) {
+  /// False if each case needs a process of its own.
+  bool load_parent(const Workload& workload, const Job& job) {
     parent_ = nullptr;
-    if (!request_.may_fork || !workload.can_serve() || unforkable_.contains(&workload)) {
-      return nullptr;
-    }
-    parent_ = &runner_.parents_.load(job, runner_.conditions_, options);
+    if (!request_.may_fork || !workload.can_serve() || unforkable_.contains(&workload))
+      return false;
+    parent_ = &runner_.parents_.load(*runner_.engine_, job, runner_.conditions_);
     if (!parent_->can_fork()) {
       unforkable_.insert(&workload);
       drop_parent();
     }
-    return parent_;
+    return parent_ != nullptr;
   }
 
-  void count_in_new_processes(const Group& group, const std::vector<Job>& jobs,
-                              const CallgrindOptions& options, const OnEnded& on_ended) const {
+  /// `on_thrown` is called while a job's exception is being handled.
+  void count_in_new_processes(const std::vector<Job>& jobs, const OnEnded& on_ended,
+                              const std::function<void(std::size_t)>& on_thrown) const {
     Binaries binaries;
-    const Valgrind valgrind(runner_.conditions_.valgrind);
     std::atomic<std::size_t> next = 0;
     std::mutex reporting;
     const auto count = [&](std::size_t index) {
-      Child child(jobs[index], runner_.conditions_, valgrind, options);
-      const Outcome outcome = child.process().wait();
-      const std::scoped_lock lock(reporting);
-      on_ended(index,
-               {jobs[index], valgrind, options, binaries, child.scratch(), child.process().id(),
-                outcome, child.status(), count_children(child.scratch(), child.status())});
+      try {
+        runner_.engine_->run(jobs[index], runner_.conditions_, binaries, [&](const Ended& ended) {
+          const std::scoped_lock lock(reporting);
+          on_ended(index, ended);
+        });
+      } catch (const Interrupted&) {
+        throw;
+      } catch (...) {
+        const std::scoped_lock lock(reporting);
+        on_thrown(index);
+      }
     };
     const auto work = [&] {
-      for (std::size_t i = 0; (i = next++) < jobs.size();) try_step(*group[i], [&] { count(i); });
+      for (std::size_t i = 0; (i = next++) < jobs.size();) count(i);
     };
     std::vector<std::future<void>> others;
     while (std::ssize(others) + 1 < std::min<std::ptrdiff_t>(request_.jobs, std::ssize(jobs))) {
@@ -277,14 +280,13 @@ class Runner::Run {
     for (std::future<void>& other : others) other.get();
   }
 
-  void time_all() {
-    const Sampling& sampling = *request_.timing;
-    start_steps("timing", sampling.repeats);
+  void time_all(const Sampling& sampling) {
+    start_steps("timing", attempts_.size() * static_cast<std::size_t>(sampling.repeats));
     for (Attempt& attempt : attempts_) {
       try_step(attempt, [&] {
         const Case& chosen = attempt.chosen;
-        const std::unique_ptr<Clock> clock =
-            chosen.workload->clock(chosen, job_for(chosen, nullptr), runner_.conditions_, sampling);
+        const std::unique_ptr<Clock> clock = chosen.workload->clock(
+            chosen, job_for(chosen, {.mode = protocol::Mode::time}), runner_.conditions_, sampling);
         Measurement time;
         for (; std::ssize(time.processes) < sampling.repeats; finish_step()) {
           clock->add_process(time);
@@ -300,16 +302,16 @@ class Runner::Run {
   const Request& request_;
   Context context_ = shared_context(runner_.conditions_, request_);
   std::vector<Attempt> attempts_;
-  LoadedParent* parent_ = nullptr;
+  LoadedProgram* parent_ = nullptr;
   std::set<const Workload*> unforkable_;
-  std::string_view step_name_;
+  std::string step_name_;
   std::size_t steps_ = 0;
   std::size_t steps_done_ = 0;
   std::chrono::steady_clock::time_point first_step_done_;
 };
 
-Runner::Runner(Conditions conditions, std::size_t most_parents)
-    : conditions_(std::move(conditions)), parents_(most_parents) {
+Runner::Runner(std::unique_ptr<Engine> engine, Conditions conditions, std::size_t most_parents)
+    : engine_(std::move(engine)), conditions_(std::move(conditions)), parents_(most_parents) {
   require_range("the number of threads", conditions_.threads, 1, 4096);
   require_range("the timeout", conditions_.timeout, 0, 1e9);
   for (const auto& [name, value] : conditions_.env) {
@@ -332,12 +334,7 @@ void Runner::check(const Request& request) const {
   require_range("the number of warm-up iterations",
                 static_cast<double>(options.warm_up.value_or(0)), 0, 1e15);
   require_range("the number of repeats", options.repeats, 1, 10'000);
-  if (options.reader == Reader::annotate && (options.cycles || options.memory)) {
-    throw UsageError("cycles and memory need each instruction, which only the native reader has.",
-                     {"reader"});
-  }
-  const Valgrind valgrind(conditions_.valgrind);
-  if (options.reader == Reader::annotate) valgrind.annotate_script();
+  engine_->check(conditions_, options);
   if (!options.keep_profile.empty()) require_writable(options.keep_profile);
 }
 

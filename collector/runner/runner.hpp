@@ -2,8 +2,7 @@
 
 #include <tallygrind/result.hpp>
 
-#include "collector/callgrind/readable_copies.hpp"
-#include "collector/runner/loaded_parent.hpp"
+#include "collector/runner/loaded_programs.hpp"
 #include "collector/runner/workload.hpp"
 
 namespace tallygrind::detail {
@@ -23,7 +22,7 @@ struct Request {
 class Runner {
  public:
   /// Throws `UsageError` if a condition is out of range.
-  explicit Runner(Conditions conditions, std::size_t most_parents = 1);
+  Runner(std::unique_ptr<Engine> engine, Conditions conditions, std::size_t most_parents = 1);
 
   const Conditions& conditions() const { return conditions_; }
   void report_progress(std::string_view step) const;
@@ -38,9 +37,9 @@ class Runner {
  private:
   class Run;
 
+  std::unique_ptr<Engine> engine_;
   Conditions conditions_;
-  ReadableCopies copies_;
-  LoadedParents parents_;
+  LoadedPrograms parents_;
 };
 
 }  // namespace tallygrind::detail

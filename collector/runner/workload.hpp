@@ -1,7 +1,8 @@
 #pragma once
 
-#include "collector/callgrind/regions.hpp"
 #include "collector/clock/wall_clock.hpp"
+#include "collector/engine/engine.hpp"
+#include "collector/engine/repeat.hpp"
 
 namespace tallygrind::detail {
 
@@ -42,8 +43,10 @@ class Workload {
 
   /// Whether the runtime can load the program once, and fork it for each case.
   virtual bool can_serve() const { return false; }
-  /// Whether a second pass can tell which Python functions ran.
-  virtual bool has_python_frames() const { return false; }
+  /// The further runs that tell more of its cases than their count does.
+  virtual Passes passes(const Engine& /*engine*/, const CallgrindOptions& /*options*/) const {
+    return {};
+  }
   virtual std::unique_ptr<Clock> clock(const Case& /*chosen*/, Job job,
                                        const Conditions& conditions,
                                        const Sampling& sampling) const {

@@ -192,7 +192,7 @@ class Catch2 final : public HookedProgram {
     }
     // Where it has threads, its test cases run in its own process.
     if (listing.outcome.signal != 0) {
-      throw explain_failure(program().path.filename().string(), listing.outcome, "");
+      throw explain_failure(program().path.filename().string(), listing.outcome);
     }
     return listing;
   }

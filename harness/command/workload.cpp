@@ -2,13 +2,9 @@
 
 #include <tallygrind/programs.hpp>
 
-#include "collector/child/failure.hpp"
-#include "collector/child/valgrind_limits.hpp"
+#include "collector/callgrind/engine.hpp"
 #include "collector/runner/runner.hpp"
 #include "collector/system/elf.hpp"
-#include "harness/command/dumps.hpp"
-#include "harness/command/images.hpp"
-#include "harness/workloads/embedded.hpp"
 #include "stats/result/conditions.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
@@ -63,35 +59,26 @@ class WholeCommand final : public Workload {
     job.variables = {
         {"PYTHONHASHSEED", "0"}, {"PYTHONDONTWRITEBYTECODE", "1"}, {"PERL_HASH_SEED", "0"}};
     if (how_.regions) job.variables[regions_variable] = "1";
-    job.callgrind_arguments = following_arguments(how_);
-    job.launcher = embedded::launcher_program();
+    job.recording.following = how_;
   }
 
-  std::vector<Repeat> interpret_all(const Ended& first_process) const override {
-    Ended ended = first_process;
+  std::vector<Repeat> interpret_all(const Ended& ended) const override {
     const Outcome& outcome = ended.outcome;
-    const std::string& log = ended.log = all_logs(ended.scratch);
-    if (ended.scratch.is_full()) {
-      throw Error("the temporary folder is full. Set TMPDIR to one with room.");
-    }
-    if (log.empty()) ended.valgrind.require_started(outcome);
     // Also in a child whose failure the command overlooked.
-    if (const std::optional<Error> limit = valgrind_failure("the command", outcome, log)) {
-      throw Error(*limit);
-    }
+    if (ended.diagnosis.limit) throw Error(*ended.diagnosis.limit);
     if (outcome.timed_out || outcome.signal != 0) {
-      throw explain_failure("the command", outcome, log);
+      throw explain_failure("the command", outcome, ended.diagnosis);
     }
     if (outcome.exit_status != options_.expect_exit) {
       throw Error(
           fmt::format("the command exited with status {}, not {}. If that is right, expect that "
                       "status. It sees only the variables that are passed to it.{}",
                       outcome.exit_status, options_.expect_exit,
-                      last_lines("Also:", refused_system_calls(log)) +
+                      last_lines("Also:", ended.diagnosis.refused_calls) +
                           last_lines("Its last output:", outcome.log)),
           {fmt::format("expect_exit {}", outcome.exit_status), "env"});
     }
-    std::vector<Repeat> repeats = read_processes(ended, how_);
+    std::vector<Repeat> repeats = ended.profiles.processes(ended);
     for (Repeat& repeat : repeats) {
       repeat.stats.scope = how_.regions ? Scope::regions : Scope::whole_command;
       if (repeat.stats.parts.size() > 1) repeat.stats.info.context["unpinned"] += ", scheduling";
@@ -118,7 +105,8 @@ Result count_command(const CommandOptions& command, const CallgrindOptions& coun
         {counting.memory ? "memory" : "repeats", "input"});
   }
   WholeCommand workload(command);
-  return Runner(conditions).measure_case(workload.list(conditions).at(0), {counting});
+  return Runner(callgrind_engine(), conditions)
+      .measure_case(workload.list(conditions).at(0), {counting});
 }
 
 }  // namespace tallygrind

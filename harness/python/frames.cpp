@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <tallygrind/error.hpp>
+#include <utility>
 
 #include "stats/io/files.hpp"
 #include "stats/profile/rewrite.hpp"
@@ -260,17 +261,6 @@ void add_python_sources(Profile& profile, const Job& job) {
   std::ranges::sort(profile.sources, {}, &Profile::Source::file);
 }
 
-}  // namespace
-
-std::vector<std::string> separating_arguments() {
-  std::vector<std::string> arguments;
-  arguments.reserve(glue_patterns.size());
-  for (const char* pattern : glue_patterns) {
-    arguments.push_back(std::string("--separate-callers6=") + pattern);
-  }
-  return arguments;
-}
-
 void name_python_functions(CallgrindStats& stats, const Ended& ended) {
   const std::vector<PythonCall> calls = read_calls(ended.status.last("frames"));
   const std::string extensions = ended.status.last("standard_folder") + "/lib-dynload/";
@@ -282,6 +272,49 @@ void name_python_functions(CallgrindStats& stats, const Ended& ended) {
     *profile = Regrouping(std::move(*profile), calls, standard_objects).run();
   }
   add_python_sources(stats.profile, ended.job);
+}
+
+class FramesPass final : public ExtraPass {
+ public:
+  explicit FramesPass(std::filesystem::path hook) : hook_(std::move(hook)) {}
+
+  void prepare_count(Job& job) const override {
+    job.recording.by_callers.assign(glue_patterns.begin(), glue_patterns.end());
+    job.reading.merges_callers = true;
+  }
+
+  void prepare(Job& job) const override {
+    job.recording.by_callers.assign(glue_patterns.begin(), glue_patterns.end());
+    job.choice.emplace(job.choice.begin(), "frame_hook", hook_);
+  }
+
+  void add(std::vector<Benchmark>& benchmarks, const Info& /*known*/, std::vector<Repeat> repeats,
+           const Ended& ended) const override {
+    std::optional<CallgrindStats>& counts = benchmarks.at(0).counts;
+    if (!counts) return;
+    CallgrindStats& traced = repeats.at(0).stats;
+    name_python_functions(traced, ended);
+    traced.info = {};
+    counts->python_frames = {std::make_shared<CallgrindStats>(std::move(traced))};
+  }
+
+  bool forgive(std::vector<Benchmark>& benchmarks, const std::string& reason) const override {
+    if (!benchmarks.at(0).counts) return true;
+    benchmarks[0].info.warn(
+        WarningCode::missing_symbols,
+        "The count stands, but names no Python functions, since the pass that finds them failed: " +
+            reason);
+    return true;
+  }
+
+ private:
+  std::filesystem::path hook_;
+};
+
+}  // namespace
+
+std::shared_ptr<const ExtraPass> frames_pass(std::filesystem::path hook) {
+  return std::make_shared<FramesPass>(std::move(hook));
 }
 
 }  // namespace tallygrind::detail

@@ -1,20 +1,15 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include "collector/engine/pass.hpp"
 
-#include "collector/callgrind/regions.hpp"
-
-/// The second pass over Python code, which child/frame_hook.cpp makes possible.
 namespace tallygrind::detail {
 
 inline constexpr const char* frame_hook_name = "libtallygrind_frame_hook.so";
 
-/// Has Callgrind keep apart, by their callers, the interpreter's functions that run a frame or lead
-/// from one frame to the next.
-std::vector<std::string> separating_arguments();
-
-/// Makes each of those a part of the Python function, or the C function, that it worked for.
-void name_python_functions(CallgrindStats& stats, const Ended& ended);
+/// Finds the Python functions that ran, through the library of child/frame_hook.cpp at `hook`.
+///
+/// The interpreter's functions that run a frame, or lead from one frame to the next, are kept apart
+/// by their callers. Each then becomes a part of the Python or C function that it worked for.
+std::shared_ptr<const ExtraPass> frames_pass(std::filesystem::path hook);
 
 }  // namespace tallygrind::detail

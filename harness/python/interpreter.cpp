@@ -77,18 +77,11 @@ void InterpretedWorkload::start_driver(Job& job) const {
   std::string modules;
   for (const auto& [name, source] : job.hooks) modules += name + " ";
   job.hooks.emplace_back("modules", modules);
-
-  // Callgrind's options are fixed when it starts, and both passes share one loaded interpreter.
-  if (job.frames != Frames::unused) append(job.callgrind_arguments, separating_arguments());
-  if (job.frames == Frames::traced) {
-    job.choice.emplace_back("frame_hook", scratch_.path() / frame_hook_name);
-  }
 }
 
-Repeat InterpretedWorkload::interpret(const Ended& ended) const {
-  Repeat repeat = read_loops(ended);
-  if (ended.job.frames == Frames::traced) name_python_functions(repeat.stats, ended);
-  return repeat;
+Passes InterpretedWorkload::passes(const Engine& engine, const CallgrindOptions& options) const {
+  if (!options.python_frames || !engine.knows_callers(options)) return {};
+  return {frames_pass(scratch_.path() / frame_hook_name)};
 }
 
 }  // namespace tallygrind::detail

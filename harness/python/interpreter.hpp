@@ -11,8 +11,7 @@ namespace tallygrind::detail {
 class InterpretedWorkload : public Workload {
  public:
   bool can_serve() const override { return true; }
-  bool has_python_frames() const override { return true; }
-  Repeat interpret(const Ended& ended) const override;
+  Passes passes(const Engine& engine, const CallgrindOptions& options) const override;
 
  protected:
   enum class Driver : bool { snippet, pytest };
@@ -23,7 +22,7 @@ class InterpretedWorkload : public Workload {
   /// What each case says of the interpreter.
   const Context& context() const { return context_; }
   const Scratch& scratch() const { return scratch_; }
-  /// Gives `job` the interpreter, the driver and what its pass needs.
+  /// Gives `job` the interpreter and the driver.
   void start_driver(Job& job) const;
 
  private:

@@ -1,5 +1,3 @@
-#include "harness/python/pytest.hpp"
-
 #include <fmt/format.h>
 
 #include <tallygrind/error.hpp>
@@ -31,7 +29,7 @@ class PytestSession final : public InterpretedWorkload {
           "pytest did not get as far as its tests." + last_lines("It says:", outcome.log, 40),
           {"python"});
     }
-    require_finished(job, outcome, status, "");
+    require_finished(job, outcome, status);
     std::vector<Case> cases =
         listed_cases(status, {this,
                               {.threads = conditions.threads, .context = context()},
@@ -66,12 +64,10 @@ bool is_for_pytest(const std::string& operand) {
          std::filesystem::is_directory(operand);
 }
 
-std::unique_ptr<Workload> open_pytest(const std::vector<std::string>& paths,
-                                      const std::vector<std::string>& arguments,
-                                      const std::string& python) {
-  std::vector<std::string> words = paths;
-  append(words, arguments);
-  return std::make_unique<PytestSession>(python, std::move(words));
+std::unique_ptr<Workload> open_pytest(const Operands& operands) {
+  std::vector<std::string> words = operands.names;
+  append(words, operands.arguments);
+  return std::make_unique<PytestSession>(operands.python, std::move(words));
 }
 
 }  // namespace tallygrind::detail

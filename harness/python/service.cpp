@@ -8,13 +8,12 @@
 #include <tallygrind/python_service.hpp>
 #include <thread>
 
+#include "collector/callgrind/engine.hpp"
 #include "collector/runner/provenance.hpp"
 #include "collector/runner/runner.hpp"
 #include "collector/system/interrupt.hpp"
-#include "collector/system/range.hpp"
 #include "harness/python/statement.hpp"
 #include "harness/snippet/snippet.hpp"
-#include "harness/snippet/workload.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/io/json_text.hpp"
 #include "stats/profile/symbols.hpp"
@@ -133,7 +132,7 @@ class Service {
     const std::string operation = request.at("operation");
     std::filesystem::current_path(request.at("folder").get<std::string>());
     if (operation == "count") return count(request);
-    if (operation == "time") return reply_with(measure(request, {.timing = sampling_of(request)}));
+    if (operation == "time") return reply_with(Benchmark().add(time(request)));
     if (operation == "sample") return sample(request);
     if (operation == "statistics") {
       return statistics_of({.processes = {{1, request.at("samples_ns")}}});
@@ -149,27 +148,28 @@ class Service {
   }
 
  private:
-  Benchmark measure(const Json& request, const Request& what) {
+  Timer timer_for(const Json& request) {
+    TimerOptions options = timer_options(request);
     const Conditions conditions{.env = request.at("variables"), .timeout = request.at("timeout")};
+    options.env = conditions.env;
+    options.timeout = conditions.timeout;
+    if (options.lang != Language::python) return Timer(std::move(options));
     if (!runner_ || runner_->conditions().env != conditions.env ||
         runner_->conditions().timeout != conditions.timeout) {
       // Enough for a script that goes back and forth between thread counts.
       constexpr std::size_t most_interpreters = 4;
-      runner_.emplace(conditions, most_interpreters);
+      runner_.emplace(callgrind_engine(), conditions, most_interpreters);
     }
-    runner_->check(what);
-    TimerOptions options = timer_options(request);
-    require_range("the number of threads", options.threads, 1, 4096);
-    Conditions building = conditions;
-    building.threads = options.threads;
-    const std::unique_ptr<Workload> workload =
-        options.lang == Language::python
-            ? std::make_unique<PythonStatement>(
-                  std::move(options), Inheritance{request.at("path"), request.at("globals")})
-            : open_snippet(std::move(options));
-    Case chosen = workload->list(building).at(0);
-    if (what.counting) chosen.number = what.counting->number;
-    return std::move(runner_->measure_case(chosen, what).benchmarks.at(0));
+    return {std::move(options), {{request.at("path"), request.at("globals")}, &*runner_}};
+  }
+
+  Measurement time(const Json& request) {
+    const Timer timer = timer_for(request);
+    if (request.contains("number")) return timer.timeit(request.at("number"));
+    if (!request.contains("threshold"))
+      return timer.blocked_autorange({request.at("min_run_time")});
+    return timer.adaptive_autorange(
+        {request.at("threshold"), request.at("min_run_time"), request.at("max_run_time")});
   }
 
   Json count(const Json& request) {
@@ -179,7 +179,7 @@ class Service {
                                    .cycles = request.at("cycles"),
                                    .memory = request.at("memory"),
                                    .python_frames = request.at("python_frames")};
-    return reply_with(measure(request, {options}));
+    return reply_with(Benchmark().add(timer_for(request).collect_callgrind(options)));
   }
 
   /// The script runs each block itself, where its own objects are.

@@ -14,10 +14,19 @@ struct Inheritance {
   std::string globals_file{};
 };
 
+class Runner;
+
+/// What the `Timer`s of such a script have beyond their options.
+struct Script {
+  Inheritance inheritance{};
+  /// Keeps loaded interpreters from one `Timer` to the next. It has their conditions.
+  Runner* runner = nullptr;
+};
+
 /// A Python statement: a workload of one case.
 class PythonStatement final : public InterpretedWorkload {
  public:
-  explicit PythonStatement(TimerOptions options, Inheritance inheritance = {});
+  PythonStatement(TimerOptions options, Inheritance inheritance);
 
   std::vector<Case> list(const Conditions& conditions) override;
   void prepare(const Case& chosen, Job& job) const override;

@@ -2,7 +2,7 @@
 
 #include "collector/cuda/toolkit.hpp"
 #include "collector/system/range.hpp"
-#include "harness/python/statement.hpp"
+#include "collector/system/scratch.hpp"
 #include "harness/snippet/source.hpp"
 #include "harness/workloads/embedded.hpp"
 #include "stats/io/files.hpp"
@@ -109,6 +109,22 @@ void load_symbol(const TimerOptions& options, Job& job, Info& info) {
   info.stmt = symbol + "()";
 }
 
+class CompiledSnippet final : public Workload {
+ public:
+  explicit CompiledSnippet(TimerOptions options) : options_(std::move(options)) {}
+
+  /// Builds the snippet, or sets up the loader.
+  std::vector<Case> list(const Conditions& conditions) override;
+  void prepare(const Case& chosen, Job& job) const override;
+
+ private:
+  TimerOptions options_;
+  Scratch scratch_;
+  Job job_;
+};
+
+}  // namespace
+
 void check_source(const TimerOptions& options) {
   if (options.load.empty() != options.symbol.empty()) {
     throw UsageError("a library to load and a symbol go together.", {"load", "symbol"});
@@ -155,27 +171,7 @@ void check_source(const TimerOptions& options) {
   }
 }
 
-class CompiledSnippet final : public Workload {
- public:
-  explicit CompiledSnippet(TimerOptions options) : options_(std::move(options)) {}
-
-  /// Builds the snippet, or sets up the loader.
-  std::vector<Case> list(const Conditions& conditions) override;
-  void prepare(const Case& chosen, Job& job) const override;
-
- private:
-  TimerOptions options_;
-  Scratch scratch_;
-  Job job_;
-};
-
-}  // namespace
-
-std::unique_ptr<Workload> open_snippet(TimerOptions options) {
-  check_source(options);
-  if (language_of(options) == Language::python) {
-    return std::make_unique<PythonStatement>(std::move(options));
-  }
+std::unique_ptr<Workload> open_compiled_snippet(TimerOptions options) {
   return std::make_unique<CompiledSnippet>(std::move(options));
 }
 

@@ -7,8 +7,10 @@
 
 namespace tallygrind::detail {
 
-/// A statement, or a symbol to load: a workload of one case. Throws `UsageError` if the options
-/// that say what to measure do not fit together.
-std::unique_ptr<Workload> open_snippet(TimerOptions options);
+/// Throws `UsageError` if the options that say what to measure do not fit together.
+void check_source(const TimerOptions& options);
+
+/// A statement to compile, or a symbol to load: a workload of one case.
+std::unique_ptr<Workload> open_compiled_snippet(TimerOptions options);
 
 }  // namespace tallygrind::detail

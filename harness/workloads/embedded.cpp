@@ -2,12 +2,6 @@
 
 #include "stats/io/embed.hpp"
 
-// With these files, a program has all that tells a suite or marked regions. This note says that it
-// is neither; `ElfFile::is_tallygrind` reads it.
-__asm__(
-    ".pushsection .note.tallygrind, \"\", %note\n.balign 4\n.long 11, 0, 1\n.asciz "
-    "\"tallygrind\"\n.balign 4\n.popsection");
-
 TALLYGRIND_EMBED(keep_header, SOURCE_FOLDER "/include/tallygrind/keep.hpp")
 TALLYGRIND_EMBED(loop_header, SOURCE_FOLDER "/../collector/include/tallygrind/loop.h")
 TALLYGRIND_EMBED(gpu_hooks_header, SOURCE_FOLDER "/../collector/include/tallygrind/gpu_hooks.h")
@@ -15,7 +9,6 @@ TALLYGRIND_EMBED(gpu_timer_header, SOURCE_FOLDER "/include/tallygrind/gpu_timer.
 TALLYGRIND_EMBED(snippet_runtime, BUILT_FOLDER "/libtallygrind_snippet_runtime.a")
 TALLYGRIND_EMBED(loader_program, BUILT_FOLDER "/tallygrind_loader")
 TALLYGRIND_EMBED(preload_library, BUILT_FOLDER "/libtallygrind_preload.so")
-TALLYGRIND_EMBED(launcher_program, BUILT_FOLDER "/tallygrind_launcher")
 TALLYGRIND_EMBED(frame_hook_library, BUILT_FOLDER "/libtallygrind_frame_hook.so")
 TALLYGRIND_EMBED(python_boot, SOURCE_FOLDER "/python/child/boot.py")
 TALLYGRIND_EMBED(python_runtime, SOURCE_FOLDER "/python/child/tallygrind_runtime.py")

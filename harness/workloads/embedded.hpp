@@ -15,7 +15,6 @@ std::string_view snippet_runtime();
 std::string_view loader_program();
 /// The runtime, for programs that were not built with it.
 std::string_view preload_library();
-std::string_view launcher_program();
 std::string_view frame_hook_library();
 /// The files of python/child.
 std::string_view python_boot();

@@ -95,7 +95,7 @@ HookedProgram::Listing HookedProgram::run_listing(Job job, const Conditions& con
   }
   if (listing.outcome.timed_out) {
     throw explain_failure(program_.path.filename().string() + ", as its cases were listed,",
-                          listing.outcome, "");
+                          listing.outcome);
   }
   return listing;
 }

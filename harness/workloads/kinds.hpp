@@ -19,7 +19,44 @@ using OpenWorkload = std::unique_ptr<Workload>(const Program&, const ElfFile&);
 
 OpenWorkload open_suite, open_google_benchmark, open_catch2;
 
+/// What `run` was given for one workload.
+struct Operands {
+  std::vector<std::string> names;
+  std::vector<std::string> arguments;
+  /// An interpreter or a virtual environment; empty for the default.
+  std::string python;
+};
+
+struct Kind {
+  bool (*recognises)(const std::string& operand);
+  std::unique_ptr<Workload> (*open)(const Operands&);
+  /// One session of the interpreter takes all the operands of this kind.
+  bool is_interpreted = false;
+};
+
+/// Null unless the operand is a program of that kind.
+std::unique_ptr<Workload> open_compiled(OpenWorkload* open, const std::string& operand,
+                                        const std::vector<std::string>& arguments);
+
+template <OpenWorkload* Open>
+inline constexpr Kind compiled_kind{
+    [](const std::string& operand) { return open_compiled(Open, operand, {}) != nullptr; },
+    [](const Operands& operands) {
+      return open_compiled(Open, operands.names.at(0), operands.arguments);
+    }};
+
+/// A folder, a Python file or the id of a test.
+bool is_for_pytest(const std::string& operand);
+/// The tests there that take the fixture `benchmark`.
+std::unique_ptr<Workload> open_pytest(const Operands& operands);
+
 /// What `run` can measure, in the order of asking.
-inline constexpr std::array kinds_of_program{open_suite, open_google_benchmark, open_catch2};
+inline constexpr std::array kinds_of_workload{
+    Kind{is_for_pytest, open_pytest, true}, compiled_kind<open_suite>,
+    compiled_kind<open_google_benchmark>, compiled_kind<open_catch2>};
+
+/// Opens the workload of each operand, in order, and gives it with the name of its first. Throws
+/// if an operand is of no kind.
+std::vector<std::pair<std::string, std::unique_ptr<Workload>>> open_workloads(const Operands& all);
 
 }  // namespace tallygrind::detail

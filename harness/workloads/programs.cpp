@@ -2,9 +2,9 @@
 #include <set>
 #include <tallygrind/programs.hpp>
 
+#include "collector/callgrind/engine.hpp"
 #include "collector/runner/runner.hpp"
 #include "collector/system/range.hpp"
-#include "harness/python/pytest.hpp"
 #include "harness/workloads/kinds.hpp"
 #include "stats/text/hash.hpp"
 #include "stats/text/spelling.hpp"
@@ -15,27 +15,6 @@ namespace tallygrind {
 namespace {
 
 using namespace detail;
-namespace fs = std::filesystem;
-
-std::unique_ptr<Workload> open_program(const std::string& name,
-                                       const std::vector<std::string>& arguments) {
-  const fs::path path = find_program(fs::exists(name) ? fs::absolute(name).string() : name);
-  if (path.empty()) {
-    throw Error(fmt::format("{} is not a program that can be run. Build it first.", name));
-  }
-  const ElfFile elf(path);
-  for (OpenWorkload* const open : kinds_of_program) {
-    if (std::unique_ptr<Workload> workload = open({path, arguments}, elf);
-        workload && !elf.is_tallygrind()) {
-      return workload;
-    }
-  }
-  throw Error(fmt::format(
-      "{} is not a tallygrind suite, a Google Benchmark program or a Catch2 program. Count "
-      "it with `tallygrind exec`: as a whole, or with a benchmark for each part that you put "
-      "between TALLYGRIND_START_NAMED(name) and TALLYGRIND_STOP() of <tallygrind/markers.h>.",
-      path.string()));
-}
 
 /// "sort" also selects "sort/n=8", and pytest's "sort[8]".
 bool matches(const std::string& filter, const Case& listed) {
@@ -106,7 +85,7 @@ std::vector<Case> select(std::vector<Case> cases, Selection& selection) {
 }  // namespace
 
 struct BenchmarkPrograms::State {
-  explicit State(Conditions conditions) : runner(std::move(conditions)) {}
+  explicit State(Conditions conditions) : runner(callgrind_engine(), std::move(conditions)) {}
 
   Runner runner;
   std::vector<std::unique_ptr<Workload>> workloads;
@@ -119,20 +98,9 @@ BenchmarkPrograms::BenchmarkPrograms(const std::vector<std::string>& programs,
                                      const std::string& python)
     : state_(std::make_shared<State>(std::move(conditions))) {
   state_->runner.report_progress("listing cases");
-  std::vector<std::string> tests;
-  std::ranges::copy_if(programs, std::back_inserter(tests), is_for_pytest);
-  if (tests.empty() && !python.empty()) {
-    throw UsageError("an interpreter is for pytest, and no folder or Python file is given.",
-                     {"python"});
-  }
-  for (const std::string& name : programs) {
-    // One session of pytest takes them all.
-    if (is_for_pytest(name) && name != tests[0]) continue;
+  for (auto& [name, workload] : open_workloads({programs, arguments, python})) {
     std::vector<Case> cases =
-        state_->workloads
-            .emplace_back(is_for_pytest(name) ? open_pytest(tests, arguments, python)
-                                              : open_program(name, arguments))
-            ->list(state_->runner.conditions());
+        state_->workloads.emplace_back(std::move(workload))->list(state_->runner.conditions());
     for (Case& listed : cases) {
       listed.info.context["arguments"] = arguments.empty() ? "none" : quote_words(arguments);
     }

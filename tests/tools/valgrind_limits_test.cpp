@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "stats/text/strings.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/locations.hpp"
 #include "tests/support/suites.hpp"
@@ -94,6 +95,26 @@ TEST_CASE("a timeout says where each thread waits") {
               "#include <pthread.h>\n" + stuck + "TALLYGRIND_BENCHMARK(b) { " + deadlock +
                   " (void)state; }");
   CHECK_THAT(run_suite(sandbox, "./suite --timeout 5")["b"].reason, has("in stuck(void*)"));
+}
+
+TEST_CASE("a timeout names the system call that a thread waits in, and explains io_uring") {
+  const Sandbox sandbox;
+  build_with(sandbox, R"(#include <linux/io_uring.h>
+    #include <sys/syscall.h>
+    int main(int count, char** words) {
+      struct io_uring_params parameters = {0};
+      const long ring = syscall(SYS_io_uring_setup, 1, &parameters);
+      if (count > 1) return ring < 0;
+      if (ring >= 0 && fork() == 0) syscall(SYS_io_uring_enter, ring, 0, 1, IORING_ENTER_GETEVENTS, 0, 0);
+      sigset_t none; sigemptyset(&none); sigsuspend(&none);
+    })");
+  const std::string log = failure(sandbox, {"exec", "--timeout", "4", "--", "./p"});
+  CHECK_THAT(log, has("thread 1 waits in system call") && has("(rt_sigsuspend)"));
+  // Containers often forbid it.
+  const bool has_io_uring = detail::run(sandbox.command({sandbox.path("p"), "ask"})).succeeded();
+  for (const char* text : {"426 (io_uring_enter)", "turn io_uring off"}) {
+    CHECK(detail::contains(log, text) == has_io_uring);
+  }
 }
 
 TEST_CASE("a profile that could not be written whole gives no count") {

@@ -8,6 +8,10 @@
 
 namespace tallygrind {
 
+namespace detail {
+struct Script;
+}
+
 enum class Language : char { cpp, c, python, cuda };
 
 /// What to measure: `stmt`, or a `file`, or a `symbol` to `load`.
@@ -55,6 +59,8 @@ struct TimerOptions {
 class Timer {
  public:
   explicit Timer(TimerOptions options);
+  /// For the Python package. Not for direct use.
+  Timer(TimerOptions options, const detail::Script& script);
 
   CallgrindStats collect_callgrind(const CallgrindOptions& options = {}) const;
 

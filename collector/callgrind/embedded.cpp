@@ -1,0 +1,12 @@
+#include "collector/callgrind/embedded.hpp"
+
+#include "stats/io/embed.hpp"
+
+// A program that can count has all the text that tells a suite or marked regions. This note says
+// that it is neither; `ElfFile::is_tallygrind` reads it.
+__asm__(
+    ".pushsection .note.tallygrind, \"\", %note\n.balign 4\n.long 11, 0, 1\n.asciz "
+    "\"tallygrind\"\n.balign 4\n.popsection");
+
+TALLYGRIND_EMBED(launcher_program, BUILT_FOLDER "/tallygrind_launcher")
+TALLYGRIND_EMBED(watcher_library, BUILT_FOLDER "/libtallygrind_watcher.so")

@@ -1,0 +1,88 @@
+#include "collector/callgrind/memory_pass.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "collector/callgrind/allocations.hpp"
+#include "stats/profile/builder.hpp"
+#include "stats/profile/rewrite.hpp"
+#include "stats/profile/symbols.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+Profile joined(Profile counted, Profile watched) {
+  std::vector<std::string> events = counted.events;
+  select_events(watched, {memory_events.begin(), memory_events.end()});
+  watched = renamed(
+      filtered(watched,
+               [](const Profile::Function& function) { return !function.inclusive.is_zero(); }),
+      [](const Profile::Function& /*function*/, std::string& name, std::string& /*object*/) {
+        name = std::string(without_context(name));
+      });
+  // The calls are already counted.
+  for (Profile::Function& function : watched.functions) {
+    for (Profile::Call& call : function.callees) call.count = 0;
+    for (Profile::Site& site : function.sites) site.count = 0;
+  }
+  events.insert(events.end(), memory_events.begin(), memory_events.end());
+  ProfileBuilder builder;
+  for (Profile* const part : {&counted, &watched}) {
+    select_events(*part, events);
+    builder.add(*part);
+  }
+  return std::move(builder).finish();
+}
+
+/// Gives `counted` the events of memory, and nothing else, from the same case as it was `watched`.
+void join_allocations(CallgrindStats& counted, CallgrindStats watched) {
+  if (watched.number != counted.number) {
+    throw Error(
+        fmt::format("it ran {} iterations when it was counted, and {} when its memory was "
+                    "watched. Give it a fixed number.",
+                    counted.number, watched.number));
+  }
+  // Every figure is divided by the iterations, and a peak must come out whole.
+  scale_event(watched.profile, peak_bytes_event, watched.number);
+  scale_event(watched.baseline_profile, peak_bytes_event, 0);
+  counted.profile = joined(std::move(counted.profile), std::move(watched.profile));
+  if (!counted.baseline_profile.functions.empty()) {
+    counted.baseline_profile =
+        joined(std::move(counted.baseline_profile), std::move(watched.baseline_profile));
+  }
+  counted.complete = counted.complete && watched.complete;
+}
+
+class MemoryPass final : public ExtraPass {
+ public:
+  void prepare(Job& job) const override {
+    job.plan.watches_memory = true;
+    job.plan.simulates = false;
+    job.recording = {.following = job.recording.following};
+    job.reading = {};
+  }
+
+  void add(std::vector<Benchmark>& benchmarks, const Info& known, std::vector<Repeat> watched,
+           const Ended& /*ended*/) const override {
+    for (Benchmark& benchmark : benchmarks) {
+      if (!benchmark.counts) continue;
+      const auto same = std::ranges::find(watched, benchmark.info.name, [&](const Repeat& repeat) {
+        return repeat.name.value_or(known.name);
+      });
+      if (same == watched.end() || same->failure) {
+        benchmark = {benchmark.info, Status::failed,
+                     "in the run that watched its memory, " +
+                         (same == watched.end() ? "it was never entered." : *same->failure)};
+      } else {
+        join_allocations(*benchmark.counts, std::move(same->stats));
+      }
+    }
+  }
+};
+
+}  // namespace
+
+std::shared_ptr<const ExtraPass> memory_pass() { return std::make_shared<MemoryPass>(); }
+
+}  // namespace tallygrind::detail

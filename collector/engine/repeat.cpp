@@ -1,0 +1,152 @@
+#include "collector/engine/repeat.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tallygrind/error.hpp>
+
+#include "collector/child/child.hpp"
+#include "collector/system/machine.hpp"
+#include "stats/cycles/estimate.hpp"
+#include "stats/profile/ownership.hpp"
+#include "stats/profile/rewrite.hpp"
+#include "stats/profile/symbols.hpp"
+#include "stats/result/conditions.hpp"
+#include "stats/result/load.hpp"
+#include "stats/text/numbers.hpp"
+#include "stats/text/strings.hpp"
+#include "stats/text/words.hpp"
+
+namespace tallygrind::detail {
+namespace {
+
+bool is_loop(std::string_view name) {
+  if (!contains(name, "tallygrind")) return false;
+  const std::string bare = bare_name(standard_name(name));
+  static constexpr std::array own{"tallygrind_begin",    "tallygrind_end",
+                                  "tallygrind_pause",    "tallygrind_resume",
+                                  "tallygrind_baseline", "tallygrind_statement"};
+  return bare.starts_with("tallygrind::measuring::") || std::ranges::count(own, bare) != 0;
+}
+
+/// Gives the loop one name in the baseline and in the statement, so that one cancels the other.
+Profile with_loop_folded(Profile profile) {
+  std::string program;
+  for (const Profile::Function& function : profile.functions) {
+    if (is_loop(function.name) && function.object != 0 && function.self[0] != 0) {
+      program = profile.objects[function.object];
+    }
+  }
+  for (std::string& file : profile.files) {
+    if (file.ends_with('>')) file = normal_path(file);
+  }
+  return renamed(
+      profile, [&](const Profile::Function& /*function*/, std::string& name, std::string& object) {
+        if (!is_loop(name)) return;
+        name = loop_function;
+        object = program;
+      });
+}
+
+/// Whether a child process ended while the statement ran, or was still there after it.
+bool had_children_meanwhile(const ChildStatus& status) {
+  std::vector<std::string> states;
+  for (const auto& [key, value] : status.records()) {
+    if (key == protocol::children_key) states.push_back(value);
+  }
+  return states.size() > 1 &&
+         (states.back() == protocol::children_alive || states.back() != states[states.size() - 2]);
+}
+
+void warn_of_children(CallgrindStats& stats, const Ended& ended) {
+  if (ended.children == 0) return;
+  std::string through;
+  for (const char* starter : {"fork", "vfork", "posix_spawn", "posix_spawnp", "popen", "system"}) {
+    const auto is_starter = [&](const Profile::Function& function) {
+      return standard_name(function.name) == starter;
+    };
+    if (std::ranges::any_of(stats.profile.functions, is_starter)) {
+      through = fmt::format(" through {}()", starter);
+    }
+  }
+  const std::string children =
+      count_of(static_cast<std::int64_t>(ended.children), "child process", "child processes");
+  stats.complete = through.empty() && !had_children_meanwhile(ended.status);
+  if (stats.complete) {
+    stats.info.warn(
+        WarningCode::child_processes,
+        fmt::format("Left out of the count: {}, which did not run while the statement did.",
+                    children));
+    return;
+  }
+  stats.info.warn(WarningCode::incomplete,
+                  fmt::format("Left out of the count: {} started{}, setup and warm-up included. "
+                              "Only this process and its "
+                              "threads are counted; `tallygrind exec` counts children too.",
+                              children, through));
+}
+
+}  // namespace
+
+Repeat as_repeat(const Ended& ended, Recorded recorded) {
+  ProfileFile& file = recorded.file;
+  Info info = ended.status.info();
+  info.context["valgrind"] = valgrind_version(file.creator);
+  std::vector<std::string> unpinned{"libc", "CPU features", "CPU count"};
+  append(unpinned, ended.status.all(protocol::unpinned_key));
+  info.context["unpinned"] = join(unpinned, ", ");
+  info.absorb({.code_files = code_files_among(file.object_paths, ended.job)});
+  if (!ended.status.all(protocol::busy_threads_key).empty()) {
+    info.warn(
+        WarningCode::busy_threads,
+        "Other threads never came to rest, or were in a timed sleep, so how much of their work was "
+        "counted depends on scheduling. Make idle threads block rather than spin or poll, and "
+        "check with --repeats.");
+  }
+  if (const std::string& refused = ended.diagnosis.refused_calls; !refused.empty()) {
+    info.warn(WarningCode::refused_system_call, refused);
+  }
+  if (ended.job.recording.cycles) {
+    info.context["cycle_model"] = cycle_model_revision;
+    for (const std::string& doubt : file.warnings) info.warn(WarningCode::doubtful_input, doubt);
+  }
+  return {{.info = std::move(info),
+           .profile = std::move(file.profile),
+           .noise = ended.job.reading.noise,
+           .scope = Scope::loop},
+          std::move(recorded.raw_profile)};
+}
+
+void note_stack_limit(Info& info) {
+  const std::optional<std::size_t> bytes = stack_limit();
+  info.context["stack_limit"] = bytes ? fmt::format("{} KiB", *bytes >> 10U) : "unlimited";
+}
+
+Repeat read_statement(const Ended& ended) {
+  require_finished(ended.job, ended.outcome, ended.status, ended.diagnosis);
+  Repeat repeat = as_repeat(ended, ended.profiles.region(protocol::statement_label));
+  warn_of_children(repeat.stats, ended);
+  if (uses_cuda(ended.job.program)) repeat.stats.info.context[method_key] = "2";
+  if (std::ranges::count(ended.status.all(protocol::unpinned_key), protocol::unpinned_threads) !=
+      0) {
+    note_stack_limit(repeat.stats.info);
+  }
+  return repeat;
+}
+
+Repeat read_loops(const Ended& ended) {
+  Repeat repeat = read_statement(ended);
+  CallgrindStats& stats = repeat.stats;
+  stats.number = parse_integer(ended.status.last(protocol::number_key))
+                     .value_or(static_cast<std::int64_t>(ended.job.plan.number));
+  stats.profile = with_loop_folded(std::move(stats.profile));
+  stats.baseline_profile =
+      with_loop_folded(ended.profiles.region(protocol::baseline_label).file.profile);
+  if (stats.total() < stats.number) {
+    throw Error(
+        "Callgrind counted less than the loop alone costs. The measured code must not stop, "
+        "toggle or zero Callgrind itself.");
+  }
+  return repeat;
+}
+
+}  // namespace tallygrind::detail

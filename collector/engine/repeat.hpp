@@ -1,0 +1,19 @@
+#pragma once
+
+#include "collector/engine/ended.hpp"
+
+namespace tallygrind::detail {
+
+/// Adds the context that every count has.
+Repeat as_repeat(const Ended& ended, Recorded recorded);
+
+/// For a count with threads. The limit is the size of their stacks, and so decides how many glibc
+/// keeps for reuse. Pinning it would overflow the stacks of those who raised it for a reason.
+void note_stack_limit(Info& info);
+
+/// The region that the runtime marked as the statement's. Throws if the job did not finish.
+Repeat read_statement(const Ended& ended);
+/// The same for the loops of <tallygrind/loop.h>, of which the first is the baseline.
+Repeat read_loops(const Ended& ended);
+
+}  // namespace tallygrind::detail
