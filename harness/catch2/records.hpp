@@ -5,9 +5,12 @@ namespace tallygrind::catch2 {
 
 // Symbols of the framework: virtual tables, and functions by which to find a slot in them.
 inline constexpr const char* benchmark_table_key = "benchmark_table";
+inline constexpr const char* benchmark_call_key = "benchmark_call";
 inline constexpr const char* placeholder_table_key = "placeholder_table";
 inline constexpr const char* invoker_table_key = "invoker_table";
 inline constexpr const char* abstract_invoker_table_key = "abstract_invoker_table";
+inline constexpr const char* invoke_key = "invoke";
+inline constexpr const char* version_key = "version";
 inline constexpr const char* make_invoker_key = "make_invoker";
 inline constexpr const char* console_table_key = "console_table";
 inline constexpr const char* xml_table_key = "xml_table";

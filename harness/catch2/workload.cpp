@@ -24,8 +24,10 @@ constexpr std::array<Hook, 9> needed_hooks{
      {benchmark_failed_key, "_ZN5Catch15ConsoleReporter15benchmarkFailedE*"},
      {benchmark_preparing_key, "_ZN5Catch15ConsoleReporter18benchmarkPreparingE*"}}};
 
-constexpr std::array<Hook, 15> other_hooks{
+constexpr std::array<Hook, 18> other_hooks{
     {{benchmark_table_key, "_ZTVN5Catch9Benchmark6Detail17BenchmarkFunction5modelI*"},
+     {benchmark_call_key,
+      "_ZNK5Catch9Benchmark6Detail17BenchmarkFunction5modelI*E4callENS0_11ChronometerE"},
      {placeholder_table_key,
       "_ZTVN5Catch9Benchmark6Detail17BenchmarkFunction5modelINS?_10do_nothingEEE"},
      {invoker_table_key, "_ZTVN5Catch*21TestInvokerAsFunctionE"},
@@ -33,6 +35,8 @@ constexpr std::array<Hook, 15> other_hooks{
      {invoker_table_key, "_ZTVN5Catch18TestInvokerFixtureI*"},
      {abstract_invoker_table_key, "_ZTVN5Catch12ITestInvokerE"},
      {make_invoker_key, "_ZN5Catch15makeTestInvokerEPFvvE"},
+     {invoke_key, "_ZNK5Catch*TestInvoker*6invokeEv"},
+     {version_key, "_ZN5Catch14libraryVersionEv"},
      {test_groups_key, "_ZN5Catch15ConsoleReporter14testGroupEndedE*"},
      {clock_estimate_key, "_ZZN5Catch9Benchmark6Detail19measure_environmentI*E3env"},
      {config_table_key, "_ZTVN5Catch6ConfigE"},

@@ -14,6 +14,15 @@ inline constexpr const char* register_manager_key = "register_manager";
 inline constexpr const char* manager_key = "manager";
 inline constexpr const char* describe_machine_key = "describe_machine";
 inline constexpr const char* parse_time_key = "parse_time";
+inline constexpr const char* version_key = "version";  // From 1.8.4.
+inline constexpr const char* pause_key = "pause";
+// Constructors of State. They take the iterations first, and from 1.8 after a name.
+inline constexpr const char* any_state_key = "any_state";
+inline constexpr const char* unnamed_state_key = "unnamed_state";
+inline constexpr const char* named_state_key = "named_state";
+
+/// What the shared library's name says, or "".
+inline constexpr const char* file_version_key = "file_version";
 
 // The variables of its flags. The choice has values for the last three, for timing.
 inline constexpr const char* list_key = "list";

@@ -30,6 +30,12 @@ constexpr auto hooks = std::to_array<Hook>(
      {describe_machine_key, "_ZN9benchmark7CPUInfo3GetEv"},
      {describe_machine_key, "_ZN9benchmark10SystemInfo3GetEv"},
      {parse_time_key, "_ZN9benchmark8internal17ParseBenchMinTimeE*"},
+     {version_key, "_ZN9benchmark19GetBenchmarkVersion*Ev"},
+     {pause_key, "_ZN9benchmark5State11PauseTimingEv"},
+     {any_state_key, "_ZN9benchmark5StateC?E*8internal*"},
+     {unnamed_state_key, "_ZN9benchmark5StateC?E?RK*6vectorI*"},
+     {named_state_key, "_ZN9benchmark5StateC?ENSt*12basic_stringI*E?RK*6vectorI*"},
+     {named_state_key, "_ZN9benchmark5StateC?ESs?RK*6vectorI*"},
      {list_key, "*FLAGS_benchmark_list_tests*", true},
      {filter_key, "*22FLAGS_benchmark_filter*", true},
      {extra_key, "*FLAGS_benchmark_dry_run*", true},
@@ -57,12 +63,15 @@ class GoogleBenchmark final : public HookedProgram {
   std::vector<Case> list(const Conditions& conditions) override {
     find_hooks("tallygrind_hook_google_benchmark", "benchmark", hooks, conditions);
     require_hooks();
-    Info shared = list_instances(conditions);
-    shared.threads = conditions.threads;
     for (const std::string& path : files()) {
       if (std::string_view name = file_name(path); consume(name, "libbenchmark.so.")) {
-        shared.context["benchmark_library"] = fmt::format("Google Benchmark {}", name);
+        file_version_ = name;
       }
+    }
+    Info shared = list_instances(conditions);
+    shared.threads = conditions.threads;
+    if (!file_version_.empty()) {
+      shared.context["benchmark_library"] = "Google Benchmark " + file_version_;
     }
     std::vector<Case> cases;
     for (const Instance& instance : instances_) {
@@ -95,7 +104,7 @@ class GoogleBenchmark final : public HookedProgram {
           WarningCode::manual_time,
           "With UseManualTime the whole loop is counted, not only the part that the case times. "
           "Put the rest between PauseTiming and ResumeTiming to leave it out.");
-    } else if (starts_at_main_ && reads_clock(repeat.stats.profile)) {
+    } else if ((starts_at_main_ || found(pause_key) == 0) && reads_clock(repeat.stats.profile)) {
       throw Error(
           "the loop reads the clock, as it would if -flto had inlined PauseTiming, so paused work "
           "may have been counted. Build Google Benchmark without -flto.");
@@ -128,6 +137,7 @@ class GoogleBenchmark final : public HookedProgram {
   void hook_round(Job& job, int round) const {
     hook(job);
     job.hooks.emplace_back(starts_at_main_key, starts_at_main_ ? "1" : "0");
+    job.hooks.emplace_back(file_version_key, file_version_);
     job.hooks.emplace_back(round_key, std::to_string(round));
     job.hooks.emplace_back(runs_rounds_key, runs_rounds_ ? "1" : "0");
   }
@@ -164,6 +174,7 @@ class GoogleBenchmark final : public HookedProgram {
   }
 
   std::vector<Instance> instances_;
+  std::string file_version_;
   bool starts_at_main_ = false;
   bool runs_rounds_ = false;
 };

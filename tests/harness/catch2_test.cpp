@@ -1,5 +1,6 @@
 #include <map>
 
+#include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
 #include "tests/support/catch.hpp"
@@ -91,6 +92,30 @@ void compile(const Sandbox& sandbox, const std::string& command, const Words& mo
   sandbox.must_run(words);
 }
 
+/// Builds a benchmark with a changed header. Its definitions come before those in main.o.
+void check_future_versions(const Sandbox& sandbox, const std::string& start) {
+  const auto refusal = [&](const std::string& from, const std::string& to) {
+    const std::string header = detail::read_if_present("/usr/include/catch2/catch.hpp");
+    REQUIRE(detail::contains(header, from));
+    sandbox.write("future/catch2/catch.hpp", detail::replace_all(header, from, to));
+    sandbox.write("f.cpp", start + R"(TEST_CASE("t") { BENCHMARK("b"){}; })");
+    compile(sandbox, "g++ -Ifuture f.cpp main.o -o f -Wl,--allow-multiple-definition");
+    const SuiteOutcome run = run_suite(sandbox, "f");
+    CHECK(run.result.benchmarks.empty());
+    return run.outcome.log;
+  };
+  CHECK_THAT(refusal("TimePoint<Clock> started;", "long laps; TimePoint<Clock> started;"),
+             has("Catch2 2.13.") && has("Chronometer"));
+  CHECK_THAT(refusal("struct callable {", "struct callable { virtual void prepare() {}"),
+             has("BenchmarkFunction"));
+  CHECK_THAT(
+      refusal(
+          "struct ITestInvoker {",
+          "void* future() asm(\"_ZN5Catch14libraryVersionEv\");"
+          "void* future() { static int parts[8]{4, 0, 1}; return parts; } struct ITestInvoker {"),
+      has("Catch2 4.0.1 differs in its major version"));
+}
+
 TEST_CASE("a Catch2 2 program has only its benchmarks' loops counted") {
   const Sandbox sandbox;
   const std::string start =
@@ -117,6 +142,7 @@ TEST_CASE("a Catch2 2 program has only its benchmarks' loops counted") {
   const std::string warnings = detail::join(
       run_suite(sandbox, "shared")["Scenario: good/Given: input/idle"].info.warnings, " ");
   CHECK_THAT(warnings, has("\"early\" failed") && has("an empty loop"));
+  check_future_versions(sandbox, start);
   sandbox.must_run({"strip", "c"});
   const SuiteOutcome stripped = run_suite(sandbox, "c");
   CHECK(stripped.result.benchmarks.empty());

@@ -230,6 +230,32 @@ TEST_CASE("a Google Benchmark program may have any main") {
              has("usage: b go") && has("RunSpecifiedBenchmarks"));
 }
 
+TEST_CASE("a Google Benchmark that is laid out differently is refused by name") {
+  const Sandbox sandbox;
+  // What the program defines takes the place of the shared library's own.
+  const auto run_with = [&](const std::string& future) {
+    build(sandbox, {"-lbenchmark"},
+          small_and_large + "namespace benchmark {" + future +
+              "} BENCHMARK(small); BENCHMARK_MAIN();",
+          "-O0");
+    const SuiteOutcome run = run_suite(sandbox, "b");
+    CHECK(run.outcome.exit_status == 1);
+    for (const Benchmark& benchmark : run.result.benchmarks) CHECK_FALSE(benchmark.counts);
+    return run.result.benchmarks.empty() ? run.outcome.log : run["small"].reason;
+  };
+  CHECK_THAT(run_with("std::string GetBenchmarkVersion() { return \"v2.0.1\"; }"),
+             has("Google Benchmark 2.0.1 differs in its major version"));
+  CHECK_THAT(run_with("void State::StartKeepRunning() { batch_leftover_ = max_iterations; }"),
+             has("Google Benchmark 1.") && has("layout of benchmark::State"));
+  CHECK_THAT(
+      run_with("void make() asm(\"_ZN9benchmark5StateC2ERKNS_8internal4PlanE\"); void make() {}"),
+      has("constructor of benchmark::State"));
+  CHECK_THAT(
+      run_with("std::string BenchmarkName::str() const { return function_name + \"/new\"; }"),
+      has("parts of its names"));
+  CHECK_THAT(run_with("long FLAGS_benchmark_repetitions = 1;"), has("variables of its flags"));
+}
+
 TEST_CASE("a program that is no benchmark is not started") {
   const Sandbox sandbox;
   build(sandbox, {}, R"(

@@ -37,6 +37,11 @@ class Directions {
       if (const Symbol found = locate(at)) action(found);
     }
   }
+  bool has_symbol_at(const char* key, const void* address) const {
+    bool has = false;
+    for_each_symbol(key, [&](Symbol symbol) { has = has || symbol.address == address; });
+    return has;
+  }
 
  private:
   const char* next(const char* record, const char* key) const;

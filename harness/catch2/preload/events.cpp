@@ -33,8 +33,6 @@ long benchmarks_seen = 0;
 bool awaits_first_call = false;
 bool has_measured = false;
 
-bool is_listing() { return plan().mode == protocol::Mode::list; }
-
 /// So that a test case that crashes spares the others, and each starts from the same state as when
 /// it is measured. Gives whether this process is to run it.
 bool fork_for_test() {
@@ -61,6 +59,8 @@ bool is_at_chosen_benchmark() {
 }
 
 }  // namespace
+
+bool is_listing() { return plan().mode == protocol::Mode::list; }
 
 bool is_reporting() {
   return runs_test && (is_listing() || passes_done == choice.number(pass_key));

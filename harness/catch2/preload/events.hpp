@@ -18,6 +18,7 @@ void on_benchmark_named(std::string_view name);
 void on_benchmark_failed(std::string_view message);
 /// Catch2 calls a benchmark several times.
 void on_benchmark_called(Body body, void* own_meter);
+bool is_listing();
 /// Whether the collector wants to hear of assertions now.
 bool is_reporting();
 

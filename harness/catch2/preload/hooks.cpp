@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "collector/runtime/hooking/patching.hpp"
 #include "collector/runtime/job.hpp"
@@ -56,6 +57,12 @@ void call_benchmark(const void* object, void* meter, int /*iterations*/) {
   on_benchmark_called({benchmarks.of<Body::Call>(object), object}, meter);
 }
 
+void check_and_call_benchmark(const void* object, void* meter, int iterations) {
+  static bool is_checked = false;
+  if (!std::exchange(is_checked, true)) require_known_chronometer(meter, iterations);
+  call_benchmark(object, meter, iterations);
+}
+
 /// A function of the console reporter. Spare arguments and results do no harm.
 using Event = bool(void* reporter, const void* first, std::size_t second);
 
@@ -93,17 +100,21 @@ struct CapturedAssertion {
 template <typename Hook>
 void hook_reporter(const char* function_key, const char* table_key = console_table_key) {
   const int slot = slot_of(hooks().symbol(table_key), hooks().symbol(function_key));
-  if (slot < 0) fail("its Catch2 is not laid out like any version that tallygrind knows");
+  library.require(slot >= 0, "the functions of its reporters");
   Hook::original = reinterpret_cast<Event*>(replace_slot(
       slots_of(hooks().symbol(console_table_key)), slot, reinterpret_cast<void*>(Hook::hook)));
 }
 
-void test_starting(const void* info, std::size_t /*unused*/) { on_test_starting(info); }
+void test_starting(const void* info, std::size_t /*unused*/) {
+  if (is_listing()) require_known_test(info);
+  on_test_starting(info);
+}
 void test_ended(const void* /*stats*/, std::size_t /*unused*/) { on_test_ended(); }
 void section_starting(const void* info, std::size_t /*unused*/) {
   on_section_starting(name_of(info));
 }
 void section_ended(const void* stats, std::size_t /*unused*/) {
+  if (is_listing()) require_known_section_stats(stats);
   on_section_ended(failed_assertions(stats));
 }
 void benchmark_preparing(const void* first, std::size_t second) {
@@ -114,28 +125,50 @@ void benchmark_failed(const void* first, std::size_t second) {
   on_benchmark_failed(text_argument(first, second));
 }
 
+// The tables of a kind are alike, so one whose function has a symbol vouches for the others.
+void hook_benchmarks() {
+  bool is_known = !is_listing();
+  hooks().for_each_symbol(benchmark_table_key, [&](Symbol table) {
+    is_known = is_known || hooks().has_symbol_at(benchmark_call_key, slots_of(table)[0]);
+    benchmarks.replace(
+        slots_of(table), 0,
+        reinterpret_cast<void*>(is_listing() ? check_and_call_benchmark : call_benchmark));
+  });
+  library.require(is_known, "the functions of BenchmarkFunction");
+}
+
 void hook_invokers() {
   // The function that we want comes last but for the two destructors.
-  const auto hook = [](void** slots, Symbol table) {
-    invokers.replace(slots, static_cast<int>(table.size / sizeof(void*)) - 5,
-                     reinterpret_cast<void*>(invoke_test));
+  const auto slot_in = [](Symbol table) {
+    return static_cast<int>(table.size / sizeof(void*)) - 5;
   };
-  hooks().for_each_symbol(invoker_table_key, [&](Symbol table) { hook(slots_of(table), table); });
+  static bool is_known;
+  is_known = !is_listing();
+  hooks().for_each_symbol(invoker_table_key, [&](Symbol table) {
+    is_known = is_known || hooks().has_symbol_at(invoke_key, slots_of(table)[slot_in(table)]);
+    invokers.replace(slots_of(table), slot_in(table), reinterpret_cast<void*>(invoke_test));
+  });
   // A shared library does not export the table for plain functions, but makes objects that have it.
   const Symbol make = hooks().symbol(make_invoker_key);
   const Symbol abstract = hooks().symbol(abstract_invoker_table_key);
-  if (is_version_2() || !make || !abstract) return;
-  struct Owner {
-    void*** object;
-    ~Owner() {}  // NOLINT(modernize-use-equals-default): it is returned as a unique_ptr is.
-  };
-  hook(*make.as<Owner(void*)>()(nullptr).object, abstract);
+  if (!is_version_2() && make && abstract) {
+    struct Owner {
+      void*** object;
+      ~Owner() {}  // NOLINT(modernize-use-equals-default): it is returned as a unique_ptr is.
+    };
+    void*** const object = make.as<Owner(void (*)())>()([] { is_known = true; }).object;
+    if (!is_known)
+      reinterpret_cast<void (*)(void*)>((*object)[slot_in(abstract)])(static_cast<void*>(object));
+    invokers.replace(*object, slot_in(abstract), reinterpret_cast<void*>(invoke_test));
+  }
+  library.require(is_known, "the functions of ITestInvoker");
 }
 
 /// Spares Catch2 the calibration of its clock, its samples and its statistics, and fixes the seed
-/// and the order. Where a symbol is missing that only takes longer.
+/// and the order. Where a symbol is missing or does not fit, that only takes longer.
 void cut_catch2s_work() {
   hooks().for_each_symbol(clock_estimate_key, [](Symbol pointer) {
+    if (pointer.size != sizeof(void*)) return;
     // Two means in nanoseconds, each with counts of outliers. Version 3 frees it.
     using Estimates = std::array<double, 16>;
     auto* const estimates = static_cast<Estimates*>(std::malloc(sizeof(Estimates)));
@@ -156,6 +189,7 @@ void cut_catch2s_work() {
 }  // namespace
 
 extern "C" void tallygrind_hook_catch2() {
+  if (is_listing()) require_known_version();
   // The console reporter inherits this one, which a shared library does not export.
   hook_reporter<Before<test_starting>>(test_starting_key, xml_table_key);
   hook_reporter<Before<test_ended>>(test_ended_key);
@@ -165,9 +199,7 @@ extern "C" void tallygrind_hook_catch2() {
   hook_reporter<Before<benchmark_failed>>(benchmark_failed_key);
   hook_reporter<CapturedAssertion>(assertion_ended_key);
   hook_invokers();
-  hooks().for_each_symbol(benchmark_table_key, [](Symbol table) {
-    benchmarks.replace(slots_of(table), 0, reinterpret_cast<void*>(call_benchmark));
-  });
+  hook_benchmarks();
   cut_catch2s_work();
 }
 

@@ -4,6 +4,7 @@
 
 #include "collector/runtime/hooking/directions.hpp"
 #include "collector/runtime/hooking/foreign_string.hpp"
+#include "harness/google_benchmark/preload/library.hpp"
 #include "harness/google_benchmark/records.hpp"
 
 namespace tallygrind::google_benchmark {
@@ -11,13 +12,21 @@ namespace {
 
 using namespace runtime;
 
+void* variable_of(Symbol flag, std::size_t size) {
+  library.require(flag.size == size, "the variables of its flags");
+  return flag.address;
+}
+
 template <typename Value>
 void set(const char* key, Value value) {
-  hooks().for_each_symbol(key, [&](Symbol flag) { *static_cast<Value*>(flag.address) = value; });
+  hooks().for_each_symbol(
+      key, [&](Symbol flag) { *static_cast<Value*>(variable_of(flag, sizeof(Value))) = value; });
 }
 
 void set_text(const char* key, const char* text) {
-  hooks().for_each_symbol(key, [&](Symbol flag) { ForeignString::make_at(flag.address, text); });
+  hooks().for_each_symbol(key, [&](Symbol flag) {
+    ForeignString::make_at(variable_of(flag, ForeignString::size_in_memory()), text);
+  });
 }
 
 /// Before version 1.8 it is a number. `seconds` is as in "2000e-9s", which no locale alters.

@@ -8,10 +8,13 @@
 
 #include <atomic>
 
+#include "collector/runtime/hooking/directions.hpp"
 #include "collector/runtime/hooking/foreign_string.hpp"
 #include "collector/runtime/job.hpp"
 #include "collector/runtime/other_threads.hpp"
 #include "collector/runtime/pinning.hpp"
+#include "harness/google_benchmark/preload/library.hpp"
+#include "harness/google_benchmark/records.hpp"
 
 using namespace tallygrind;
 using namespace tallygrind::google_benchmark;
@@ -19,12 +22,23 @@ using namespace tallygrind::runtime;
 
 namespace {
 
-/// How benchmark::State begins, in 1.7 and 1.9 alike. The library's inline code relies on it too.
+/// How benchmark::State begins, in 1.7 and 1.9 alike. We only read it, and check at each step that
+/// it holds what this layout would.
 struct State {
   std::int64_t total_iterations;
   std::int64_t batch_leftover;
   std::int64_t max_iterations;
+
+  bool is_at_start() const {
+    return total_iterations == max_iterations && max_iterations > 0 && batch_leftover == 0;
+  }
+  /// A range-for counts down a copy of its own.
+  bool is_at_end() const { return is_at_start() || (total_iterations == 0 && batch_leftover >= 0); }
 };
+
+constexpr const char* state_layout = "the layout of benchmark::State";
+Symbol unnamed_constructor;
+Symbol named_constructor;
 
 pthread_barrier_t barrier;
 pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -72,7 +86,11 @@ void stop_case(State* state, OrigFn original, const void* argument, const char* 
 
 }  // namespace
 
-void google_benchmark::count_coming_runs() { is_counting = true; }
+void google_benchmark::count_coming_runs() {
+  is_counting = true;
+  unnamed_constructor = hooks().symbol(unnamed_state_key);
+  named_constructor = hooks().symbol(named_state_key);
+}
 
 // The case goes on after its counted loop, since it may check its results and report an error. It
 // is over when the library starts another run, or sums up.
@@ -86,19 +104,22 @@ void google_benchmark::finish_if_counted() {
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,performance-no-int-to-ptr)
 
 // The constructor's parameters differ by version, and spare ones do no harm. Version 1.7 has no
-// flag that sets the iterations, and the loop reads them before it calls anything else.
+// flag that sets the iterations. They go in as the argument, so that the library itself puts them
+// wherever its loop reads them.
 WRAP(CZa)(State* state, long a, long b, long c, long d, long e, long f, long g, long h, long i,
           long j, long k) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
   prepare_run();
+  const auto* const constructor = reinterpret_cast<void*>(original.nraddr);
+  const bool is_named = constructor == named_constructor.address;
+  const bool sets = plan().number != 0 && (is_named || constructor == unnamed_constructor.address);
+  const auto wanted = static_cast<long>(is_counted_run() ? plan().number : plan().warm_up);
+  if (sets) (is_named ? b : a) = wanted;
   unsigned long ignored = 0;
   CALL_FN_W_12W(ignored, original, state, a, b, c, d, e, f, g, h, i, j, k);
   static_cast<void>(ignored);
-  if (is_counting && plan().number != 0) {
-    state->max_iterations =
-        static_cast<std::int64_t>(is_counted_run() ? plan().number : plan().warm_up);
-  }
+  library.require(!sets || state->max_iterations == wanted, state_layout);
 }
 
 WRAP(16StartKeepRunningEv)(State* state) {
@@ -107,6 +128,7 @@ WRAP(16StartKeepRunningEv)(State* state) {
   prepare_run();
   CALL_FN_v_W(original, state);
   if (!is_counting) return;
+  library.require(state->is_at_start(), state_layout);
   enter_statement();
   if (!is_counted_run()) return;
   alone([] { CALLGRIND_START_INSTRUMENTATION; });
@@ -129,6 +151,7 @@ WRAP(17FinishKeepRunningEv)(State* state) {
     return;
   }
   CALLGRIND_TOGGLE_COLLECT;
+  library.require(state->is_at_end(), state_layout);
   iterations += static_cast<std::uint64_t>(state->max_iterations + state->batch_leftover);
   alone([] {
     settle_other_threads(Edge::after);

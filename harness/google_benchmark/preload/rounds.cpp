@@ -5,12 +5,15 @@
 #include <alloca.h>
 #include <sys/personality.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <functional>
 
 #include "collector/runtime/hooking/foreign_string.hpp"
 #include "collector/runtime/hooking/patching.hpp"
 #include "collector/runtime/job.hpp"
 #include "harness/google_benchmark/preload/flags.hpp"
+#include "harness/google_benchmark/preload/library.hpp"
 #include "harness/google_benchmark/preload/loop.hpp"
 #include "harness/google_benchmark/records.hpp"
 
@@ -49,11 +52,16 @@ class Reporter {
  public:
   explicit Reporter(void** slots) {
     hooks().symbol(new_reporter_key).as<void(void*)>()(static_cast<void*>(words_.data()));
+    // A ConsoleReporter adds members, which we leave zero.
+    library.require(std::all_of(&words_[words_.size() / 2], words_.end(), std::logical_not()),
+                    "the size of its reporters");
     words_[0] = static_cast<void*>(slots);
   }
 
   static Reporter silent() {
     static std::array<void*, 16> slots;
+    library.require(hooks().symbol(console_table_key).size <= sizeof slots,
+                    "the functions of its reporters");
     slots.fill(reinterpret_cast<void*>(+[] { return true; }));
     return Reporter(slots.data());
   }
@@ -66,7 +74,26 @@ class Reporter {
 /// Version 1.7 added one, and made it eight strings.
 std::size_t parts_in(const void* name) { return ForeignString::is_at(name, 7, "threads:") ? 8 : 7; }
 
+bool joins_to(const void* name, std::string_view whole) {
+  std::string_view rest = whole;
+  for (std::size_t i = 0; i < parts_in(name); ++i) {
+    const std::string_view part = ForeignString::text_at(name, i);
+    if (part.empty()) continue;
+    if (rest.size() != whole.size()) {
+      if (!rest.starts_with('/')) return false;
+      rest.remove_prefix(1);
+    }
+    if (!rest.starts_with(part)) return false;
+    rest.remove_prefix(part.size());
+  }
+  return rest.empty();
+}
+
 ForeignString note_name(const void* name) {
+  library.probe("the parts of its names", [&] {
+    const auto whole = name_detour.call_original<ForeignString>(name);
+    return joins_to(name, ForeignString::text_at(&whole));
+  });
   const bool is_filtered = is_being_filtered(name);
   if (is_filtered) note(filtered_key, "");
   for (std::size_t i = 0; i < parts_in(name) && !is_filtered; ++i) {
@@ -82,23 +109,8 @@ std::string_view wanted_name;
 long times_asked = 0;
 long time_to_match = -1;
 
-bool is_wanted(const void* name) {
-  std::string_view rest = wanted_name;
-  for (std::size_t i = 0; i < parts_in(name); ++i) {
-    const std::string_view part = ForeignString::text_at(name, i);
-    if (part.empty()) continue;
-    if (rest.size() != wanted_name.size()) {
-      if (!rest.starts_with('/')) return false;
-      rest.remove_prefix(1);
-    }
-    if (!rest.starts_with(part)) return false;
-    rest.remove_prefix(part.size());
-  }
-  return rest.empty();
-}
-
 ForeignString match_wanted(const void* name) {
-  if (!is_wanted(name)) {
+  if (!joins_to(name, wanted_name)) {
     if (!is_being_filtered(name)) {
       fail(
           "the program's own filter keeps tallygrind from choosing a case. Leave it out, or build "
@@ -227,6 +239,7 @@ std::size_t take_round(void* first, void* second, const void* third) {
 }  // namespace
 
 extern "C" void tallygrind_hook_google_benchmark() {
+  if (plan().mode == protocol::Mode::list) require_known_library();
   // From 1.9.3 the program starts itself again unless this is set. It acts only on later programs.
   ::personality(static_cast<unsigned long>(::personality(0xffffffff)) | ADDR_NO_RANDOMIZE);
   run_function =
