@@ -256,6 +256,17 @@ TEST_CASE("a Google Benchmark that is laid out differently is refused by name") 
   CHECK_THAT(run_with("long FLAGS_benchmark_repetitions = 1;"), has("variables of its flags"));
 }
 
+TEST_CASE("a Google Benchmark case whose loop never ends is not run for ever") {
+  const Sandbox sandbox;
+  build(sandbox, {"-lbenchmark"}, small_and_large + R"(
+    void unfinished(State& state) { state.KeepRunningBatch(state.max_iterations); }
+    BENCHMARK(unfinished)->MinTime(100);
+    BENCHMARK_MAIN();)",
+        "-O0");
+  CHECK_THAT(run_suite(sandbox, "b --timeout 60")["unfinished/min_time:100.000"].reason,
+             has("timed loop to the end"));
+}
+
 TEST_CASE("a program that is no benchmark is not started") {
   const Sandbox sandbox;
   build(sandbox, {}, R"(

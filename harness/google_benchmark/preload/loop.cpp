@@ -46,6 +46,7 @@ pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 bool is_counting = false;
 int finished_runs = 0;
 int prepared_runs = 0;
+std::atomic<std::uint32_t> open_loops = 0;
 std::atomic<bool> had_pauses = false;
 std::atomic<std::uint64_t> iterations = 0;
 /// The library itself calls PauseTiming and ResumeTiming, outside the loop.
@@ -64,6 +65,11 @@ void prepare_run() {
     if (plan().simulates) CALLGRIND_START_INSTRUMENTATION;
   }
   pthread_mutex_unlock(&lock);
+}
+
+void end_run() {
+  ++finished_runs;
+  open_loops = 0;
 }
 
 /// Runs `action` on one of the case's threads while all the others wait.
@@ -98,6 +104,12 @@ void google_benchmark::finish_if_counted() {
   if (finished_runs > (plan().warm_up == 0 ? 0 : 1)) finish();
 }
 
+void google_benchmark::fail_for_unfinished_loop() {
+  fail(
+      "the case returned without running its timed loop to the end, or -flto has inlined that part "
+      "of the library.");
+}
+
 // In any object. In the pattern for a mangled name "ZZ" is "Z", "Zu" is "_" and "Za" is "*".
 #define WRAP(member) extern "C" void I_WRAP_SONAME_FNNAME_ZZ(Za, ZuZZN9benchmark5State##member)
 
@@ -129,6 +141,8 @@ WRAP(16StartKeepRunningEv)(State* state) {
   CALL_FN_v_W(original, state);
   if (!is_counting) return;
   library.require(state->is_at_start(), state_layout);
+  // Else a case with a MinTime would be run again without end.
+  if (++open_loops > plan().threads) fail_for_unfinished_loop();
   enter_statement();
   if (!is_counted_run()) return;
   alone([] { CALLGRIND_START_INSTRUMENTATION; });
@@ -147,7 +161,7 @@ WRAP(17FinishKeepRunningEv)(State* state) {
   VALGRIND_GET_ORIG_FN(original);
   if (!in_counted_loop) {
     CALL_FN_v_W(original, state);
-    if (is_counting) alone([] { ++finished_runs; });
+    if (is_counting) alone(end_run);
     return;
   }
   CALLGRIND_TOGGLE_COLLECT;
@@ -160,7 +174,7 @@ WRAP(17FinishKeepRunningEv)(State* state) {
     note(protocol::number_key, iterations);
     note(protocol::stage_key, protocol::stage_teardown);
     report_threads(had_pauses && plan().threads == 1);
-    ++finished_runs;
+    end_run();
   });
   in_counted_loop = false;
   CALL_FN_v_W(original, state);

@@ -6,5 +6,6 @@ namespace tallygrind::google_benchmark {
 void count_coming_runs();
 /// Ends the process, if the counted run is over.
 void finish_if_counted();
+[[noreturn]] void fail_for_unfinished_loop();
 
 }  // namespace tallygrind::google_benchmark

@@ -199,9 +199,7 @@ void finish_if_matched() {
     if (is_timing) finish();
     finish_if_counted();
   }
-  fail(
-      "the case returned without running its timed loop to the end, or -flto has inlined that part "
-      "of the library.");
+  fail_for_unfinished_loop();
 }
 
 std::size_t run_as_given() {
