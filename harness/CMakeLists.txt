@@ -21,6 +21,7 @@ target_link_libraries(tallygrind_loader PRIVATE tallygrind_runtime ${CMAKE_DL_LI
 target_link_libraries(tallygrind_preload PRIVATE tallygrind_runtime Threads::Threads ${CMAKE_DL_LIBS})
 # Bound at once and to itself, so that the loader never runs within a counted region for our sake.
 target_link_options(tallygrind_preload PRIVATE -Wl,-z,now -Wl,-Bsymbolic)
+target_link_options(tallygrind_preload PRIVATE -fuse-ld=bfd -T${tallygrind_SOURCE_DIR}/cmake/preload-size.ld)
 
 target_link_options(tallygrind_frame_hook PRIVATE -Wl,-z,now)
 

@@ -42,7 +42,7 @@ class Originals {
     void** slots;
     void* function;
   };
-  std::array<Entry, 1U << 16U> entries_;
+  std::array<Entry, 60'000> entries_;
   std::size_t count_;
 };
 
