@@ -6,6 +6,7 @@
 #include "collector/runner/runner.hpp"
 #include "collector/system/range.hpp"
 #include "harness/workloads/kinds.hpp"
+#include "stats/result/names.hpp"
 #include "stats/text/hash.hpp"
 #include "stats/text/spelling.hpp"
 #include "stats/text/strings.hpp"
@@ -15,12 +16,6 @@ namespace tallygrind {
 namespace {
 
 using namespace detail;
-
-/// "sort" also selects "sort/n=8", and pytest's "sort[8]".
-bool matches(const std::string& filter, const Case& listed) {
-  return glob_match(filter, listed.info.name) || glob_match(filter + "/*", listed.info.name) ||
-         glob_match(filter + "[*]", listed.info.name);
-}
 
 void require_each_to_match(const std::vector<Case>& cases, const Selection& selection) {
   std::vector<std::string> tags;
@@ -32,28 +27,20 @@ void require_each_to_match(const std::vector<Case>& cases, const Selection& sele
     throw Error(fmt::format("no case has the tag \"{}\".{}", tag, did_you_mean(tag, tags)),
                 {"list"});
   }
-  std::vector<std::string> globs = selection.filters;
-  append(globs, selection.exclusions);
-  for (const std::string& filter : globs) {
-    if (std::ranges::any_of(cases, [&](const Case& listed) { return matches(filter, listed); })) {
-      continue;
-    }
-    throw Error(
-        fmt::format("the pattern \"{}\" matches no case. It is a glob, as in '*sort*'.", filter),
-        {"list"});
-  }
+  const auto names = names_in(cases, [](const Case& listed) { return listed.info.name; });
+  require_each_to_cover(selection.filters, names, "case");
+  require_each_to_cover(selection.exclusions, names, "case");
 }
 
 /// Also notes in `selection.shard` which cases were shared out.
 std::vector<Case> select(std::vector<Case> cases, Selection& selection) {
   require_each_to_match(cases, selection);
   std::erase_if(cases, [&](const Case& listed) {
-    const auto selects = [&](const std::string& filter) { return matches(filter, listed); };
     const auto is_lacked = [&](const std::string& tag) {
       return std::ranges::count(listed.info.tags, tag) == 0;
     };
-    return (!selection.filters.empty() && std::ranges::none_of(selection.filters, selects)) ||
-           std::ranges::any_of(selection.exclusions, selects) ||
+    return (!selection.filters.empty() && !is_covered(selection.filters, listed.info.name)) ||
+           is_covered(selection.exclusions, listed.info.name) ||
            std::ranges::any_of(selection.tags, is_lacked);
   });
   if (cases.empty()) {
