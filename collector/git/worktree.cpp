@@ -105,6 +105,17 @@ std::string Worktree::with_data_kept(const std::string& word) const {
   return relocated(word);
 }
 
+std::vector<fs::path> Worktree::data_named_by(const std::string& word) const {
+  std::vector<fs::path> paths;
+  for (const fs::path path : {word, word.substr(word.find('=') + 1)}) {
+    const fs::path users = users_top() / repository_.prefix_ / path;
+    const bool is_outside =
+        path.is_absolute() && path.has_relative_path() && relocated(path) == path;
+    if (!path.empty() && (is_outside || is_users_data(users))) paths.push_back(users);
+  }
+  return paths;
+}
+
 Command Worktree::command(std::vector<std::string> words) const {
   const fs::path folder = top_ / repository_.prefix_;
   fs::create_directories(folder);

@@ -34,6 +34,8 @@ class Worktree {
   /// The same for a word of a command that runs after the build. But data that only the user's tree
   /// has, and that git does not track, is left there, or lent if the path is relative.
   std::string with_data_kept(const std::string& word) const;
+  /// The paths of such data, and those outside the repository, that a word may name.
+  std::vector<std::filesystem::path> data_named_by(const std::string& word) const;
   /// `words` as a command in the folder that matches the user's current one.
   Command command(std::vector<std::string> words) const;
   const std::filesystem::path& top() const { return top_; }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tallygrind/error.hpp>
+
 #include "collector/clock/wall_clock.hpp"
 #include "collector/engine/engine.hpp"
 #include "collector/engine/repeat.hpp"
@@ -21,6 +23,12 @@ struct Case {
   int load = 0;
   /// If listing has already shown that it cannot be measured, why not.
   std::optional<std::string> failure{};
+};
+
+/// A listing went well, and found nothing to measure.
+class NoCases : public Error {
+ public:
+  using Error::Error;
 };
 
 /// A kind of code to measure. It says what to run and what came of it; `Runner` does the rest.

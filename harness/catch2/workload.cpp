@@ -162,7 +162,7 @@ class Catch2 final : public HookedProgram {
     if (std::ranges::none_of(program().arguments, is_seed)) hooks.push_back(fixed_seed);
     find_hooks("tallygrind_hook_catch2", "5Catch", hooks, conditions);
     if (benchmarks_in_program() == 0) {
-      throw Error(
+      throw NoCases(
           fmt::format("{} is a Catch2 program, but has no BENCHMARK that tallygrind can find. If "
                       "it has some, do not strip it.",
                       program().path.string()));

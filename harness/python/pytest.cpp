@@ -7,6 +7,7 @@
 #include "harness/python/interpreter.hpp"
 #include "harness/workloads/hooked.hpp"
 #include "harness/workloads/listing.hpp"
+#include "stats/result/names.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
 
@@ -36,15 +37,16 @@ class PytestSession final : public InterpretedWorkload {
                               0,
                               HookedProgram::default_number});
     if (cases.empty()) {
-      throw Error(fmt::format("pytest finds no test that takes the fixture `benchmark` in {}.",
-                              join(arguments_, " ")));
+      throw NoCases(fmt::format("pytest finds no test that takes the fixture `benchmark` in {}.",
+                                join(arguments_, " ")));
     }
+    ids_ = names_in(cases, [](const Case& listed) { return listed.info.name; });
     return cases;
   }
 
   void prepare(const Case& chosen, Job& job) const override {
     start_pytest(job);
-    job.choice.emplace_back("test", chosen.info.name);
+    job.choice.emplace_back("test", ids_.at(chosen.index));
   }
 
  private:
@@ -55,6 +57,8 @@ class PytestSession final : public InterpretedWorkload {
   }
 
   std::vector<std::string> arguments_;
+  /// As pytest has them.
+  std::vector<std::string> ids_;
 };
 
 }  // namespace

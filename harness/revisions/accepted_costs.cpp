@@ -12,8 +12,8 @@ AcceptedCosts::AcceptedCosts(const Repository& repository, const Workshop& works
       options_(options),
       shared_(repository.try_asking({"merge-base", base, tip})) {}
 
-const AcceptedCosts::Measured* AcceptedCosts::measure(const Acceptance& acceptance,
-                                                      const std::string& latest_tree) {
+const AcceptedCosts::Measured* AcceptedCosts::measure(
+    const Acceptance& acceptance, const std::optional<std::string>& latest_tree) {
   const std::string& commit = acceptance.commit.id;
   if (repository_.tree_of(commit) == latest_tree) return nullptr;
   if (measured_.contains(commit)) return &measured_[commit];
@@ -26,6 +26,7 @@ const AcceptedCosts::Measured* AcceptedCosts::measure(const Acceptance& acceptan
   try {
     if (!merges) throw RevisionError("It conflicts with the branch that it went into.");
     Checkout checkout(tree, repository_.describe(commit));
+    checkout.is_older = true;
     workshop_.build(checkout);
     Result result = workshop_.measure(checkout);
     workshop_.add_timing_rounds({{&checkout, &result}});
@@ -38,14 +39,16 @@ const AcceptedCosts::Measured* AcceptedCosts::measure(const Acceptance& acceptan
   return &measured;
 }
 
-void AcceptedCosts::honour(const std::vector<Acceptance>& acceptances, const std::string& commit,
-                           Compared& compared, Margin margin) {
+void AcceptedCosts::honour(const std::vector<Acceptance>& acceptances,
+                           const std::optional<std::string>& commit, Compared& compared,
+                           Margin margin) {
   std::map<std::string, AcceptedCost> costs;
   const auto find_cost = [&](const Acceptance& acceptance) -> const AcceptedCost& {
     const auto [entry, is_new] = costs.try_emplace(acceptance.commit.id);
     AcceptedCost& cost = entry->second;
     if (!is_new) return cost;
-    const Measured* const measured = measure(acceptance, repository_.tree_of(commit));
+    const Measured* const measured =
+        measure(acceptance, commit ? std::optional(repository_.tree_of(*commit)) : std::nullopt);
     if (measured == nullptr) return cost = {Comparison()};
     if (!measured->result) return cost = {.obstacle = measured->obstacle};
     const DiffOptions view{.noise = options_.view.noise,

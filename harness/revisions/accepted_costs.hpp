@@ -13,8 +13,8 @@ class AcceptedCosts {
   AcceptedCosts(const Repository& repository, const Workshop& workshop,
                 const RevisionOptions& options, const std::string& base, const std::string& tip);
 
-  /// Honours `acceptances` in a gate whose new side was built from `commit`.
-  void honour(const std::vector<Acceptance>& acceptances, const std::string& commit,
+  /// Honours `acceptances` in a gate whose new side was built from `commit`, if from any.
+  void honour(const std::vector<Acceptance>& acceptances, const std::optional<std::string>& commit,
               Compared& compared, Margin margin = Margin::none);
 
  private:
@@ -23,7 +23,8 @@ class AcceptedCosts {
     std::string obstacle{};
   };
   /// Null if what was accepted is `latest_tree`.
-  const Measured* measure(const Acceptance& acceptance, const std::string& latest_tree);
+  const Measured* measure(const Acceptance& acceptance,
+                          const std::optional<std::string>& latest_tree);
 
   const Repository& repository_;
   const Workshop& workshop_;

@@ -17,6 +17,8 @@ class Search {
         bad_(repository_.resolve(bad)),
         good_side_(trees_->add(good_), good),
         tried_tree_(trees_->add(bad_)) {
+    workshop_.carry(carried_from(*trees_, bad_, options.recipe));
+    good_side_.is_older = true;
     if (options.honours_acceptances) acceptances_ = acceptances_between(repository_, good_, bad_);
   }
 
@@ -71,6 +73,10 @@ class Search {
     comparison.seeks_improvement = options_.seeks_improvement;
     comparison.revisions = {old_side, revision_of(repository_, commit, commit)};
     tried_tree_.check_out(commit, false);
+    if (const Carried* const carried = workshop_.carried()) {
+      carried->files.put_into(tried_tree_.top());
+      comparison.notes.push_back(carried->sentence);
+    }
     found.checkouts = trees_;
     return found;
   }
@@ -106,6 +112,7 @@ class Search {
 
   const Comparison& compare(const std::string& commit) {
     Checkout tried(tried_tree_, repository_.describe(commit));
+    tried.is_older = commit != bad_;
     tried_tree_.check_out(commit, !options_.incremental);
     workshop_.build(tried);
     // Counts keep, but times are only fair when taken side by side.

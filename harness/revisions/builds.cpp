@@ -72,8 +72,8 @@ class BuiltFolder final : public Site {
 Compared compare_builds(const std::string& old_folder, const std::string& new_folder,
                         const RevisionOptions& options) {
   const Workshop workshop(options);
-  const BuiltFolder old_side(old_folder, new_folder);
-  const BuiltFolder new_side(new_folder, old_folder);
+  BuiltFolder old_side(old_folder, new_folder);
+  BuiltFolder new_side(new_folder, old_folder);
   if (fs::equivalent(old_folder, new_folder)) throw UsageError("both sides are one folder.");
   Compared compared{.before = workshop.measure(old_side), .after = workshop.measure(new_side)};
   const bool may_be_one =

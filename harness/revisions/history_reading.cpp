@@ -51,6 +51,11 @@ class HistoryReader {
   Compared check_since(std::optional<Result> given, const std::string& since) const {
     const std::string start = repository_.resolve(since);
     const std::string head = repository_.resolve("HEAD");
+    if (given && !options_.recipe.carry.empty()) {
+      stamp(*given,
+            carried_from_working_tree(repository_, options_.recipe, TreeFiles::Untracked::left_out)
+                .value());
+    }
     Result latest =
         given ? std::move(*given) : last_records(read_range(head + "^!"), branch_.profiles());
     Stretch stretch = read_stretch(since, start, head);

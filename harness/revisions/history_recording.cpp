@@ -4,6 +4,7 @@
 #include "collector/system/interrupt.hpp"
 #include "harness/revisions/workshop.hpp"
 #include "stats/text/numbers.hpp"
+#include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -15,16 +16,28 @@ class Recorder {
     branch_.require_history();
   }
 
-  void add(const Result& result, const std::optional<std::string>& revision) const {
+  void add(Result result, const std::optional<std::string>& revision) const {
     const std::string commit = repository_.resolve(revision.value_or("HEAD"));
     if (!revision) require_measured_at(commit, result);
+    if (!options_.recipe.carry.empty() && commit == repository_.resolve("HEAD")) {
+      stamp(result,
+            carried_from_working_tree(repository_, options_.recipe, TreeFiles::Untracked::left_out)
+                .value());
+    }
     if (!record(result, commit)) throw Error("the result has no counts to record.");
     if (options_.uses_remote) branch_.push();
   }
 
-  Filled fill_range(const Workshop& workshop, const std::string& range) {
+  Filled fill_range(Workshop& workshop, const std::string& range) {
     const std::vector<History::Commit> commits = repository_.line_of(range);
     if (commits.empty()) throw Error(fmt::format("the range {} has no commits.", range));
+    newest_ = repository_.try_asking({"rev-parse", "--verify", "HEAD"});
+    if (newest_.empty() || repository_.is_ancestor(newest_, commits.back().id)) {
+      newest_ = commits.back().id;
+    }
+    workshop.carry(carried_from(trees_, newest_, options_.recipe));
+    if (const Carried* const carried = workshop.carried())
+      notify(options_, "note", carried->sentence);
     std::vector<std::string> warnings;
     HistoryBranch::Entries known = branch_.entries(commits, warnings);
     for (const std::string& warning : warnings) notify(options_, "warning", warning);
@@ -81,10 +94,13 @@ class Recorder {
       tree_.emplace(repository_, commit);
     }
     Checkout checkout(*tree_, repository_.describe(commit));
+    checkout.is_older = commit != newest_;
     try {
       workshop.build(checkout);
       if (record(workshop.measure(checkout), commit)) return true;
-      throw RevisionError(checkout.label() + " has no counts.");
+      throw RevisionError(fmt::format("{} has no counts.{}{}", checkout.label(),
+                                      checkout.lacks.empty() ? "" : " ",
+                                      join(checkout.lacks, " ")));
     } catch (const RevisionError& error) {
       throw_if_interrupted();
       const std::string reason = error.what();
@@ -116,9 +132,12 @@ class Recorder {
   }
 
   const RevisionOptions& options_;
-  Repository repository_;
+  Worktrees trees_;
+  const Repository& repository_ = trees_.repository;
   HistoryBranch branch_{repository_, options_.branch, options_.remote};
   std::optional<Worktree> tree_;
+  /// What today's commands are taken to be written for.
+  std::string newest_;
 };
 
 }  // namespace
@@ -132,7 +151,7 @@ void history_add(const Result& result, const std::optional<std::string>& revisio
 }
 
 Filled history_fill(const std::string& range, const RevisionOptions& options) {
-  const detail::Workshop workshop(options);
+  detail::Workshop workshop(options);
   return detail::Recorder(options).fill_range(workshop, range);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tallygrind/revisions.hpp>
+
 #include "collector/git/measured_code.hpp"
 
 namespace tallygrind::detail {
@@ -19,6 +21,16 @@ class Site {
                           const std::vector<std::string>& arguments) const = 0;
   /// Throws if what was loaded is not this side's own code. Gives warnings if it only may not be.
   virtual std::vector<std::string> review(const Result& result) const = 0;
+
+  /// It may lack some of today's programs, targets and cases, and is then measured without them.
+  bool is_older = false;
+  bool takes_carried = true;
+  /// In place of today's.
+  std::optional<Recipe> own_recipe{};
+  /// What the last build and measurement found it to lack, in sentences.
+  std::vector<std::string> lacks{};
+  /// That is all of its programs, so there is nothing to measure.
+  bool lacks_all = false;
 
  private:
   std::string label_;

@@ -5,16 +5,23 @@
 
 #include "collector/child/failure.hpp"
 #include "collector/compile/inputs.hpp"
+#include "harness/revisions/targets.hpp"
 #include "stats/gate/project.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/text/hash.hpp"
+#include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
 
 namespace tallygrind {
 
 Recipe Recipe::load(const std::filesystem::path& path) {
   detail::Project project = detail::load_project(path);
-  return {std::move(project.build), std::move(project.measure)};
+  std::vector<std::string>& words = project.measure;
+  if (words.size() > 1 && words[0] == "tallygrind") words.erase(words.begin());
+  return {.build = std::move(project.build),
+          .measure = std::move(words),
+          .carry = std::move(project.carry),
+          .file = path};
 }
 
 }  // namespace tallygrind
@@ -44,7 +51,8 @@ Workshop::Workshop(const RevisionOptions& options)
 }
 
 std::string Workshop::recipe_hash() const {
-  return short_hash(options_.recipe.build + "\n" + quote_words(options_.recipe.measure));
+  return short_hash(options_.recipe.build + "\n" + quote_words(options_.recipe.measure) +
+                    (carried_ ? carried_->digest : ""));
 }
 
 void Workshop::report_progress(const std::string& step) const {
@@ -52,31 +60,46 @@ void Workshop::report_progress(const std::string& step) const {
 }
 
 void Workshop::build(Checkout& checkout) const {
+  if (carried_ && checkout.takes_carried) carried_->files.put_into(checkout.tree.top());
   const timespec start = next_file_time();
   checkout.built = {started_, start, start};
+  checkout.lacks.clear();
+  checkout.lacks_all = false;
   for (const std::string& warning : checkout.tree.warnings()) notify(options_, "warning", warning);
-  const std::string& script = options_.recipe.build;
-  if (script.empty()) return;
+  const Recipe recipe = checkout.own_recipe.value_or(options_.recipe);
+  if (recipe.build.empty()) return;
   report_progress("building " + checkout.label());
-  const Outcome outcome =
-      run(checkout.tree.command({"/bin/sh", "-c", checkout.tree.relocated(script)}));
-  if (!outcome.succeeded()) {
-    throw RevisionError(fmt::format("{} does not build.{}", checkout.label(),
-                                    last_lines("The end of the output:", outcome.log, 25)));
+  std::string script = checkout.tree.relocated(recipe.build);
+  std::vector<std::string> unknown;
+  while (!checkout.lacks_all) {
+    const Outcome outcome = run(checkout.tree.command({"/bin/sh", "-c", script}));
+    checkout.built.end = next_file_time();
+    if (outcome.succeeded()) return;
+    const auto target = checkout.is_older ? unknown_target(script, outcome.log) : std::nullopt;
+    if (!target) {
+      throw RevisionError(fmt::format("{} does not build.{}", checkout.label(),
+                                      last_lines("The end of the output:", outcome.log, 25)));
+    }
+    script = target->rest;
+    unknown.push_back(target->name);
+    checkout.lacks.push_back(fmt::format("There is no target {}.", target->name));
+    checkout.lacks_all = measures_only(recipe.measure, unknown);
   }
-  checkout.built.end = next_file_time();
 }
 
-Result Workshop::measure(const Site& site) const {
+Result Workshop::measure(Site& site) const {
+  if (site.lacks_all) return {};
   constexpr int wrong_usage = 2;
   report_progress("measuring " + site.label());
   const Scratch scratch;
   const std::filesystem::path file = scratch.path() / "result.json";
-  Command command = site.command(program_, options_.recipe.measure);
-  command.arguments.insert(command.arguments.begin() + 2, {"--export", "json=" + file.string()});
+  Command command = site.command(program_, site.own_recipe.value_or(options_.recipe).measure);
+  std::vector<std::string>& words = command.arguments;
+  words.insert(words.begin() + 2, {"--export", "json=" + file.string()});
+  if (site.is_older && words[1] == "run") words.insert(words.begin() + 2, "--skip-absent");
   command.capture_output = true;
   const Outcome outcome = run(std::move(command));
-  if (outcome.exit_status == wrong_usage) {
+  if (outcome.exit_status == wrong_usage && !site.own_recipe) {
     throw UsageError("the command to measure is wrong." + last_lines("It says:", outcome.log));
   }
   if (!std::filesystem::exists(file)) {
@@ -84,6 +107,12 @@ Result Workshop::measure(const Site& site) const {
                                     last_lines("The command says:", outcome.log, 45)));
   }
   Result result = load(file);
+  for (const auto& [warning, code] : result.warning_codes) {
+    if (code != WarningCode::cases_missed) continue;
+    add_once(site.lacks, warning);
+    std::erase(result.warnings, warning);
+  }
+  if (carried_ && site.takes_carried) stamp(result, *carried_);
   for (const std::string& warning : site.review(result)) {
     for (Benchmark& benchmark : result.benchmarks) {
       benchmark.info.warn(WarningCode::library_overridden, warning);
@@ -92,7 +121,7 @@ Result Workshop::measure(const Site& site) const {
   return result;
 }
 
-void Workshop::add_timing_rounds(const std::vector<std::pair<const Site*, Result*>>& sides) const {
+void Workshop::add_timing_rounds(const std::vector<std::pair<Site*, Result*>>& sides) const {
   if (!std::ranges::all_of(sides, [](const auto& side) { return has_times(*side.second); })) return;
   std::map<Result*, std::vector<Result>> runs;
   for (int round = 0; round < options_.recipe.rounds; ++round) {
@@ -106,6 +135,10 @@ void Workshop::add_timing_rounds(const std::vector<std::pair<const Site*, Result
 bool has_times(const Result& result) {
   return std::ranges::any_of(result.benchmarks,
                              [](const Benchmark& benchmark) { return benchmark.time.has_value(); });
+}
+
+bool has_figures(const Result& result) {
+  return std::ranges::count(result.benchmarks, Status::ok, &Benchmark::status) != 0;
 }
 
 void notify(const RevisionOptions& options, std::string_view kind, std::string_view text) {

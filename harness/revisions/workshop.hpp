@@ -2,6 +2,7 @@
 
 #include <tallygrind/revisions.hpp>
 
+#include "harness/revisions/carried.hpp"
 #include "harness/revisions/site.hpp"
 
 namespace tallygrind::detail {
@@ -18,14 +19,21 @@ class Workshop {
   /// Throws `UsageError` if the recipe is not whole.
   explicit Workshop(const RevisionOptions& options);
 
-  /// The same for the same two commands.
+  /// Every checkout then gets these files before it is built.
+  void carry(std::optional<Carried> carried) {
+    if (carried) carried_.emplace(std::move(*carried));
+  }
+  /// Null if none are.
+  const Carried* carried() const { return carried_ ? &*carried_ : nullptr; }
+  /// The same for the same two commands and carried files.
   std::string recipe_hash() const;
 
   void build(Checkout& checkout) const;
-  Result measure(const Site& site) const;
+  /// Only an older side can give an empty result.
+  Result measure(Site& site) const;
   /// If the first results have times, measures all the sides again in turns, so that a drift in the
   /// machine's speed falls on them alike.
-  void add_timing_rounds(const std::vector<std::pair<const Site*, Result*>>& sides) const;
+  void add_timing_rounds(const std::vector<std::pair<Site*, Result*>>& sides) const;
 
  private:
   void report_progress(const std::string& step) const;
@@ -33,9 +41,11 @@ class Workshop {
   const RevisionOptions& options_;
   std::filesystem::path program_;
   timespec started_;
+  std::optional<Carried> carried_;
 };
 
 bool has_times(const Result& result);
+bool has_figures(const Result& result);
 
 void notify(const RevisionOptions& options, std::string_view kind, std::string_view text);
 

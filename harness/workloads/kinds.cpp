@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "stats/io/files.hpp"
+#include "stats/text/strings.hpp"
+
 namespace tallygrind::detail {
 namespace {
 
@@ -40,6 +43,15 @@ std::unique_ptr<Workload> open_compiled(OpenWorkload* open, const std::string& o
   if (path.empty()) return nullptr;
   const ElfFile elf(path);
   return elf.is_tallygrind() ? nullptr : open({path, arguments}, elf);
+}
+
+bool is_absent(const std::string& operand) {
+  const std::string id = operand.substr(0, operand.find('['));
+  const std::size_t test = id.find("::");
+  if (test == std::string::npos) {
+    return !std::filesystem::exists(operand) && program_named(operand).empty();
+  }
+  return !contains(read_if_present(id.substr(0, test)), id.substr(id.rfind("::") + 2));
 }
 
 std::vector<std::pair<std::string, std::unique_ptr<Workload>>> open_workloads(const Operands& all) {

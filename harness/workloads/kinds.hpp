@@ -55,6 +55,9 @@ inline constexpr std::array kinds_of_workload{
     Kind{is_for_pytest, open_pytest, true}, compiled_kind<open_suite>,
     compiled_kind<open_google_benchmark>, compiled_kind<open_catch2>};
 
+/// Whether there is no such program, file or test, of whatever kind.
+bool is_absent(const std::string& operand);
+
 /// Opens the workload of each operand, in order, and gives it with the name of its first. Throws
 /// if an operand is of no kind.
 std::vector<std::pair<std::string, std::unique_ptr<Workload>>> open_workloads(const Operands& all);

@@ -6,6 +6,7 @@
 #include "collector/runner/runner.hpp"
 #include "collector/system/range.hpp"
 #include "harness/workloads/kinds.hpp"
+#include "harness/workloads/portable_names.hpp"
 #include "stats/result/names.hpp"
 #include "stats/text/hash.hpp"
 #include "stats/text/spelling.hpp"
@@ -33,8 +34,8 @@ void require_each_to_match(const std::vector<Case>& cases, const Selection& sele
 }
 
 /// Also notes in `selection.shard` which cases were shared out.
-std::vector<Case> select(std::vector<Case> cases, Selection& selection) {
-  require_each_to_match(cases, selection);
+std::vector<Case> select(std::vector<Case> cases, Selection& selection, bool skips_absent) {
+  if (!skips_absent) require_each_to_match(cases, selection);
   std::erase_if(cases, [&](const Case& listed) {
     const auto is_lacked = [&](const std::string& tag) {
       return std::ranges::count(listed.info.tags, tag) == 0;
@@ -43,7 +44,7 @@ std::vector<Case> select(std::vector<Case> cases, Selection& selection) {
            is_covered(selection.exclusions, listed.info.name) ||
            std::ranges::any_of(selection.tags, is_lacked);
   });
-  if (cases.empty()) {
+  if (cases.empty() && !skips_absent) {
     throw Error("no case has all those tags, matches a filter and is not excluded.", {"list"});
   }
 
@@ -77,28 +78,49 @@ struct BenchmarkPrograms::State {
   Runner runner;
   std::vector<std::unique_ptr<Workload>> workloads;
   std::vector<Case> cases;
+  bool skips_absent = false;
+  /// A sentence on each operand that was skipped.
+  std::vector<std::string> absent;
 };
 
 BenchmarkPrograms::BenchmarkPrograms(const std::vector<std::string>& programs,
                                      Conditions conditions,
                                      const std::vector<std::string>& arguments,
-                                     const std::string& python)
+                                     const std::string& python, bool skips_absent)
     : state_(std::make_shared<State>(std::move(conditions))) {
   state_->runner.report_progress("listing cases");
-  for (auto& [name, workload] : open_workloads({programs, arguments, python})) {
-    std::vector<Case> cases =
-        state_->workloads.emplace_back(std::move(workload))->list(state_->runner.conditions());
+  state_->skips_absent = skips_absent;
+  Operands operands{programs, arguments, python};
+  std::erase_if(operands.names, [&](const std::string& name) {
+    if (!skips_absent || !is_absent(name)) return false;
+    state_->absent.push_back(fmt::format("There is no {}.", name));
+    return true;
+  });
+  if (!state_->absent.empty() && std::ranges::none_of(operands.names, is_for_pytest)) {
+    operands.python.clear();
+  }
+  for (auto& [name, workload] : open_workloads(operands)) {
+    std::vector<Case> cases;
+    try {
+      cases =
+          state_->workloads.emplace_back(std::move(workload))->list(state_->runner.conditions());
+      if (cases.empty()) throw NoCases(fmt::format("{} has no cases.", name));
+    } catch (const NoCases&) {
+      if (!skips_absent) throw;
+      state_->absent.push_back(fmt::format("There are no benchmarks in {}.", name));
+    }
     for (Case& listed : cases) {
       listed.info.context["arguments"] = arguments.empty() ? "none" : quote_words(arguments);
+      make_name_portable(listed.info, std::filesystem::current_path());
     }
-    if (cases.empty()) throw Error(fmt::format("{} has no cases.", name));
     state_->cases.insert(state_->cases.end(), cases.begin(), cases.end());
   }
 }
 
 std::vector<Info> BenchmarkPrograms::list(Selection selection) const {
   std::vector<Info> infos;
-  for (Case& listed : select(state_->cases, selection)) infos.push_back(std::move(listed.info));
+  for (Case& listed : select(state_->cases, selection, state_->skips_absent))
+    infos.push_back(std::move(listed.info));
   return infos;
 }
 
@@ -106,7 +128,7 @@ Result BenchmarkPrograms::run(Selection selection, const RunOptions& options) {
   if (!options.counts && !options.times) {
     throw UsageError("neither counts nor times are asked for.");
   }
-  std::vector<Case> cases = select(state_->cases, selection);
+  std::vector<Case> cases = select(state_->cases, selection, state_->skips_absent);
   for (Case& chosen : cases) chosen.number = options.number.value_or(chosen.number);
   if (!options.counting.keep_profile.empty() && cases.size() > 1) {
     throw UsageError("only one case's profile can be kept. Select one with a filter.",
@@ -117,7 +139,12 @@ Result BenchmarkPrograms::run(Selection selection, const RunOptions& options) {
     request.counting.emplace(options.counting).number = options.number.value_or(1);
   }
   if (options.times) request.timing = Sampling::blocked(options.timing);
-  Result result = state_->runner.measure(cases, request);
+  Result result =
+      cases.empty() && state_->skips_absent ? Result() : state_->runner.measure(cases, request);
+  for (const std::string& sentence : state_->absent) {
+    result.warnings.push_back(sentence);
+    result.warning_codes[sentence] = WarningCode::cases_missed;
+  }
   result.shard = selection.shard;
   return result;
 }

@@ -3,6 +3,7 @@
 #include <set>
 #include <tallygrind/error.hpp>
 
+#include "stats/result/conditions.hpp"
 #include "stats/result/names.hpp"
 #include "stats/text/strings.hpp"
 
@@ -84,6 +85,15 @@ DiffOptions with_renames(DiffOptions view, const Result& before, const Result& a
     view.renamed[text.substr(0, at)] = text.substr(at + 1);
   }
   view.renamed = spelt_out(view.renamed, old_names);
+  // Earlier releases kept the path of the checkout in a name.
+  for (const Benchmark& benchmark : after.benchmarks) {
+    const auto listed = benchmark.info.context.find(listed_name_key);
+    if (listed != benchmark.info.context.end() &&
+        std::ranges::count(old_names, listed->second) != 0 &&
+        std::ranges::count(old_names, benchmark.info.name) == 0) {
+      view.renamed.emplace(listed->second, benchmark.info.name);
+    }
+  }
   const Renames spelt = spelt_out(configured, old_names);
   for (const auto& [from, to] : spelt) {
     for (const std::string& later : later_names(from, spelt)) {

@@ -34,6 +34,8 @@ class ConfigReader {
       append(project.measure,
              measure->is_array() ? std::vector{text(item)} : split_words(text(item)));
     });
+    for_each_item(top.get("carry"),
+                  [&](const toml::node& item) { project.carry.push_back(text(item)); });
     if (const toml::node* node = top.get("renamed")) {
       if (!node->is_table()) {
         fail(*node, "expected a table, such as { \"old name\" = \"new name\" }.");
@@ -62,7 +64,7 @@ class ConfigReader {
   Rule read_rule(const toml::table& table, bool is_top) const {
     std::vector<std::string> known{
         "limit", "time", "events", "functions", "noise", "allow", is_top ? "benchmark" : "match"};
-    if (is_top) append(known, {"build", "measure", "renamed"});
+    if (is_top) append(known, {"build", "measure", "carry", "renamed"});
     for (const auto& [key, value] : table) {
       if (std::ranges::count(known, key.str()) != 0) continue;
       fail(value, fmt::format("there is no key \"{}\".{} The keys here are {}.", key.str(),

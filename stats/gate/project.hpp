@@ -13,6 +13,7 @@ struct Project {
   std::string build{};
   /// The words of a tallygrind command.
   std::vector<std::string> measure{};
+  std::vector<std::string> carry{};
 };
 
 Project load_project(const std::filesystem::path& path);

@@ -18,7 +18,7 @@ namespace {
 constexpr std::array kind_names{
     "regression",        "failed",       "missing",          "added",
     "unstable",          "inconclusive", "missing_baseline", "nothing_to_compare",
-    "unmatched_pattern", "incomplete"};
+    "unmatched_pattern", "incomplete",   "broken_base"};
 
 /// Breaks where either does.
 Limit stricter(const Limit& a, const Limit& b) {

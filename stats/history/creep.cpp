@@ -3,6 +3,7 @@
 #include "stats/compare/pairs.hpp"
 #include "stats/gate/judge.hpp"
 #include "stats/history/reference.hpp"
+#include "stats/result/conditions.hpp"
 #include "stats/result/names.hpp"
 
 namespace tallygrind::detail {
@@ -22,17 +23,32 @@ Result result_at(const PointsByName& points, const History::ReadProfiles& read) 
   return result;
 }
 
-/// Counts from two toolchains say nothing about the code, whether they rose or not.
-void doubt_other_toolchain(BenchmarkDiff& diff, const Pair& pair, const Rule& rule) {
+bool differ_in_carried(const Context& before, const Context& after) {
+  return before.contains(carried_key) && after.contains(carried_key) &&
+         before.at(carried_key) != after.at(carried_key);
+}
+
+/// Counts from two toolchains say nothing about the code, whether they rose or not. Nor does a rise
+/// in a benchmark that may have been edited.
+void doubt_other_conditions(BenchmarkDiff& diff, const Pair& pair, const Rule& rule) {
   if (!pair.is_counted()) return;
-  const std::string change =
-      toolchain_change(toolchain_of(*pair.before), toolchain_of(*pair.after));
-  if (change.empty()) return;
+  std::string change = toolchain_change(toolchain_of(*pair.before), toolchain_of(*pair.after));
+  if (!change.empty()) {
+    change.insert(0, "another toolchain: ");
+  } else if (differ_in_carried(pair.before->info.context, pair.after->info.context) &&
+             std::ranges::any_of(diff.findings, [](const Finding& finding) {
+               return finding.kind == Finding::Kind::regression && !finding.allowed;
+             })) {
+    change = "other carried files, so its rise may come from an edit to the benchmark";
+  } else {
+    return;
+  }
+  diff.acceptance.clear();
   diff.verdict = Verdict::inconclusive;
   std::erase_if(diff.findings,
                 [](const Finding& finding) { return finding.kind == Finding::Kind::regression; });
   add_finding(diff.findings, rule, Finding::Kind::inconclusive,
-              fmt::format("It was recorded with another toolchain: {}. Measure the old commits "
+              fmt::format("It was recorded with {}. Measure the old commits "
                           "anew with `tallygrind history fill --again`.",
                           change));
 }
@@ -67,7 +83,6 @@ Creep check_creep(const Stretch& stretch, const Result& latest, const GateConfig
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     if (pairs[i].before == nullptr) continue;
     BenchmarkDiff& diff = comparison.benchmarks.at(i);
-    doubt_other_toolchain(diff, pairs[i], rules.of(pairs[i].latest()));
     const auto& [point, credit] = references.at(pairs[i].before->info.name);
     if (point->commit != 0) {
       const History::Commit& commit = history.commits[point->commit];
@@ -80,6 +95,7 @@ Creep check_creep(const Stretch& stretch, const Result& latest, const GateConfig
     accept(diff, credit, [&](const Acceptance& acceptance) -> const AcceptedCost& {
       return cost = finder.cost_at(acceptance);
     });
+    doubt_other_conditions(diff, pairs[i], rules.of(pairs[i].latest()));
   }
   return {std::move(comparison), std::move(before)};
 }

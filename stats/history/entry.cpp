@@ -48,6 +48,9 @@ HistoryEntry entry_of(const Result& result, const std::string& commit, HistoryFi
   for (const Benchmark& benchmark : result.benchmarks) {
     const auto& counts = benchmark.counts;
     if (!counts || !counts->complete) continue;
+    if (const Context& context = benchmark.info.context; context.contains(carried_key)) {
+      entry.carried = context.at(carried_key);
+    }
     std::string profile = to_baseline({{benchmark}});
     const std::string hash = short_hash(profile);
     files[profile_path(hash)] = std::move(profile);
@@ -67,6 +70,7 @@ void add_entry_file(const HistoryEntry& entry, HistoryFiles& files) {
            {"commit", entry.commit},
            {"recorded_ms", entry.recorded_ms},
            {"toolchains", entry.toolchains}};
+  if (entry.carried) top["carried"] = *entry.carried;
   if (const auto& skip = entry.skip) {
     top["skipped"] = {{"recipe", skip->recipe}, {"reason", skip->reason}};
   }
@@ -107,6 +111,7 @@ HistoryEntry parse_entry(std::string_view path, std::string_view text) {
   for (const JsonValue& figure : top.at("benchmarks").items()) {
     entry.figures.push_back(read_figure(figure, entry.toolchains.size()));
   }
+  if (const JsonValue* const carried = top.find("carried")) entry.carried = carried->text();
   if (const JsonValue* const skip = top.find("skipped")) {
     entry.skip = {skip->at("recipe").text(), skip->at("reason").text()};
   }

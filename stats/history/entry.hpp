@@ -35,6 +35,8 @@ struct HistoryEntry {
   std::vector<Context> toolchains{};
   std::vector<Figure> figures{};
   std::optional<Skip> skip{};
+  /// The digest of the carried files, if there were any.
+  std::optional<std::string> carried{};
 
   /// Whether it makes an earlier entry of its commit useless.
   bool supersedes(const HistoryEntry& earlier) const;

@@ -79,8 +79,9 @@ void History::append(Commit commit, std::vector<HistoryEntry> entries) {
   }
   commit.gap = std::exchange(commits_without_figures, 0);
   const auto place = static_cast<std::uint32_t>(commits.size());
-  commits.push_back(std::move(commit));
   std::ranges::stable_sort(entries, {}, &HistoryEntry::recorded_ms);
+  commit.carried = entries.back().carried;
+  commits.push_back(std::move(commit));
   for (const HistoryEntry& entry : entries) {
     std::vector<std::uint32_t> known;
     for (const Context& toolchain : entry.toolchains) {
@@ -100,6 +101,12 @@ void History::append(Commit commit, std::vector<HistoryEntry> entries) {
   }
 }
 
+bool History::differ_in_carried(std::size_t earlier, std::size_t later) const {
+  const std::optional<std::string>& before = commits[earlier].carried;
+  const std::optional<std::string>& after = commits[later].carried;
+  return before && after && before != after;
+}
+
 void History::find_steps(const GateConfig& limits) {
   const Rules rules(limits, names_in(benchmarks, &Series::name));
   for (Series& series : benchmarks) {
@@ -112,10 +119,15 @@ void History::find_steps(const GateConfig& limits) {
         reason = toolchain_change(toolchains[before.toolchain], toolchains[after.toolchain]);
       }
       const double delta = after.value - before.value;
+      const bool has_moved = exceeds({before.value, after.value, std::abs(delta)}, limit) &&
+                             std::abs(delta) > before.spread + after.spread;
+      // An edit to one benchmark should not end the trends of all the others.
+      if (reason.empty() && has_moved && differ_in_carried(before.commit, after.commit)) {
+        reason = "the carried files changed, and a figure with them";
+      }
       if (!reason.empty()) {
         series.breaks.push_back({i, std::move(reason)});
-      } else if (exceeds({before.value, after.value, std::abs(delta)}, limit) &&
-                 std::abs(delta) > before.spread + after.spread) {
+      } else if (has_moved) {
         series.steps.push_back({i, {before.value, after.value, delta}});
       }
     }

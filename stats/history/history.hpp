@@ -17,6 +17,8 @@ struct History {
     std::string date{};
     /// How many commits without figures come between it and the one before.
     std::size_t gap = 0;
+    /// As in its latest entry.
+    std::optional<std::string> carried{};
   };
   struct Point {
     /// Indexes into `commits` and `toolchains`.
@@ -37,7 +39,7 @@ struct History {
     /// Why the functions are not known, if they are not.
     std::string note{};
   };
-  /// From this point on the toolchain is another.
+  /// From this point on the toolchain is another, or the benchmark itself may be.
   struct Break {
     std::size_t point = 0;
     std::string reason{};
@@ -62,6 +64,8 @@ struct History {
 
   /// Adds the next commit, unless its entries have no figures.
   void append(Commit commit, std::vector<HistoryEntry> entries);
+  /// Whether both of these `commits` were measured with carried files, and with different ones.
+  bool differ_in_carried(std::size_t earlier, std::size_t later) const;
   void find_steps(const GateConfig& limits);
 
   /// Gives the text of each profile, in order.

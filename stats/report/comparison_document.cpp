@@ -90,7 +90,9 @@ std::vector<std::string> revision_lines(const Comparison& comparison) {
   };
   const auto& revisions = comparison.revisions;
   if (!revisions) return {};
-  return {line("Old", revisions->first), line("New", revisions->second)};
+  std::vector<std::string> lines{line("Old", revisions->first), line("New", revisions->second)};
+  lines.insert(lines.end(), comparison.notes.begin(), comparison.notes.end());
+  return lines;
 }
 
 std::vector<std::string> condition_lines(const Comparison& comparison) {

@@ -112,6 +112,7 @@ std::string comparison_json(const Comparison& comparison) {
   if (const auto& revisions = comparison.revisions) {
     top["revisions"] = {{"old", revision_json(revisions->first)},
                         {"new", revision_json(revisions->second)}};
+    top["notes"] = comparison.notes;
   }
   for (const Sweep& sweep : sweeps_of(comparison)) {
     top["sweeps"].push_back({{"name", sweep.name},

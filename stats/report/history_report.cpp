@@ -141,6 +141,7 @@ std::string history_json(const History& history) {
   for (const History::Commit& commit : history.commits) {
     top["commits"].push_back(
         {{"id", commit.id}, {"subject", commit.subject}, {"date", commit.date}});
+    if (commit.carried) top["commits"].back()["carried"] = *commit.carried;
   }
   return json_text(std::move(top), history.benchmarks.size(),
                    [&](std::size_t i) { return series_json(history, history.benchmarks[i]); });
@@ -156,6 +157,18 @@ Document history_heading(const History& history) {
       {fmt::format("The figures are instructions per iteration, from {} ({}) to {} ({}).",
                    history.commits.at(0).id.substr(0, 10), history.commits[0].date,
                    history.commits.back().id.substr(0, 10), history.commits.back().date)});
+  constexpr std::size_t most_named = 10;
+  std::vector<std::string> changes;
+  for (std::size_t i = history.commits.size(); i-- > 1;) {
+    if (history.differ_in_carried(i - 1, i)) changes.push_back(history.commits[i].id.substr(0, 10));
+  }
+  if (changes.size() > most_named) {
+    changes[most_named] = fmt::format("and {} earlier commits", changes.size() - most_named);
+    changes.resize(most_named + 1);
+  }
+  if (!changes.empty()) {
+    document.add_lines({fmt::format("The carried files changed at {}.", join(changes, ", "))});
+  }
   return document;
 }
 

@@ -113,8 +113,8 @@ void make_paths_portable(Context& context) {
 }  // namespace
 
 Context portable_context(Context context, bool has_time) {
-  for (const char* key :
-       {"cpus", "unpinned", "commit", "gpu_measured_clock", "gpu_throttled_samples"}) {
+  for (const char* key : {"cpus", "unpinned", "commit", "gpu_measured_clock",
+                          "gpu_throttled_samples", listed_name_key}) {
     context.erase(key);
   }
   if (!has_time) {

@@ -7,6 +7,10 @@ namespace tallygrind::detail {
 /// The revision of the way that a kind of workload is counted. It rises when a correction moves
 /// counts, so that a comparison across it says so.
 inline constexpr const char* method_key = "method";
+/// A digest of the files that were carried into the commit that was measured.
+inline constexpr const char* carried_key = "carried";
+/// The name that its program gave a case, if that had the path of the checkout in it.
+inline constexpr const char* listed_name_key = "listed_name";
 /// In the context of a benchmark that was read from such text.
 inline constexpr const char* annotate_context_key = "from_callgrind_annotate";
 

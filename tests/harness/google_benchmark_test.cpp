@@ -257,8 +257,11 @@ TEST_CASE("a Google Benchmark that is laid out differently is refused by name") 
 }
 
 TEST_CASE("a Google Benchmark case whose loop never ends is not run for ever") {
+  // Debian's own build has assertions, which would stop the case first.
+  const std::filesystem::path prefix = prefix_named_by("TALLYGRIND_TEST_BENCHMARK_STATIC");
+  if (prefix.empty()) return;
   const Sandbox sandbox;
-  build(sandbox, {"-lbenchmark"}, small_and_large + R"(
+  build(sandbox, {"-I", prefix / "include", prefix / "lib/libbenchmark.a"}, small_and_large + R"(
     void unfinished(State& state) { state.KeepRunningBatch(state.max_iterations); }
     BENCHMARK(unfinished)->MinTime(100);
     BENCHMARK_MAIN();)",

@@ -110,7 +110,8 @@ OptionGroup Comparer::gate_options() {
         "few runs, or they are from different machines.\n`missing_baseline`: The old file does not "
         "exist.\n`nothing_to_compare`: A limit is on something that was not measured, no limit "
         "applied at all, or the benchmark now runs nothing but noise.\n`unmatched_pattern`: A "
-        "pattern matches no benchmark, or no function of the new side."},
+        "pattern matches no benchmark, or no function of the new side.\n`broken_base`: Under "
+        "`revs`, the old commit does not build or cannot be measured."},
        config_option(config_file_)}};
   for (Option& option : group.options) {
     option.take = Offering{values_of(option), [this, take = option.take](const std::string& text) {

@@ -94,6 +94,15 @@ OptionGroup RevisionsCommand::history_options(Use use, std::vector<Option> own) 
   return {"History", std::move(own)};
 }
 
+void RevisionsCommand::take_carried(const std::filesystem::path& config_file) {
+  try {
+    if (const auto file = find_config(config_file))
+      options_.recipe.carry = Recipe::load(*file).carry;
+  } catch (const Error& error) {
+    print_message("warning", fmt::format("No files count as carried, since {}", error.what()));
+  }
+}
+
 bool RevisionsCommand::take_recipe(const std::vector<std::string>& operands, std::size_t own,
                                    const std::filesystem::path& config_file) {
   require_operands(*this, operands, own);
@@ -102,7 +111,10 @@ bool RevisionsCommand::take_recipe(const std::vector<std::string>& operands, std
   if (const auto file = is_from_config || !build_ ? find_config(config_file) : std::nullopt) {
     const int rounds = recipe.rounds;
     (recipe = Recipe::load(*file)).rounds = rounds;
+  } else {
+    take_carried(config_file);
   }
+  if (build_ || !is_from_config) recipe.file.reset();
   recipe.build = build_.value_or(recipe.build);
   recipe.program = std::filesystem::read_symlink("/proc/self/exe");
   std::vector<std::string>& words = recipe.measure;

@@ -21,6 +21,8 @@ class RevisionsCommand : public Subcommand {
   /// is not given comes from the configuration. True if the command did.
   bool take_recipe(const std::vector<std::string>& operands, std::size_t own,
                    const std::filesystem::path& config_file);
+  /// For a command that needs nothing else of the configuration.
+  void take_carried(const std::filesystem::path& config_file);
   /// Does long work. However that ends, the line that shows its progress goes.
   auto narrated(const auto& work) {
     const std::shared_ptr<void> ending(nullptr, [this](void* /*none*/) { progress_.reset(); });

@@ -34,10 +34,11 @@ struct RunOptions {
 class BenchmarkPrograms {
  public:
   /// Each program gets the `arguments`. Folders and Python files go to the pytest of `python`, an
-  /// interpreter or a virtual environment.
+  /// interpreter or a virtual environment. `skips_absent` is for an older commit: a program or a
+  /// case that is not there is then no error, and the result may be empty.
   explicit BenchmarkPrograms(const std::vector<std::string>& programs, Conditions conditions = {},
                              const std::vector<std::string>& arguments = {},
-                             const std::string& python = {});
+                             const std::string& python = {}, bool skips_absent = false);
 
   /// Both throw if a filter, exclusion or tag matches no case, or if two selected cases have one
   /// name.

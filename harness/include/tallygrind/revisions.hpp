@@ -20,6 +20,11 @@ struct Recipe {
   int rounds = 8;
   /// The command that takes those words: a path, or a name on PATH.
   std::string program = "tallygrind";
+  /// Files and folders that every commit takes from the newest, from the current folder.
+  std::vector<std::string> carry{};
+  /// The configuration that both commands come from, if they do. A base that cannot run them is
+  /// then measured by its own version of that file.
+  std::optional<std::filesystem::path> file{};
 
   /// Reads a tallygrind.toml.
   static Recipe load(const std::filesystem::path& path);
@@ -65,8 +70,10 @@ struct Compared {
   std::shared_ptr<const void> checkouts{};
 };
 
-/// Builds and measures two commits. The acceptances in the messages between them are honoured.
-Compared compare_revisions(const std::string& old_revision, const std::string& new_revision,
+/// Builds and measures two commits or, without a new one, a commit and the working tree. The
+/// acceptances in the messages between them are honoured.
+Compared compare_revisions(const std::string& old_revision,
+                           const std::optional<std::string>& new_revision,
                            const RevisionOptions& options);
 /// Measures two folders that are already built.
 Compared compare_builds(const std::string& old_folder, const std::string& new_folder,

@@ -105,7 +105,8 @@ struct Finding {
     missing_baseline,
     nothing_to_compare,
     unmatched_pattern,
-    incomplete
+    incomplete,
+    broken_base
   };
   Kind kind = Kind::regression;
   std::string message{};
@@ -207,6 +208,8 @@ struct Comparison {
   bool seeks_improvement = false;
   /// The old and the new, where they are commits or folders.
   std::optional<std::pair<Revision, Revision>> revisions{};
+  /// How they were built and measured, where that is not plain, such as which files were carried.
+  std::vector<std::string> notes{};
 
   bool passed() const;
   bool has_regression() const;

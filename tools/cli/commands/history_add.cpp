@@ -20,6 +20,7 @@ class HistoryAdd : public RevisionsCommand {
 
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 1, 1);
+    take_carried({});
     history_add(load(operands[0]), revision_.empty() ? std::nullopt : std::optional(revision_),
                 options_);
     return Exit::fine;

@@ -24,6 +24,7 @@ class HistoryCheck : public RevisionsCommand {
     require_operands(*this, operands, 0, 1);
     if (since_.empty()) throw UsageError("history check needs --since REV.");
     comparer_.prepare(options_, true, operands);
+    take_carried(comparer_.config_file());
     return comparer_.deliver(history_check(
         operands.empty() ? std::nullopt : std::optional(load(operands[0])), since_, options_));
   }

@@ -54,7 +54,12 @@ class Run : public Subcommand {
            "Otherwise it is loaded under Valgrind once for each of the `--repeats`, and forked for "
            "each case, so a case's count is the same alone, in any order and at any `-j`. A "
            "program that has threads by then, as it does with a CUDA context, is always loaded "
-           "anew."}}},
+           "anew."},
+          {.names = "--skip-absent",
+           .placeholder = "",
+           .help = "Leave out what an older commit lacks",
+           .take = setting(skips_absent_),
+           .unlisted = true}}},
         {"Loop",
          {mode_option(loop_.mode),
           {"-n,--number", "N", "Iterations to count (default: the case's own)", into(suite_.number),
@@ -110,7 +115,8 @@ class Run : public Subcommand {
   Result measure(const std::vector<std::string>& programs) {
     Progress progress(!conditions_.on_output);
     conditions_.on_progress = progress.callback();
-    return BenchmarkPrograms(programs, conditions_, arguments_, python_).run(selection_, suite_);
+    return BenchmarkPrograms(programs, conditions_, arguments_, python_, skips_absent_)
+        .run(selection_, suite_);
   }
 
   std::vector<std::string> arguments_;
@@ -120,6 +126,7 @@ class Run : public Subcommand {
   Conditions conditions_;
   LoopOptions loop_;
   bool list_ = false;
+  bool skips_absent_ = false;
   Output output_;
 };
 
