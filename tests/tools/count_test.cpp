@@ -113,7 +113,7 @@ TEST_CASE("progress shows on a terminal only") {
   CHECK(sandbox.tallygrind({"count", nops(1)}).log.empty());
 }
 
-TEST_CASE("--mode chooses what is measured as the unlisted ways do") {
+TEST_CASE("the mode chooses what is measured as the unlisted ways do") {
   const Sandbox sandbox;
   const auto measure = [&](Words words) {
     detail::append(words, {nops(4), "-n", "7", "--samples", "3", "--repeats", "2"});
