@@ -2,8 +2,12 @@
 name: Instructions
 on:
   pull_request:
+  merge_group:
   push:
-    branches: [main, master]
+    branches: [main]
+concurrency:  # A pull request's new run cancels its last. Each push has a group to itself.
+  group: tallygrind-${{ github.workflow }}-${{ github.event.pull_request.number || github.run_id }}
+  cancel-in-progress: true
 permissions:
   contents: write  # For the branch tallygrind-history.
   pull-requests: write  # For the comment.
@@ -11,7 +15,7 @@ jobs:
   tallygrind:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
           submodules: recursive

@@ -2,6 +2,8 @@
 # project has a variable TALLYGRIND_PUSH_URL, with a token in it that may push.
 tallygrind:
   image: debian:12
+  stage: test
+  needs: []
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH && $TALLYGRIND_PUSH_URL
@@ -18,7 +20,9 @@ tallygrind:
     when: always
   before_script:
     - apt-get update && apt-get install -y --no-install-recommends ca-certificates git g++ cmake make
-    - git clone --depth 1 --branch "$TALLYGRIND_REVISION" "$TALLYGRIND_URL" "$TALLYGRIND_SOURCE"
+    - git init -q "$TALLYGRIND_SOURCE"
+    - git -C "$TALLYGRIND_SOURCE" fetch --depth 1 "$TALLYGRIND_URL" "$TALLYGRIND_REVISION"
+    - git -C "$TALLYGRIND_SOURCE" checkout -q FETCH_HEAD
   script:
     - bash "$TALLYGRIND_SOURCE/tools/ci/gitlab.sh"
   artifacts:

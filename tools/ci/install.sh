@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `install.sh PREFIX` puts the command there, unless a cache has already, and installs Valgrind.
+# `install.sh PREFIX` puts the command there, unless a cache has already, and installs its packages.
 # `install.sh --key` prints what that cache must be keyed by: our source and the runner's image.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -19,7 +19,8 @@ if [[ $prefix == --key ]]; then
   exit
 fi
 if [[ -f $prefix/key && $(<"$prefix/key") == "$key" ]] && "$prefix/bin/tallygrind" --version; then
-  "$root/tools/dev" runtime
+  # All that a miss installs, or a project that uses one of them would build only on a miss.
+  "$root/tools/dev" packages
 else
   "$root/tools/dev" install "$prefix"
   echo "$key" >"$prefix/key"
