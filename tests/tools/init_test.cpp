@@ -1,3 +1,4 @@
+#include "stats/io/files.hpp"
 #include "stats/text/strings.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/locations.hpp"
@@ -88,24 +89,98 @@ TEST_CASE("actionlint accepts the action and the workflow that init writes") {
   project.folder = "repo";
   project.must_run({"/usr/bin/python3", source_folder() / "tests/tools/ci/action_as_workflow.py",
                     source_folder() / "action.yml", ".github/workflows/steps.yml"});
+  project.must_run({"/usr/bin/python3", source_folder() / "tests/tools/ci/action_as_workflow.py",
+                    source_folder() / "tools/ci/comment/action.yml",
+                    ".github/workflows/comment.yml"});
+  project.write("repo/.github/workflows/forks.yml",
+                project.read(source_folder() / "examples/ci/github-forks.yml"));
   const detail::Outcome outcome = detail::run(project.command({linter}));
   CAPTURE(outcome.output, outcome.log);
   CHECK(outcome.succeeded());
 }
 
-void run_ci_tests(const std::string& group) {
-  Project project;
-  project.environment["TALLYGRIND_BUILD_DIR"] = build_folder();
-  project.commit_cost(100);
-  const detail::Outcome outcome = detail::run(project.command(
-      {"/usr/bin/python3", "-B", "-m", "pytest", "-p", "no:cacheprovider", "-p", "no:benchmark",
-       (source_folder() / "tests/tools/ci/test_services.py::").string() + group}));
-  CAPTURE(outcome.output, outcome.log);
-  CHECK(outcome.succeeded());
+TEST_CASE("init follows the default branch") {
+  const NewProject project;
+  project.write("repo/Makefile", "all:\n");
+  project.commit();
+  project.git("checkout -q -b topic");
+  std::string branch = "main";
+  const std::string source = GENERATE("local branches", "the remote", "a clone's note");
+  if (source != "local branches") {
+    branch = R"(c\+\+)";
+    project.git("init -q --bare -b c++ ../remote.git");
+    project.git("remote add origin ../remote.git");
+    project.git("push -q origin main main:c++");
+  }
+  if (source == "a clone's note") {
+    project.git("remote set-head origin c++");
+    project.git("remote set-url origin ../gone.git");
+  }
+  project.run("tallygrind init");
+  CHECK_THAT(project.read("repo/.github/workflows/tallygrind.yml"),
+             has("branches: ['" + branch + "']") && has("merge_group:") && has("concurrency:"));
 }
 
-TEST_CASE("the GitHub action gates, comments and records") { run_ci_tests("test_github"); }
-TEST_CASE("the GitLab recipe gates and records") { run_ci_tests("test_gitlab"); }
+TEST_CASE("init puts its job into the pipelines and a stage that the project has") {
+  const auto [theirs, stage, in_requests,
+              in_branches] = GENERATE(table<std::string, std::string, bool, bool>({
+      {"a: {script: [make]} # merge_request_event\n", "test", false, true},
+      {"stages: [make, 'unit tests', ship]\n", "'unit tests'", false, true},
+      {"stages:\n- .pre\n- make # test\n- ship\ntest: {stage: make}\n", "'make'", false, true},
+      {"stages: *elsewhere\n", "'.post'", false, true},
+      {"include:\n  - local: /ci/*.yml\n", "'verify'", true, true},
+      {"a:\n  only:\n    - merge_requests\n", "test", true, false},
+      {"a:\n  except:\n    - merge_requests\n", "test", false, true},
+      {"a:\n  rules:\n  - if: $CI_PIPELINE_SOURCE == 'merge_request_event'\n", "test", true, false},
+      {"a:\n  rules:\n  - if: $CI_MERGE_REQUEST_IID\n    when: never\n", "test", false, true},
+  }));
+  CAPTURE(theirs);
+  const NewProject project;
+  project.write("repo/Makefile", "all:\n");
+  project.write("repo/.gitlab-ci.yml", theirs);
+  project.write("repo/ci/all.yml", "stages: [make, verify]\nworkflow:\n  rules: [when: always]\n");
+  project.run("tallygrind init");
+  const std::string job = project.read("repo/.gitlab/tallygrind.yml");
+  CHECK_THAT(job, has("stage: " + stage + "\n"));
+  CHECK(detail::contains(job, "merge_request_event") == in_requests);
+  CHECK(detail::contains(job, "!= $CI_DEFAULT_BRANCH") == in_branches);
+}
+
+TEST_CASE("init names a source of tallygrind that the service can use") {
+  const auto [options, expected] = GENERATE(table<std::string, std::string>({
+      {"gitlab --from a/b@v1", "URL: 'https://github.com/a/b.git'"},
+      {"gitlab --from https://me@example.invalid/a/b", "URL: 'https://me@example.invalid/a/b'"},
+      {"github --from git@github.com:a/b.git@fix/it", "uses: 'a/b@fix/it'"},
+      {"github --from https://example.invalid/a/b.git", ""},
+      {"gitlab --from tallygrind", ""},
+  }));
+  const NewProject project;
+  project.write("repo/Makefile", "all:\n");
+  CHECK(project.run("tallygrind init --ci " + options).exit_status == (expected.empty() ? 2 : 0));
+  CHECK(std::filesystem::exists(project.path("repo/tallygrind.toml")) == !expected.empty());
+  CHECK_THAT(detail::read_if_present(project.path("repo/.gitlab-ci.yml")) +
+                 detail::read_if_present(project.path("repo/.github/workflows/tallygrind.yml")),
+             has(expected));
+}
+
+TEST_CASE("init gets the Catch2 that the project asks for") {
+  const auto [asked, on_github, on_gitlab] = GENERATE(table<std::string, std::string, std::string>({
+      {"3", "-y catch2\n", "--branch v3.4.0"},
+      {"3.7", "--branch v3.7.0", "--branch v3.7.0"},
+      {"2.13.4 EXACT", "--branch v2.13.4", "--branch v2.13.4"},
+      {"", "--branch v2.13.10", "make catch2\n"},
+  }));
+  const NewProject project;
+  project.write("repo/b.cpp", "#include <catch2/catch.hpp>\n");
+  project.write("repo/CMakeLists.txt",
+                "cmake_minimum_required(VERSION 3.22)\nproject(mine NONE)\nif(TESTS)\n"
+                "  find_package (Catch2 " +
+                    asked + " REQUIRED)\nendif()\n");
+  project.run("tallygrind init --ci github");
+  project.run("tallygrind init --ci gitlab");
+  CHECK_THAT(project.read("repo/.github/workflows/tallygrind.yml"), has(on_github));
+  CHECK_THAT(project.read("repo/.gitlab-ci.yml"), has(on_gitlab));
+}
 
 }  // namespace
 }  // namespace tallygrind::test

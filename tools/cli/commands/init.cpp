@@ -25,18 +25,24 @@ class Init : public Subcommand {
   std::vector<OptionGroup> options() override {
     const Choices<Service> services{
         {"github", Service::github}, {"gitlab", Service::gitlab}, {"none", Service::none}};
-    return {
-        {"CI",
-         {{"--ci", "SERVICE", "github, gitlab or none (default: what you use)",
-           one_of(service_, services)},
-          {"--from", "REPO[@REV]", "Where CI gets tallygrind: OWNER/NAME or a URL", into(from_)}}}};
+    return {{"CI",
+             {{"--ci", "SERVICE", "github, gitlab or none (default: what you use)",
+               one_of(service_, services)},
+              {"--from", "REPO[@REV]", "Where CI gets tallygrind: OWNER/NAME or a URL", into(from_),
+               false,
+               "`OWNER/NAME` is on GitHub, for a GitLab job too. `REV` is a branch, a tag or a "
+               "whole commit id, and by default `main`."}}}};
   }
 
   Exit run(const std::vector<std::string>& operands) override {
     require_operands(*this, operands, 0, 0);
     detail::catch_interrupts();
     const detail::Repository repository;
+    const Service service = service_.value_or(service_of(repository));
+    const Origin origin = find_origin(from_, repository);
+    require_reachable(origin, service);
     const Survey survey = survey_project(repository);
+    remarks_ = survey.remarks;
     say(survey.benchmarks.empty()
             ? fmt::format("This is a {} project, and no benchmarks were found in it.", survey.kind)
             : fmt::format("This is a {} project, with benchmarks in {}.", survey.kind,
@@ -46,10 +52,16 @@ class Init : public Subcommand {
           "In tallygrind.toml, set `measure` to your benchmark program, or to a `count` or `exec` "
           "command.");
     }
-    write_ci_file(repository, survey);
-    steps_.emplace_back("Try the gate on your last commit: tallygrind revs HEAD~1 HEAD");
-    steps_.emplace_back("Commit the new files.");
-    for (const std::string& remark : survey.remarks) say(remark);
+    if (service == Service::github) write_for_github(repository, survey, origin);
+    if (service == Service::gitlab) write_for_gitlab(repository, survey, origin);
+    if (service != Service::none && !survey.catch2.empty()) {
+      remarks_.push_back(fmt::format("CI needs Catch2 {} for this project.", survey.catch2));
+    }
+    const bool has_commit = !repository.try_asking({"rev-parse", "--verify", "HEAD"}).empty();
+    if (!has_commit) steps_.emplace_back("Make a first commit.");
+    steps_.emplace_back("Try the gate on your working tree: tallygrind revs HEAD");
+    if (has_commit) steps_.emplace_back("Commit the new files.");
+    for (const std::string& remark : remarks_) say(remark);
     print("\nNext:\n");
     for (std::size_t i = 0; i < steps_.size(); ++i) {
       print(detail::wrapped(fmt::format("  {}. ", i + 1), detail::printable(steps_[i]), 5,
@@ -94,53 +106,75 @@ class Init : public Subcommand {
     return true;
   }
 
-  Origin find_origin(const detail::Repository& repository) const {
-    Origin origin{.repository = from_};
-    // An address for ssh has an "@" too, before its ":".
-    const std::size_t at = from_.rfind('@');
-    if (at != std::string::npos && at > from_.find('/') &&
-        !detail::contains(from_.substr(at), ":") && !detail::contains(from_.substr(at), ".git")) {
-      origin = {.repository = from_.substr(0, at), .revision = from_.substr(at + 1)};
-    }
-    const std::string paths = repository.try_asking(
-        {"config", "--file", ".gitmodules", "--get-regexp", R"(\.path$)"}, repository.top());
-    for (const std::string_view line : detail::split(paths, "\n")) {
-      const std::string path(line.substr(line.find(".path ") + 6));
-      if (from_.empty() && fs::path(path).filename() == "tallygrind") origin.submodule = path;
-    }
-    return origin;
+  static Service service_of(const detail::Repository& repository) {
+    const bool is_on_gitlab =
+        !detail::read_if_present(repository.top() / ".gitlab-ci.yml").empty() ||
+        detail::contains(repository.try_asking({"config", "remote.origin.url"}), "gitlab");
+    return is_on_gitlab ? Service::gitlab : Service::github;
   }
 
-  void write_ci_file(const detail::Repository& repository, const Survey& survey) {
-    const fs::path top = repository.top();
-    const std::string pipeline = detail::read_if_present(top / ".gitlab-ci.yml");
-    const bool is_on_gitlab =
-        !pipeline.empty() ||
-        detail::contains(repository.try_asking({"config", "remote.origin.url"}), "gitlab");
-    const Service service = service_.value_or(is_on_gitlab ? Service::gitlab : Service::github);
-    if (service == Service::none) return;
-    const Origin origin = find_origin(repository);
-    const bool is_github = service == Service::github;
-    std::string file = ".github/workflows/tallygrind.yml";
-    if (!is_github) {
-      const bool is_ours = pipeline.empty() || detail::contains(pipeline, "TALLYGRIND_SOURCE");
-      file = is_ours ? ".gitlab-ci.yml" : ".gitlab/tallygrind.yml";
+  void require_reachable(const Origin& origin, Service service) const {
+    if (from_.empty() || service == Service::none) return;
+    if (service == Service::github && origin.name_on_github().empty()) {
+      throw UsageError(
+          "--from: a GitHub workflow takes an action only from OWNER/NAME on GitHub. From "
+          "elsewhere, add tallygrind as a submodule, and leave --from out.");
     }
-    if (!write_new(top / file,
-                   (is_github ? github_text : gitlab_text)(survey, origin, repository.prefix()))) {
+    const std::string url = origin.url();
+    if (origin.revision.empty() || (!detail::contains(url, ":") && url.find_first_of("$/") != 0)) {
+      throw UsageError(
+          "--from: expected OWNER/NAME on GitHub or a whole URL, and after any @ a revision.");
+    }
+  }
+
+  void ask_for_origin(const std::string& file, std::string_view placeholder) {
+    steps_.push_back(fmt::format(
+        "In {}, replace {} with the repository that you got tallygrind from.", file, placeholder));
+  }
+
+  void write_for_github(const detail::Repository& repository, const Survey& survey,
+                        const Origin& origin) {
+    const std::string file = ".github/workflows/tallygrind.yml";
+    const std::string branch = default_branch(repository);
+    if (!write_new(repository.top() / file,
+                   github_text(survey, origin, repository.prefix(), branch)))
       return;
+    remarks_.push_back(fmt::format("The workflow records pushes to {}.", branch));
+    if (!origin.is_known()) ask_for_origin(file, "OWNER/tallygrind");
+  }
+
+  void write_for_gitlab(const detail::Repository& repository, const Survey& survey,
+                        const Origin& origin) {
+    const std::string theirs = detail::read_if_present(repository.top() / ".gitlab-ci.yml");
+    const bool is_ours = theirs.empty() || detail::contains(theirs, "TALLYGRIND_SOURCE");
+    const std::string file = is_ours ? ".gitlab-ci.yml" : ".gitlab/tallygrind.yml";
+    const Pipeline pipeline = read_pipeline(repository.top());
+    if (!write_new(repository.top() / file,
+                   gitlab_text(survey, origin, repository.prefix(), pipeline)))
+      return;
+    if (!is_ours) {
+      // A second `include` would take the place of the first.
+      steps_.push_back(
+          detail::contains("\n" + theirs, "\ninclude:")
+              ? fmt::format("Add {} to the list under `include` in .gitlab-ci.yml.", file)
+              : fmt::format("Add the line `include: {}` to .gitlab-ci.yml.", file));
     }
-    if (file.starts_with(".gitlab/")) {
-      steps_.push_back(fmt::format("Add the line `include: {}` to .gitlab-ci.yml.", file));
+    if (pipeline.is_guess) {
+      steps_.push_back(
+          fmt::format("Check that the `stage` and the `rules` in {} suit the stages and the "
+                      "workflow rules of the files that you include from elsewhere.",
+                      file));
     }
-    if (origin.is_known()) return;
-    steps_.push_back(
-        fmt::format("In {}, replace {} with the repository that you got tallygrind from.", file,
-                    is_github ? "OWNER/tallygrind" : "URL_OF_TALLYGRIND"));
+    if (!origin.is_known()) ask_for_origin(file, "URL_OF_TALLYGRIND");
+    if (origin.url().starts_with("git@") || origin.url().starts_with("ssh:")) {
+      steps_.push_back(fmt::format(
+          "In {}, give the job ssh and a key, or make TALLYGRIND_URL an https address.", file));
+    }
   }
 
   std::optional<Service> service_;
   std::string from_;
+  std::vector<std::string> remarks_;
   std::vector<std::string> steps_;
 };
 

@@ -76,12 +76,8 @@ std::optional<Survey> survey_cmake(const std::vector<std::string>& files) {
   Survey survey{.kind = "CMake",
                 .build = fmt::format("cmake -S . -B {0} {1} && cmake --build {0} -j \"$(nproc)\"",
                                      build_folder, detail::quote_words(settings))};
-  for (const auto& [name, package] :
-       {std::pair("benchmark", "libbenchmark-dev"), {"Catch2", "catch2"}}) {
-    if (detail::contains(lists, fmt::format("find_package({}", name))) {
-      survey.packages.emplace_back(package);
-    }
-  }
+  if (detail::contains(lists, "find_package(benchmark")) survey.packages = {"libbenchmark-dev"};
+  survey.catch2 = catch2_for(lists, files);
 
   const detail::Scratch scratch;
   const fs::path api = scratch.path() / ".cmake/api/v1";

@@ -30,6 +30,21 @@ std::string project_folder(const std::string& folder) {
   return in_quotes(folder.substr(0, folder.size() - 1));
 }
 
+/// Adds Catch2 to `packages` if the image has that version, or else gives commands that install it.
+std::vector<std::string> getting_catch2(const std::string& version, std::string_view packaged,
+                                        std::string_view sudo, std::vector<std::string>& packages) {
+  if (version == packaged) packages.emplace_back("catch2");
+  if (version == packaged || version.empty()) return {};
+  return {
+      fmt::format(
+          "git clone --depth 1 --branch v{} https://github.com/catchorg/Catch2.git /tmp/catch2",
+          version),
+      "cmake -S /tmp/catch2 -B /tmp/catch2/build -DCMAKE_BUILD_TYPE=Release -DBUILD_TESTING=OFF",
+      fmt::format(
+          "cmake --build /tmp/catch2/build -j \"$(nproc)\" && {}cmake --install /tmp/catch2/build",
+          sudo)};
+}
+
 }  // namespace
 
 std::string project_text(const Survey& survey) {
@@ -54,40 +69,54 @@ allow = ["added"]
                             in_quotes(detail::quote_words(measure)));
 }
 
-std::string github_text(const Survey& survey, const Origin& origin, const std::string& folder) {
+std::string github_text(const Survey& survey, const Origin& origin, const std::string& folder,
+                        const std::string& branch) {
   std::string steps;
-  if (!survey.packages.empty()) {
-    steps = "      - run: sudo apt-get update && sudo apt-get install -y " +
-            detail::quote_words(survey.packages) + "\n";
+  std::vector<std::string> packages = survey.packages;
+  for (const std::string& command : getting_catch2(survey.catch2, "3.4.0", "sudo ", packages)) {
+    steps += "      - run: " + command + "\n";
+  }
+  if (!packages.empty()) {
+    steps += "      - run: sudo apt-get update && sudo apt-get install -y " +
+             detail::quote_words(packages) + "\n";
   }
   if (!survey.python_packages.empty()) {
     steps +=
-        "      - uses: actions/setup-python@v5\n        with:\n          python-version: '3.12'\n";
+        "      - uses: actions/setup-python@v7\n        with:\n          python-version: '3.12'\n";
     steps += "      - run: pip install " + detail::quote_words(survey.python_packages) + "\n";
     if (!folder.empty()) steps += "        working-directory: " + project_folder(folder) + "\n";
   }
   const std::string placeholder = "      - uses: OWNER/tallygrind@main";
-  std::string_view repository = origin.repository;
-  for (const char* host : {"https://github.com/", "git@github.com:"}) {
-    detail::consume(repository, host);
-  }
-  if (repository.ends_with(".git")) repository.remove_suffix(4);
   const std::string action = origin.submodule.empty()
-                                 ? fmt::format("{}@{}", repository, origin.revision)
+                                 ? fmt::format("{}@{}", origin.name_on_github(), origin.revision)
                                  : "./" + origin.submodule;
   steps += origin.is_known() ? "      - uses: " + in_quotes(action) : placeholder;
   if (!folder.empty()) {
     steps += "\n        with:\n          working-directory: " + project_folder(folder);
   }
-  return replace_all(detail::embedded::github_recipe(), placeholder, steps);
+  // These two may be in a branch's name, and mean something in a filter.
+  const std::string filter = replace_all(replace_all(branch, "+", "\\+"), "!", "\\!");
+  return replace_all(
+      replace_all(detail::embedded::github_recipe(), "[main]", "[" + in_quotes(filter) + "]"),
+      placeholder, steps);
 }
 
-std::string gitlab_text(const Survey& survey, const Origin& origin, const std::string& folder) {
+std::string gitlab_text(const Survey& survey, const Origin& origin, const std::string& folder,
+                        const Pipeline& pipeline) {
   std::string text(detail::embedded::gitlab_recipe());
   const auto replace = [&](std::string_view from, const std::string& to) {
     text = replace_all(text, from, to);
   };
+  if (pipeline.stage != "test") replace("stage: test", "stage: " + in_quotes(pipeline.stage));
+  const std::string for_requests = "    - if: $CI_PIPELINE_SOURCE == \"merge_request_event\"\n";
+  const std::string for_branches =
+      "    - if: $CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH != $CI_DEFAULT_BRANCH\n";
+  replace(for_requests, (pipeline.runs_for_requests ? for_requests : "") +
+                            (pipeline.runs_for_branches ? for_branches : ""));
   std::vector<std::string> packages = survey.packages;
+  for (const std::string& command : getting_catch2(survey.catch2, "2.13.10", "", packages)) {
+    replace("  script:\n", "    - " + command + "\n  script:\n");
+  }
   if (!survey.python_packages.empty()) {
     packages.emplace_back("python3-venv");
     replace("  script:\n",
@@ -100,12 +129,13 @@ std::string gitlab_text(const Survey& survey, const Origin& origin, const std::s
   if (!origin.submodule.empty()) {
     replace("SOURCE: /tmp/tallygrind", "SOURCE: " + in_quotes(origin.submodule));
     for (const char* part :
-         {"    TALLYGRIND_URL:", "    TALLYGRIND_REVISION:", "    - git clone"}) {
-      const std::size_t start = text.find(part);
-      text.erase(start, text.find('\n', start) + 1 - start);
+         {"    TALLYGRIND_URL:", "    TALLYGRIND_REVISION:", "    - git init", "    - git -C"}) {
+      for (std::size_t start = 0; (start = text.find(part)) != std::string::npos;) {
+        text.erase(start, text.find('\n', start) + 1 - start);
+      }
     }
   } else if (origin.is_known()) {
-    replace("URL_OF_TALLYGRIND", in_quotes(origin.repository));
+    replace("URL_OF_TALLYGRIND", in_quotes(origin.url()));
     replace("REVISION: main", "REVISION: " + in_quotes(origin.revision));
   }
   return text;

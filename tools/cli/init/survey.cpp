@@ -90,6 +90,7 @@ std::optional<Survey> survey_make(const std::vector<std::string>& files) {
     survey.benchmarks.push_back(fs::path(".") / target);
   }
   if (detail::contains(makefile, "-lbenchmark")) survey.packages = {"libbenchmark-dev"};
+  survey.catch2 = catch2_for(makefile, files);
   return survey;
 }
 

@@ -22,6 +22,8 @@ struct Survey {
   /// What CI must install: Debian's packages, and pip's.
   std::vector<std::string> packages{};
   std::vector<std::string> python_packages{};
+  /// The version of Catch2 that CI must install, if any.
+  std::string catch2{};
   /// What the user should know.
   std::vector<std::string> remarks{};
 };
@@ -29,6 +31,8 @@ struct Survey {
 /// The project's own files below the current folder, without submodules and vendored code.
 std::vector<std::string> own_files(const detail::Repository& repository);
 bool defines_benchmarks(const std::filesystem::path& source);
+/// `build_text` is that of the CMake lists or the Makefile. Empty if they use no installed Catch2.
+std::string catch2_for(const std::string& build_text, const std::vector<std::string>& files);
 
 /// Each gives nothing if the project is of another kind.
 std::optional<Survey> survey_cmake(const std::vector<std::string>& files);
