@@ -39,26 +39,29 @@ base_named() {
   base_shared_with "$tip"
 }
 
-# `base_of_request TARGET SOURCE MERGE`: the tips of the two branches as the event gives them, and
-# the commit that the service made of them, if any.
+# `base_of_request TARGET SOURCE MERGE [TARGET_BRANCH]`: the tips of the two branches as the event
+# gives them, and the commit that the service made of them, if any.
 base_of_request() {
-  local target=$1 parents=()
+  local target=$1 parents=() head tip
+  head=$(git rev-parse HEAD)
   if obtain "$3"; then read -ra parents < <(git rev-list --no-walk --parents "$3"); fi
   # An event's target may be older than the one that was merged, and others' changes lie between.
   if [[ ${#parents[@]} == 3 && (${parents[2]} == "$2" || -z $1$2) ]]; then target=${parents[1]}; fi
   is_commit_id "$target" || no_base "the event does not name it."
   obtain "$target" || no_base "the event names $target, which could not be fetched."
   base_shared_with "$target"
-  [[ $base != "$(git rev-parse HEAD)" ]] ||
+  if [[ $head == "$2" || $head == "$3" ]] || ! tip=$(tip_of_branch "${4:-}"); then tip=$base; fi
+  ! git merge-base --is-ancestor HEAD "$tip" ||
     give_up "What is checked out is already part of the target branch, so it is not the change to be judged."
 }
 
 # `base_of_branch BRANCH DEFAULT_BRANCH`: all that the branch has of its own.
 base_of_branch() {
   local tip
-  [[ $1 != "$2" ]] || no_base "this is the default branch, and the event names no earlier commit of it that can be fetched."
   tip=$(tip_of_branch "$2") || no_base "the default branch could not be fetched."
   base_shared_with "$tip"
+  [[ $1 != "$2" || $base != "$(git rev-parse HEAD)" ]] ||
+    no_base "this is the default branch, and the event names no earlier commit of it that can be fetched."
 }
 
 # `base_of_push BEFORE BRANCH DEFAULT_BRANCH`

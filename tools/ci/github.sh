@@ -30,7 +30,7 @@ elif [[ -n $TALLYGRIND_BASE ]]; then
   base_named "$TALLYGRIND_BASE"
 else
   case $GITHUB_EVENT_NAME in
-  pull_request*) base_of_request "$PULL_REQUEST_BASE" "$PULL_REQUEST_HEAD" "$GITHUB_SHA" ;;
+  pull_request*) base_of_request "$PULL_REQUEST_BASE" "$PULL_REQUEST_HEAD" "$GITHUB_SHA" "${GITHUB_BASE_REF:-}" ;;
   merge_group) base_of_request "$MERGE_GROUP_BASE" '' '' ;;
   push) base_of_push "$PUSH_BEFORE" "${branches[@]}" ;;
   *) base_of_branch "${branches[@]}" ;;

@@ -20,11 +20,10 @@ enter_project() {
 # In a container the steps are root's and the checkout is not. The job runs its code in any case.
 # This takes a file, since git drops settings from the environment when it clones a submodule.
 trust_checkout() {
-  local own file
+  local own file theirs=("${XDG_CONFIG_HOME:-${HOME:-}/.config}/git/config" "${HOME:-}/.gitconfig")
+  [[ -z ${GIT_CONFIG_GLOBAL:-} ]] || theirs=("$GIT_CONFIG_GLOBAL")
   own=$(mktemp "${RUNNER_TEMP:-/tmp}/tallygrind-git.XXXXXX")
-  for file in "${GIT_CONFIG_GLOBAL:-${XDG_CONFIG_HOME:-$HOME/.config}/git/config}" "${GIT_CONFIG_GLOBAL:-$HOME/.gitconfig}"; do
-    git config --file "$own" --add include.path "$file"
-  done
+  for file in "${theirs[@]}"; do git config --file "$own" --add include.path "$file"; done
   git config --file "$own" safe.directory '*'
   export GIT_CONFIG_GLOBAL=$own
 }

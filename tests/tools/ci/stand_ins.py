@@ -121,8 +121,8 @@ class Services:
         return subprocess.run(["bash", "-eo", "pipefail", "-c", script], cwd=work,
                               env={**ours, **self.environment, **variables}).returncode
 
-    def github(self, name, event, *, sha=None, checkout=None, ref="refs/heads/main", run_id=None,
-               action=".", **inputs):
+    def github(self, name, event, /, *, sha=None, checkout=None, ref="refs/heads/main",
+               run_id=None, action=".", **inputs):
         """`sha` is the commit of the event, by default HEAD. Steps that use actions are skipped."""
         sha = sha or git("rev-parse", "HEAD")
         work = self.check_out(checkout or sha)
@@ -136,7 +136,8 @@ class Services:
         for key, file in files.items():
             file.write_text(json.dumps(event) if key == "EVENT_PATH" else "")
         known = {**files, "SHA": sha, "REF": ref, "EVENT_NAME": name, "ACTION_PATH": ROOT / action,
-                 "API_URL": self.api.url, "REPOSITORY": "a/b", "RUN_ID": run_id or next(RUN_IDS)}
+                 "API_URL": self.api.url, "REPOSITORY": "a/b", "RUN_ID": run_id or next(RUN_IDS),
+                 "BASE_REF": "main" if "pull_request" in event else ""}
         status = 0
         for step in spec["runs"]["steps"]:
             if "run" not in step:

@@ -53,11 +53,15 @@ def test_request_bases(services):
     assert_gives_up("not the change", services.github("pull_request", event, checkout=main))
     git("checkout", "-q", head)
     assert_fails_against(fork, services.github("pull_request", event, sha=merge, checkout=head))
+    assert_fails_against(fork, services.github("workflow_dispatch", {}, sha=main, checkout=head))
     assert services.github("pull_request_target", event).status == 2
 
     git("rebase", "-q", "main")
     assert_fails_against(main, services.github("merge_group", {"merge_group": {"base_sha": main}}))
     assert_gives_up(LOST, services.github("merge_group", {"merge_group": {"base_sha": LOST}}))
+    move_main()
+    assert_gives_up("not the change", services.github("pull_request", event, sha=merge,
+                                                      checkout=git("rev-parse", "main")))
     assert_gives_up("does not name", services.github("merge_group", {}))
 
 
@@ -70,8 +74,8 @@ def test_push_bases(services):
     assert_fails_against(first, push(first))
     assert_fails_against(first, push(NO_COMMIT, ref="refs/heads/request"))
     assert_fails_against(first, push(LOST, ref="refs/heads/request"))
-    assert_gives_up("not known", push(LOST))
-    assert_gives_up("not known", services.github("schedule", {}))
+    assert_gives_up("not known", push(LOST, sha=first))
+    assert_gives_up("not known", services.github("schedule", {}, sha=first))
     assert_fails_against(first, services.github("schedule", {}, base="HEAD~2"))
     move_main()
     branch(150, 150)
