@@ -62,11 +62,11 @@ TEST_CASE("the commit that adopts the gate passes, and says that the base has no
   project.write("repo/Makefile", "all:\n");
   project.commit();
   const std::string build =
-      GENERATE("make all.out", "cp a.part all.out", "if [ -e a.part ]; then cp a.part all.out; fi");
+      GENERATE("make hot.txt", "cp a.part hot.txt", "if [ -e a.part ]; then cp a.part hot.txt; fi");
   CAPTURE(build);
-  project.write("repo/Makefile", "all.out: ; cp a.part $@\n");
+  project.write("repo/Makefile", "hot.txt: ; cp a.part $@\n");
   project.write("repo/a.part", "version: 1\ncmd: hot\nevents: Ir\nfn=a\n1 100\n");
-  project.write("repo/tallygrind.toml", "build = '" + build + "'\nmeasure = 'show all.out'\n");
+  project.write("repo/tallygrind.toml", "build = '" + build + "'\nmeasure = 'show hot.txt'\n");
   const detail::Outcome uncommitted = project.run("tallygrind revs HEAD");
   project.commit();
   for (const detail::Outcome& outcome : {uncommitted, project.run("tallygrind revs HEAD~ HEAD")}) {
@@ -75,7 +75,7 @@ TEST_CASE("the commit that adopts the gate passes, and says that the base has no
     CHECK_THAT(outcome.output, has("The old side has no benchmarks yet") && has("1 added"));
   }
   // Without a configuration that it adopts, an added benchmark needs leave as ever.
-  CHECK(project.run("tallygrind revs HEAD~ HEAD --check --build '" + build + "' -- show all.out")
+  CHECK(project.run("tallygrind revs HEAD~ HEAD --check --build '" + build + "' -- show hot.txt")
             .exit_status == 1);
 }
 
