@@ -24,8 +24,9 @@ namespace fs = std::filesystem;
 ProfileFile parse_dump(const Remains& remains, const fs::path& path) {
   try {
     Input dump(path);
-    if (remains.job.recording.reader == Reader::annotate)
+    if (remains.job.recording.reader == Reader::annotate) {
       return read_through_annotate(Valgrind(remains.conditions.valgrind), dump);
+    }
     return read_callgrind(dump, Detail::everything,
                           remains.job.reading.merges_callers ? Callers::merged : Callers::separate);
   } catch (const Interrupted&) {

@@ -164,7 +164,10 @@ class AcceptanceFinder {
     const bool is_quoted = std::ranges::any_of(earlier_, [&](const LoggedCommit& other) {
       return other.committed >= commit.written + (fork == onto ? 1 : 0) &&
              std::ranges::count(other.accepted, text) != 0 &&
-             contains(other.message, commit.subject());
+             contains(other.message, commit.subject()) &&
+             // A rebased copy keeps its date, and a squash has changes.
+             (other.written == commit.written || other.parents.empty() ||
+              other.tree != repository_.tree_of(first_parent(other)));
     });
     // A rebase drops the commits that the base has, but keeps one that was empty to begin with.
     return is_quoted && (fork != onto || commit.tree == repository_.tree_of(first_parent(commit)));

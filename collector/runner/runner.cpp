@@ -240,8 +240,9 @@ class Runner::Run {
   /// False if each case needs a process of its own.
   bool load_parent(const Workload& workload, const Job& job) {
     parent_ = nullptr;
-    if (!request_.may_fork || !workload.can_serve() || unforkable_.contains(&workload))
+    if (!request_.may_fork || !workload.can_serve() || unforkable_.contains(&workload)) {
       return false;
+    }
     parent_ = &runner_.parents_.load(*runner_.engine_, job, runner_.conditions_);
     if (!parent_->can_fork()) {
       unforkable_.insert(&workload);

@@ -82,8 +82,9 @@ void ValgrindEngine::run(const Job& job, const Conditions& conditions, Binaries&
   const std::vector<fs::path> logs = logs_in(scratch);
   std::string log;
   if (job.recording.following) {
-    if (scratch.is_full())
+    if (scratch.is_full()) {
       throw Error("the temporary folder is full. Set TMPDIR to one with room.");
+    }
     for (const fs::path& path : logs) log += read_if_present(path);
   } else {
     log = valgrind_log(scratch, child.process().id());

@@ -166,8 +166,9 @@ class Service {
   Measurement time(const Json& request) {
     const Timer timer = timer_for(request);
     if (request.contains("number")) return timer.timeit(request.at("number"));
-    if (!request.contains("threshold"))
+    if (!request.contains("threshold")) {
       return timer.blocked_autorange({request.at("min_run_time")});
+    }
     return timer.adaptive_autorange(
         {request.at("threshold"), request.at("min_run_time"), request.at("max_run_time")});
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "collector/system/elf.hpp"
 #include "collector/system/interrupt.hpp"
 #include "stats/gate/judge.hpp"
 #include "stats/gate/rules.hpp"
@@ -86,30 +87,40 @@ Base BaseMeasurer::attempt(bool takes_carried, const std::optional<Recipe>& own)
   return base;
 }
 
-Base BaseMeasurer::measure() {
-  const auto is_new = [&](const std::string& word) {
-    return std::ranges::count(options_.recipe.measure, word) == 0;
-  };
+Base BaseMeasurer::measure_somehow() {
   Base base = attempt(true, std::nullopt);
-  // What looks like an added program may be a renamed one, whose benchmarks must still be judged.
-  if (own_ &&
-      (base.failure || (!base.notes.empty() && std::ranges::any_of(own_->measure, is_new)))) {
-    base = attempt(true, own_);
-  }
+  // What looks like an added program may have been renamed, or be built under a renamed option.
+  if (own_ && (base.failure || !base.notes.empty())) base = attempt(true, own_);
   const Carried* const carried = workshop_.carried();
   if (carried == nullptr) return base;
-  if (!base.failure) {
-    base.notes.push_back(carried->sentence);
-    return base;
+  const auto failed = std::ranges::find(base.result.benchmarks, Status::failed, &Benchmark::status);
+  if (base.failure || failed != base.result.benchmarks.end()) {
+    // They may use what only the new side's code has.
+    const std::optional<Recipe> recipe = checkout_.own_recipe;
+    notify(options_, "warning",
+           "With the carried files, " +
+               (base.failure ? *base.failure
+                             : fmt::format("{} fails on the old side.", failed->info.name)));
+    if (Base alone = attempt(false, own_); base.failure || has_figures(alone.result)) {
+      alone.notes.push_back(
+          fmt::format("The carried files do not work on the old side, so it kept its own: {}. An "
+                      "edit to a benchmark then counts as a change.",
+                      join(options_.recipe.carry, ", ")));
+      return alone;
+    }
+    base = attempt(true, recipe);
   }
-  // They may use what only the new side's code has.
-  notify(options_, "warning", "With the carried files, " + *base.failure);
-  base = attempt(false, own_);
-  if (!base.failure) {
-    base.notes.push_back(
-        fmt::format("The carried files do not work on the old side, so it kept its own: {}. An "
-                    "edit to a benchmark then counts as a change.",
-                    join(options_.recipe.carry, ", ")));
+  base.notes.push_back(carried->sentence);
+  return base;
+}
+
+Base BaseMeasurer::measure() {
+  Base base = measure_somehow();
+  if (own_ && !checkout_.own_recipe && own_->build != options_.recipe.build) {
+    base.notes.push_back(fmt::format(
+        "Both sides were built with today's command, so a change to that does not show. The old "
+        "side's was: {}",
+        own_->build));
   }
   return base;
 }
@@ -119,10 +130,20 @@ void BaseMeasurer::reconsider(Base& base, const Worktree& new_side) const {
       has_figures(base.result)) {
     return;
   }
-  for (const std::string& word : options_.recipe.measure) {
+  const std::vector<std::string>& words = options_.recipe.measure;
+  const auto lack = [&](const std::string& what) {
+    base = {.notes = {fmt::format("On the old side: There is no {}.", what)}};
+  };
+  for (const std::string& word : words) {
     const auto path = path_from_top(repository_, word.substr(word.find('=') + 1));
-    if (path && is_present(new_side.top() / *path) && !is_present(checkout_.tree.top() / *path)) {
-      base = {.notes = {fmt::format("On the old side: There is no {}.", word)}};
+    if (!path || !is_present(new_side.top() / *path)) continue;
+    const fs::path own_file = checkout_.tree.top() / *path;
+    if (!is_present(own_file)) lack(word);
+    const auto symbol = std::find(words.begin(), words.end() - 1, "--symbol") + 1;
+    if (is_adopting_ && symbol != words.end() &&
+        ElfFile(new_side.top() / *path).has_symbol({*symbol}) &&
+        !ElfFile(own_file).has_symbol({*symbol})) {
+      lack(*symbol);
     }
   }
 }

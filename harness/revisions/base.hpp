@@ -28,10 +28,11 @@ class BaseMeasurer {
   bool is_adopting() const { return is_adopting_; }
   Base measure();
   /// A command other than `run` cannot leave out what is absent, and just fails. It takes the
-  /// built new side to show that a file was all that it lacked.
+  /// built new side to show that a file or a symbol was all that it lacked.
   void reconsider(Base& base, const Worktree& new_side) const;
 
  private:
+  Base measure_somehow();
   Base attempt(bool takes_carried, const std::optional<Recipe>& own);
   /// A source that the build command names, and that only the new side has.
   std::optional<std::string> lacked_source() const;

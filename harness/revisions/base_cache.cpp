@@ -58,7 +58,13 @@ BaseCache::BaseCache(const Worktree& tree, const Recipe& recipe, const std::stri
       add_files<fs::recursive_directory_iterator>(listed, data);
     }
   }
-  for (const fs::path& path : absolute_paths_in(recipe.build)) {
+  std::string build = replace_all(replace_all(recipe.build, "\"", ""), "~/", "$HOME/");
+  for (const auto& [name, value] : environment) {
+    for (const std::string& use : {fmt::format("${}/", name), fmt::format("${{{}}}/", name)}) {
+      build = replace_all(build, use, value + "/");
+    }
+  }
+  for (const fs::path& path : absolute_paths_in(build)) {
     if (tree.relocated(path) != path) continue;
     add_files<fs::recursive_directory_iterator>(named_files_, path);
   }

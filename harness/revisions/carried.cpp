@@ -46,7 +46,7 @@ Carried take_carried(const Repository& repository, const fs::path& top, const Re
 std::optional<fs::path> path_from_top(const Repository& repository, const fs::path& path) {
   const fs::path below =
       path.is_absolute() ? path.lexically_relative(repository.top()) : repository.prefix() / path;
-  const fs::path normal = (below / "x").lexically_normal().parent_path();
+  fs::path normal = (below / "x").lexically_normal().parent_path();
   if (below.empty() || (!normal.empty() && *normal.begin() == "..")) return std::nullopt;
   return normal;
 }

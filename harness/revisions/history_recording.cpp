@@ -36,8 +36,9 @@ class Recorder {
       newest_ = commits.back().id;
     }
     workshop.carry(carried_from(trees_, newest_, options_.recipe));
-    if (const Carried* const carried = workshop.carried())
+    if (const Carried* const carried = workshop.carried()) {
       notify(options_, "note", carried->sentence);
+    }
     std::vector<std::string> warnings;
     HistoryBranch::Entries known = branch_.entries(commits, warnings);
     for (const std::string& warning : warnings) notify(options_, "warning", warning);

@@ -3,6 +3,7 @@
 #include "collector/git/acceptances.hpp"
 #include "harness/revisions/accepted_costs.hpp"
 #include "harness/revisions/base_cache.hpp"
+#include "stats/gate/rules.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -67,6 +68,11 @@ class Revs {
     compared.before = std::move(base.result);
     workshop_.add_timing_rounds({{&old_side, &compared.before}, {&new_side, &compared.after}});
     if (measurer.is_adopting()) options_.gate.rules.push_back({.allow = {Finding::Kind::added}});
+    if (!compared.before.benchmarks.empty() && !has_figures(compared.before) &&
+        !options_.only_compares && !allows_nothing_to_compare()) {
+      base.failure = fmt::format("No benchmark of {} has figures.\n{}", old_.name,
+                                 compared.before.benchmarks[0].reason);
+    }
     if (base.failure) {
       judge_without_base(compared, *base.failure);
     } else {
@@ -78,6 +84,10 @@ class Revs {
  private:
   const std::string& old_commit() const { return old_.commit.value().id; }
   void warn(std::string_view text) const { notify(options_, "warning", text); }
+
+  bool allows_nothing_to_compare() const {
+    return allows(Rules(options_.gate, {}).general(), Finding::Kind::nothing_to_compare);
+  }
 
   void keep(const BaseCache& cache, const Base& base) const {
     try {
@@ -103,6 +113,13 @@ class Revs {
     comparison.notes = std::move(notes);
     if (compared.before.benchmarks.empty()) {
       comparison.notes.emplace_back("The old side has no benchmarks yet, so all of them are new.");
+    }
+    const std::string shared = repository_.try_asking({"merge-base", old_commit(), new_commit_});
+    if (!shared.empty() && shared != old_commit() && (shared != new_commit_ || working_tree_)) {
+      comparison.notes.push_back(
+          fmt::format("{} has commits that the new side lacks, and they count too. To leave them "
+                      "out, compare with {}.",
+                      old_.name, shared.substr(0, 10)));
     }
     if (!comparison.gated) return;
     const bool has_edits =

@@ -119,8 +119,9 @@ BenchmarkPrograms::BenchmarkPrograms(const std::vector<std::string>& programs,
 
 std::vector<Info> BenchmarkPrograms::list(Selection selection) const {
   std::vector<Info> infos;
-  for (Case& listed : select(state_->cases, selection, state_->skips_absent))
+  for (Case& listed : select(state_->cases, selection, state_->skips_absent)) {
     infos.push_back(std::move(listed.info));
+  }
   return infos;
 }
 

@@ -133,9 +133,10 @@ void accept(Comparison& comparison, const std::vector<Acceptance>& acceptances,
   }
   for (const Acceptance& acceptance : acceptances) {
     if (used.contains(&acceptance)) continue;
-    comparison.warnings.push_back(fmt::format("\"{}: {}\" in commit {} names no benchmark.",
-                                              accepting_trailer, acceptance.text,
-                                              acceptance.commit.id.substr(0, 10)));
+    comparison.warnings.push_back(
+        fmt::format("\"{}: {}\" in commit {} names no benchmark. The line holds only names, and "
+                    "then any bounds, such as +12% or +1000.",
+                    accepting_trailer, acceptance.text, acceptance.commit.id.substr(0, 10)));
   }
 }
 

@@ -94,7 +94,8 @@ class Judge {
     if (pair_.after != nullptr && pair_.after->status == Status::failed) {
       add(Kind::failed, fmt::format("It has no figures: {}", replace_all(diff_.reason, "\n", " ")));
     } else if (pair_.after != nullptr && pair_.after->status == Status::ok) {
-      add(Kind::added, fmt::format("It has no old figures: {}.", diff_.reason));
+      add(Kind::added, fmt::format("It has no old figures: {}.",
+                                   diff_.reason.substr(0, diff_.reason.find('\n'))));
     } else if (had_figures || pair_.after == nullptr) {
       add(Kind::missing, fmt::format("It is missing: {}.", diff_.reason));
     }

@@ -1,6 +1,7 @@
 #include "stats/history/creep.hpp"
 
 #include "stats/compare/pairs.hpp"
+#include "stats/counts/events.hpp"
 #include "stats/gate/judge.hpp"
 #include "stats/history/reference.hpp"
 #include "stats/result/conditions.hpp"
@@ -28,18 +29,27 @@ bool differ_in_carried(const Context& before, const Context& after) {
          before.at(carried_key) != after.at(carried_key);
 }
 
-/// Counts from two toolchains say nothing about the code, whether they rose or not. Nor does a rise
-/// in a benchmark that may have been edited.
+/// A fall too, since it would leave room for a rise.
+bool has_moved(const BenchmarkDiff& diff, const Rule& rule) {
+  const auto fails = [](const Finding& finding) {
+    return finding.kind == Finding::Kind::regression && !finding.allowed;
+  };
+  if (std::ranges::any_of(diff.findings, fails)) return true;
+  if (diff.events.empty()) return false;
+  const Change& change = diff.events[0].denoised;
+  return exceeds({change.before, change.after, -change.delta}, rule.limit.value_or(usual_limit));
+}
+
+/// Counts from two toolchains say nothing about the code, whether they rose or not. Nor does a
+/// change in a benchmark that may have been edited.
 void doubt_other_conditions(BenchmarkDiff& diff, const Pair& pair, const Rule& rule) {
   if (!pair.is_counted()) return;
   std::string change = toolchain_change(toolchain_of(*pair.before), toolchain_of(*pair.after));
   if (!change.empty()) {
     change.insert(0, "another toolchain: ");
   } else if (differ_in_carried(pair.before->info.context, pair.after->info.context) &&
-             std::ranges::any_of(diff.findings, [](const Finding& finding) {
-               return finding.kind == Finding::Kind::regression && !finding.allowed;
-             })) {
-    change = "other carried files, so its rise may come from an edit to the benchmark";
+             has_moved(diff, rule)) {
+    change = "other carried files, so its change may come from an edit to the benchmark";
   } else {
     return;
   }

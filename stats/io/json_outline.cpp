@@ -12,8 +12,9 @@ constexpr int deepest_json = 32;
 
 constexpr std::array<bool, 256> shapes_json = [] {
   std::array<bool, 256> table{};
-  for (const char mark : std::string_view("\"{}[]<"))
+  for (const char mark : std::string_view("\"{}[]<")) {
     table[static_cast<unsigned char>(mark)] = true;
+  }
   return table;
 }();
 
@@ -63,8 +64,9 @@ JsonOutline outline_of(std::string_view text) {
       copied = at + 1;
     }
   }
-  if (!open.empty())
+  if (!open.empty()) {
     throw fault(open.back(), fmt::format("its {} is never closed", text[open.back()]));
+  }
   outline.frame.append(text, copied);
   return outline;
 }

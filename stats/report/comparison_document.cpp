@@ -71,6 +71,9 @@ std::string verdict_line(const Comparison& comparison) {
                  ? "; instructions and cycles disagree: " + cycles_against_instructions(diffs[0])
                  : fmt::format("; instructions and cycles disagree in {}", grouped(disagreeing));
   }
+  if (std::ranges::count(comparison.findings, Finding::Kind::broken_base, &Finding::kind) != 0) {
+    tally = "the old side is broken, so nothing was compared";
+  }
   if (!comparison.gated) return fmt::format("Result: {}.", tally);
   return fmt::format("Gate {}: {}.", comparison.passed() ? "passed" : "FAILED", tally);
 }

@@ -96,8 +96,9 @@ TEST_CASE("collector knows nothing of Python, and its build nothing of harness")
     // That header has the released option `python_frames`, which only harness/ reads.
     if (path == "collector/include/tallygrind/options.hpp") continue;
     CAPTURE(path);
-    for (const char* word : {"Python", "python", "PYTHON", "pytest"})
+    for (const char* word : {"Python", "python", "PYTHON", "pytest"}) {
       CHECK_FALSE(detail::contains(text, word));
+    }
   }
   CHECK_THAT(detail::read_if_present(source_folder() / "collector/CMakeLists.txt"),
              has("tallygrind_collector") && !has("harness"));

@@ -106,6 +106,21 @@ TEST_CASE("an empty accepting commit is spent though a rebase keeps it") {
   CHECK(project.revs("main second").exit_status == 3);
 }
 
+TEST_CASE("an empty accepting commit is not spent by another with its message") {
+  FiguresProject project;
+  project.commit_part("a", 1000);
+  project.git("checkout -q -b other");
+  project.environment["GIT_AUTHOR_DATE"] = "2020-01-01T00:00:00Z";
+  project.commit_part("b", 100);
+  project.commit(accepting("hot"));
+  project.git("checkout -q main");
+  project.environment["GIT_AUTHOR_DATE"] = "2020-01-02T00:00:00Z";
+  project.commit_part("a", 1100);
+  project.commit(accepting("hot"));
+  project.git("rebase -q main other");
+  CHECK(project.revs("main other").exit_status == 0);
+}
+
 TEST_CASE("two branches that accept in the same words each have their own rise") {
   const FiguresProject project;
   project.commit_part("a", 1000);

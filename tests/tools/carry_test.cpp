@@ -54,6 +54,22 @@ TEST_CASE("a base keeps its own benchmarks if the carried ones need newer code")
   CHECK_THAT(outcome.output, has("The carried files do not work on the old side"));
 }
 
+TEST_CASE("a carried case that fails on the base is not taken for an added one") {
+  const Project project;
+  project.write("repo/tallygrind.toml",
+                "measure = 'run test_a.py --python /usr/bin/python3 --no-python-frames'\n"
+                "carry = 'test_a.py'\nallow = 'added'\n");
+  const auto commit_with = [&](const std::string& function, const std::string& arguments) {
+    project.write("repo/work.py", function);
+    project.write("repo/test_a.py",
+                  "import work\ndef test_a(benchmark):\n    benchmark(work.f" + arguments + ")\n");
+    project.commit();
+  };
+  commit_with("def f(): return sum(range(10))\n", "");
+  commit_with("def f(n): return sum(range(n))\n", ", 500");
+  CHECK(project.run("tallygrind revs HEAD~ HEAD").exit_status == 3);
+}
+
 TEST_CASE("commits older than their benchmarks are compared, bisected and recorded") {
   const CarryingProject project;
   const std::string first = project.commit_part("code", 1000);
@@ -71,13 +87,13 @@ TEST_CASE("commits older than their benchmarks are compared, bisected and record
   CHECK(hot.at("steps").items()[0].at("commit").text() == guilty);
 }
 
-TEST_CASE("a history marks where the carried files changed, and doubts a rise across that") {
+TEST_CASE("a history marks where the carried files changed, and doubts a change across that") {
   const CarryingProject project;
   project.commit_part("code", 1000);
   project.commit_benchmark(100);
   project.git("tag v1");
   project.run("tallygrind history fill HEAD^!");
-  const std::string edit = project.commit_benchmark(900);
+  const std::string edit = project.commit_benchmark(GENERATE(900, 1));
   project.run("tallygrind history fill HEAD^!");
   CHECK_THAT(project.run("tallygrind history show").output,
              has("The carried files changed at " + edit.substr(0, 10)));

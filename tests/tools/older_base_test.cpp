@@ -38,7 +38,11 @@ TEST_CASE("a program that the base lacks holds added benchmarks, and the others 
   const detail::Outcome outcome = project.run("tallygrind revs HEAD~ HEAD");
   CAPTURE(outcome.log);
   CHECK(outcome.exit_status == 3);
-  CHECK_THAT(outcome.output, has("1 regressed, 1 added") && has("There is no target b."));
+  CHECK_THAT(outcome.output, has("1 regressed, 1 added") && has("make a; then run ./a"));
+  const detail::Outcome trimmed =
+      project.run("tallygrind revs HEAD~ HEAD --check --build 'make b a' -- run ./b ./a");
+  CHECK(trimmed.exit_status == 3);
+  CHECK_THAT(trimmed.output, has("There is no target b."));
 }
 
 TEST_CASE("renaming a program does not take its benchmarks past the gate") {
@@ -77,6 +81,61 @@ TEST_CASE("the commit that adopts the gate passes, and says that the base has no
   // Without a configuration that it adopts, an added benchmark needs leave as ever.
   CHECK(project.run("tallygrind revs HEAD~ HEAD --check --build '" + build + "' -- show hot.txt")
             .exit_status == 1);
+}
+
+TEST_CASE("renaming an option of the build does not take the benchmarks past the gate") {
+  const ProgramsProject project;
+  const auto commit_with = [&](const std::string& option, int cost) {
+    project.program("a", "parse", cost);
+    project.write("repo/Makefile", "LDLIBS = -lbenchmark -pthread\nall: $(" + option + ")\n");
+    project.configure(option + "=a", "./a");
+    project.commit();
+  };
+  commit_with("OLD", 100);
+  commit_with("NEW", 150);
+  CHECK(project.run("tallygrind revs HEAD~ HEAD").exit_status == 3);
+}
+
+TEST_CASE("a base whose benchmarks all crash is a broken one") {
+  const ProgramsProject project;
+  project.write(
+      "repo/a.cpp",
+      "#include <benchmark/benchmark.h>\nvoid parse(benchmark::State&) { __builtin_trap(); }\n"
+      "BENCHMARK(parse);\nBENCHMARK_MAIN();\n");
+  project.configure("a", "./a");
+  project.commit();
+  project.program("a", "parse", 100);
+  project.commit("Repair\n\nTallygrind-Accept: *");
+  const detail::Outcome outcome = project.run("tallygrind revs HEAD~ HEAD");
+  CHECK(outcome.exit_status == 0);
+  CHECK_THAT(outcome.output, has("Gate passed: the old side is broken"));
+}
+
+TEST_CASE("the commit that adopts the gate may bring the symbol that it counts") {
+  const Project project;
+  const std::string config = project.read("repo/tallygrind.toml");
+  std::filesystem::remove(project.path("repo/tallygrind.toml"));
+  project.write("repo/x.c", "void cold(void) {}\n");
+  project.commit();
+  project.write("repo/tallygrind.toml", config);
+  project.commit_cost(100);
+  const detail::Outcome outcome = project.run("tallygrind revs HEAD~ HEAD");
+  CHECK(outcome.exit_status == 0);
+  CHECK_THAT(outcome.output, has("There is no hot."));
+}
+
+TEST_CASE("a report says what else differs between the sides") {
+  const FiguresProject project;
+  project.commit_part("a", 1000);
+  project.git("checkout -q -b request");
+  std::string config = project.read("repo/tallygrind.toml");
+  project.write("repo/tallygrind.toml", config.insert(config.find('('), "true && "));
+  project.commit();
+  project.git("checkout -q main");
+  project.commit_part("a", 900);
+  project.git("checkout -q request");
+  CHECK_THAT(project.revs("main").output,
+             has("built with today's command") && has("main has commits that the new side lacks"));
 }
 
 TEST_CASE("a base that does not build fails until that is allowed or accepted") {

@@ -46,7 +46,9 @@ TEST_CASE("what an earlier build left in the working tree is not measured") {
 TEST_CASE("the counts of a base are reused until something that went into them changes") {
   FiguresProject project;
   const std::string log = project.path("builds.log");
-  const std::string outside = project.write("outside/x.part", "fn=x\n1 1000\n");
+  project.environment["HOME"] = project.path("outside");
+  const std::string path = project.write("outside/x.part", "fn=x\n1 1000\n");
+  const std::string outside = Words{path, "~/x.part", "\"$HOME\"/x.part"}.at(GENERATE(0U, 1U, 2U));
   project.write("repo/tallygrind.toml",
                 fmt::format("build = 'echo built >>{}; (echo version: 1; echo cmd: hot; echo "
                             "events: Ir; cat *.part {}) >all.out'\nmeasure = 'show all.out'\n",

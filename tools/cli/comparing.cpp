@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 std::optional<fs::path> find_config(const fs::path& named) {
   if (!named.empty()) return named;
-  const fs::path name = detail::project_file_name;
+  fs::path name = detail::project_file_name;
   if (fs::exists(fs::symlink_status(name))) return name;
   std::error_code absent;
   for (fs::path folder = fs::current_path();

@@ -96,8 +96,9 @@ OptionGroup RevisionsCommand::history_options(Use use, std::vector<Option> own) 
 
 void RevisionsCommand::take_carried(const std::filesystem::path& config_file) {
   try {
-    if (const auto file = find_config(config_file))
+    if (const auto file = find_config(config_file)) {
       options_.recipe.carry = Recipe::load(*file).carry;
+    }
   } catch (const Error& error) {
     print_message("warning", fmt::format("No files count as carried, since {}", error.what()));
   }
@@ -118,8 +119,9 @@ bool RevisionsCommand::take_recipe(const std::vector<std::string>& operands, std
   recipe.build = build_.value_or(recipe.build);
   recipe.program = std::filesystem::read_symlink("/proc/self/exe");
   std::vector<std::string>& words = recipe.measure;
-  if (!is_from_config)
+  if (!is_from_config) {
     words.assign(operands.begin() + static_cast<std::ptrdiff_t>(own), operands.end());
+  }
   if (words.empty()) {
     throw UsageError(
         fmt::format("{} needs a command to measure. Give it after --, or as `measure` in "

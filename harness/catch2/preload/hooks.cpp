@@ -157,8 +157,9 @@ void hook_invokers() {
       ~Owner() {}  // NOLINT(modernize-use-equals-default): it is returned as a unique_ptr is.
     };
     void*** const object = make.as<Owner(void (*)())>()([] { is_known = true; }).object;
-    if (!is_known)
+    if (!is_known) {
       reinterpret_cast<void (*)(void*)>((*object)[slot_in(abstract)])(static_cast<void*>(object));
+    }
     invokers.replace(*object, slot_in(abstract), reinterpret_cast<void*>(invoke_test));
   }
   library.require(is_known, "the functions of ITestInvoker");

@@ -137,8 +137,9 @@ class Init : public Subcommand {
     const std::string file = ".github/workflows/tallygrind.yml";
     const std::string branch = default_branch(repository);
     if (!write_new(repository.top() / file,
-                   github_text(survey, origin, repository.prefix(), branch)))
+                   github_text(survey, origin, repository.prefix(), branch))) {
       return;
+    }
     remarks_.push_back(fmt::format("The workflow records pushes to {}.", branch));
     if (!origin.is_known()) ask_for_origin(file, "OWNER/tallygrind");
   }
@@ -150,8 +151,9 @@ class Init : public Subcommand {
     const std::string file = is_ours ? ".gitlab-ci.yml" : ".gitlab/tallygrind.yml";
     const Pipeline pipeline = read_pipeline(repository.top());
     if (!write_new(repository.top() / file,
-                   gitlab_text(survey, origin, repository.prefix(), pipeline)))
+                   gitlab_text(survey, origin, repository.prefix(), pipeline))) {
       return;
+    }
     if (!is_ours) {
       // A second `include` would take the place of the first.
       steps_.push_back(

@@ -72,8 +72,9 @@ class Sass : public Subcommand {
     // A name begins with its architecture, which a filter may leave out.
     std::vector<std::string> filters = filters_;
     for (std::string& filter : filters) {
-      if (!detail::covers_any(filter, detail::names_in(kernels, name_of)))
+      if (!detail::covers_any(filter, detail::names_in(kernels, name_of))) {
         filter.insert(0, "sm_*/");
+      }
     }
     detail::keep_covered(kernels, filters, name_of, "kernel");
   }
