@@ -1,0 +1,68 @@
+#pragma once
+
+#include "collector/tool/blocks.hpp"
+#include "collector/tool/records.hpp"
+
+/// Who has called whom. As in Callgrind, code is booked to the function that was called to reach
+/// it, whichever symbol it lies in.
+namespace tallygrind::tool {
+
+class Strand;
+
+/// A function within one strand.
+struct Node {
+  /// Null for the one that stands below every stack.
+  Function* function = nullptr;
+  Strand* strand = nullptr;
+  /// Glue has a node for each `caller`, and each `anchor`, which is the nearest caller that is no
+  /// glue. Such a node takes in the glue of its own file that it calls, and has no runs.
+  bool is_glue = false;
+  const Function* caller = nullptr;
+  const Function* anchor = nullptr;
+
+  /// The depth of its innermost frame, or 0.
+  std::uint32_t innermost = 0;
+  /// The instructions that ran while it had a frame. Only glue needs that.
+  Count inclusive = 0;
+  /// The strand's `epoch` when a return last led into it.
+  Count returned_to_in = 0;
+  Written written{};
+};
+
+struct Edge {
+  Exit* exit;
+  Node* caller;
+  /// Both are null for the system calls at `exit`.
+  Block* target;
+  Node* callee = nullptr;
+  /// For the callee's blocks.
+  Key key = 0;
+  Role::Kind role = Role::Kind::none;
+  bool is_listed = false;
+  Count count = 0;
+  tally::Figures inclusive{};
+  tally::Figures own{};
+};
+
+Edge& find_edge(Exit& exit, Node& caller, Block* target);
+
+/// The edge is then part of the next dump.
+void list_edge(Edge& edge);
+
+inline Edge& edge_for(Exit& exit, Node& caller, Block& target) {
+  Edge* const last = exit.edge;
+  return last != nullptr && last->target == &target && last->caller == &caller
+             ? *last
+             : find_edge(exit, caller, &target);
+}
+
+/// The function whose blocks have that key.
+inline const Function& function_of(Key key) {
+  return *reinterpret_cast<const Node*>(key & ~uncounted_bit)->function;
+}
+
+/// Gives each edge that was taken since the last time, and the self cost of each node of glue, and
+/// forgets their figures.
+void take_graph(void (*take_edge)(const Edge&), void (*take_glue)(Node&, Count));
+
+}  // namespace tallygrind::tool

@@ -1,0 +1,192 @@
+// A block costs one comparison, and two additions for each of its runs. Only an exit that may lead
+// to another function is followed by a call of `arrive`.
+
+#include "collector/tool/instrument.hpp"
+
+#include "collector/tool/threads.hpp"
+
+namespace tallygrind::tool {
+namespace {
+
+constexpr int in_shadow(std::size_t offset) { return static_cast<int>(sizeof(Registers) + offset); }
+constexpr int key_offset = in_shadow(offsetof(Running, key));
+constexpr int total_offset = in_shadow(offsetof(Running, total));
+
+IRExpr* constant(Count value) { return IRExpr_Const(IRConst_U64(value)); }
+
+/// The others are checks that raise a signal or a warning, as for alignment.
+bool is_branch(const IRStmt& statement) {
+  if (statement.tag != Ist_Exit) return false;
+  const IRJumpKind kind = statement.Ist.Exit.jk;
+  return kind == Ijk_Boring || kind == Ijk_Call || kind == Ijk_Ret || kind == Ijk_Yield;
+}
+
+bool goes_straight_on(IRJumpKind kind) {
+  return kind == Ijk_Boring || kind == Ijk_Call || kind == Ijk_Ret || kind == Ijk_NoRedir ||
+         kind == Ijk_Yield || kind == Ijk_InvalICache || kind == Ijk_FlushDCache;
+}
+
+/// `statements` begin with an instruction.
+Block& block_of(std::span<IRStmt*> statements) {
+  static constinit List<Run> runs;
+  static constinit List<std::uint8_t> lengths;
+  runs.clear();
+  lengths.clear();
+  bool begins_run = true;
+  for (const IRStmt* const statement : statements) {
+    begins_run = begins_run || is_branch(*statement);
+    if (statement->tag != Ist_IMark) continue;
+    if (std::exchange(begins_run, false)) runs.push({});
+    lengths.push(static_cast<std::uint8_t>(statement->Ist.IMark.len));
+    runs[runs.size() - 1].end = lengths.size();
+  }
+  const Addr address = statements[0]->Ist.IMark.addr;
+  Block& block = make_lasting(Block{.address = address,
+                                    .object = object_at(address),
+                                    .run_count = static_cast<std::uint16_t>(runs.size()),
+                                    .instruction_count = static_cast<std::uint16_t>(lengths.size()),
+                                    .is_entry = is_entry_at(address)},
+                              runs.size() * sizeof(Run) + lengths.size());
+  VG_(memcpy)(block.runs().data(), runs.begin(), block.runs().size_bytes());
+  VG_(memcpy)(block.lengths().data(), lengths.begin(), lengths.size());
+  return block;
+}
+
+class Instrumenter {
+ public:
+  explicit Instrumenter(IRSB* original)
+      : original_(*original), output_(deepCopyIRSBExceptStmts(original)) {}
+
+  IRSB* run() && {
+    std::span statements(original_.stmts, static_cast<std::size_t>(original_.stmts_used));
+    // Valgrind's own check for changed code comes first.
+    for (; statements[0]->tag != Ist_IMark; statements = statements.subspan(1)) add(statements[0]);
+    const Addr address = statements[0]->Ist.IMark.addr;
+    if (is_stub_at(address, object_at(address))) {
+      add_stub(statements);
+    } else {
+      add_block(statements);
+    }
+    return output_;
+  }
+
+ private:
+  void add(IRStmt* statement) { addStmtToIRSB(output_, statement); }
+
+  IRExpr* computed(IRExpr* expression, IRType type = Ity_I64) {
+    const IRTemp temporary = newIRTemp(output_->tyenv, type);
+    add(IRStmt_WrTmp(temporary, expression));
+    return IRExpr_RdTmp(temporary);
+  }
+  IRExpr* get(int offset) { return computed(IRExpr_Get(offset, Ity_I64)); }
+  IRExpr* load(IRExpr* address) { return computed(IRExpr_Load(Iend_LE, Ity_I64, address)); }
+  IRExpr* sum(IRExpr* a, IRExpr* b) { return computed(IRExpr_Binop(Iop_Add64, a, b)); }
+  void raise(int offset, IRExpr* amount) { add(IRStmt_Put(offset, sum(get(offset), amount))); }
+
+  /// It leaves the key alone, so that the call seems to arrive at the function itself.
+  void add_stub(std::span<IRStmt*> statements) {
+    IRExpr* const before = get(stack_pointer_offset);
+    bool pushes = false;
+    Count cost = 0;
+    for (IRStmt* const statement : statements) {
+      if (statement->tag == Ist_IMark) ++cost;
+      pushes = pushes ||
+               (statement->tag == Ist_Put && statement->Ist.Put.offset == stack_pointer_offset);
+      add(statement);
+    }
+    raise(in_shadow(offsetof(Running, stub_cost)), constant(cost));
+    if (!pushes) return;
+    raise(in_shadow(offsetof(Running, stub_bytes)),
+          computed(IRExpr_Binop(Iop_Sub64, before, get(stack_pointer_offset))));
+  }
+
+  void add_block(std::span<IRStmt*> statements) {
+    block_ = &block_of(statements);
+    base_ = sum(get(in_shadow(offsetof(Running, zero))), constant(reinterpret_cast<Addr>(block_)));
+    add_arrival();
+    bool begins_run = true;
+    for (IRStmt* const statement : statements) {
+      if (statement->tag == Ist_IMark) {
+        if (std::exchange(begins_run, false)) add_run();
+        instruction_ = statement->Ist.IMark.addr;
+        next_instruction_ = instruction_ + statement->Ist.IMark.len;
+      }
+      const bool branches = is_branch(*statement);
+      const Exit* const exit =
+          branches ? exit_to(statement->Ist.Exit.jk, statement->Ist.Exit.dst) : nullptr;
+      begins_run = begins_run || branches;
+      if (exit != nullptr) add(IRStmt_Put(key_offset, constant(key_of(*exit))));
+      add(statement);
+      if (exit != nullptr) add(IRStmt_Put(key_offset, load(base_)));
+    }
+    IRExpr* const next = original_.next;
+    if (const Exit* const exit =
+            exit_to(original_.jumpkind, next->tag == Iex_Const ? next->Iex.Const.con : nullptr)) {
+      add(IRStmt_Put(key_offset, constant(key_of(*exit))));
+    } else if (next->tag != Iex_Const) {
+      // If it leads to another function, the key there will differ anyway.
+      add(IRStmt_Put(in_shadow(offsetof(Running, jump)),
+                     constant(reinterpret_cast<Addr>(new_exit(Exit::Kind::jump)))));
+    }
+  }
+
+  void add_arrival() {
+    static_assert(offsetof(Block, key) == 0);
+    IRDirty* const call =
+        unsafeIRDirty_0_N(0, "arrive", reinterpret_cast<void*>(arrive),
+                          mkIRExprVec_2(base_, IRExpr_GSPTR()));
+    call->guard = computed(IRExpr_Binop(Iop_CmpNE64, get(key_offset), load(base_)), Ity_I1);
+    call->nFxState = 2;
+    call->fxState[0] = {Ifx_Read, stack_pointer_offset, sizeof(Addr), 0, 0};
+    call->fxState[1] = {Ifx_Modify, in_shadow(0), sizeof(Running), 0, 0};
+    add(IRStmt_Dirty(call));
+  }
+
+  bool is_deferred() const { return !goes_straight_on(original_.jumpkind); }
+
+  void add_run() {
+    const Count first = runs_ == 0 ? 0 : block_->runs()[runs_ - 1U].end;
+    const Run& run = block_->runs()[runs_++];
+    if (is_deferred()) return;
+    const auto counter = [&] {
+      return sum(base_,
+                 constant(reinterpret_cast<Addr>(&run.count) - reinterpret_cast<Addr>(block_)));
+    };
+    IRExpr* const raised = sum(load(counter()), constant(1));
+    add(IRStmt_Store(Iend_LE, counter(), raised));
+    raise(total_offset, constant(run.end - first));
+  }
+
+  const Exit* new_exit(Exit::Kind kind) const {
+    return &make_lasting(Exit{kind, runs_, block_, instruction_, next_instruction_});
+  }
+
+  /// Null if it stays within the function, as far as can be known now.
+  const Exit* exit_to(IRJumpKind kind, const IRConst* target) const {
+    if (is_deferred()) return new_exit(Exit::Kind::deferred);
+    if (is_call(kind, instruction_)) return new_exit(Exit::Kind::call);
+    if (kind == Ijk_Ret) return new_exit(Exit::Kind::return_);
+    if (target == nullptr) return nullptr;
+    const Addr address = target->Ico.U64;
+    Object* const object = object_at(address);
+    const bool leaves =
+        object != block_->object || is_stub_at(address, object) ||
+        (is_entry_at(address) && &function_at(address, object) != &block_->function());
+    return leaves ? new_exit(Exit::Kind::jump) : nullptr;
+  }
+
+  IRSB& original_;
+  IRSB* output_;
+  Block* block_ = nullptr;
+  /// The block's address.
+  IRExpr* base_ = nullptr;
+  std::uint16_t runs_ = 0;
+  Addr instruction_ = 0;
+  Addr next_instruction_ = 0;
+};
+
+}  // namespace
+
+IRSB* instrumented(IRSB* original) { return Instrumenter(original).run(); }
+
+}  // namespace tallygrind::tool

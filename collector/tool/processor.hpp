@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "collector/tool/core.hpp"
+
+namespace tallygrind::tool {
+
+using Registers = VexGuestArchState;
+
+#ifdef VGA_amd64
+
+inline constexpr int stack_pointer_offset = offsetof(Registers, guest_RSP);
+/// By how much a return leaves the stack pointer higher than the call did.
+inline constexpr Addr return_address_bytes = 8;
+
+inline Addr stack_pointer(const Registers& registers) { return registers.guest_RSP; }
+inline Addr returned_value(const Registers& registers) { return registers.guest_RAX; }
+inline std::array<Addr, 3> arguments_in(const Registers& registers) {
+  return {registers.guest_RDI, registers.guest_RSI, registers.guest_RDX};
+}
+inline bool is_call(IRJumpKind kind, Addr /*instruction*/) {
+  return kind == Ijk_Call || kind == Ijk_NoRedir;
+}
+
+#else
+
+inline constexpr int stack_pointer_offset = offsetof(Registers, guest_XSP);
+inline constexpr Addr return_address_bytes = 0;
+
+inline Addr stack_pointer(const Registers& registers) { return registers.guest_XSP; }
+inline Addr returned_value(const Registers& registers) { return registers.guest_X0; }
+inline std::array<Addr, 3> arguments_in(const Registers& registers) {
+  return {registers.guest_X0, registers.guest_X1, registers.guest_X2};
+}
+/// Valgrind takes a plain B for a call too.
+inline bool is_call(IRJumpKind kind, Addr instruction) {
+  constexpr UInt plain_branch = 0b000101;
+  return kind == Ijk_NoRedir ||
+         (kind == Ijk_Call && *reinterpret_cast<const UInt*>(instruction) >> 26U != plain_branch);
+}
+
+#endif
+
+}  // namespace tallygrind::tool

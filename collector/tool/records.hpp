@@ -1,0 +1,117 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+/// What the tool and its reader agree on.
+///
+/// Each program in each process appends to a file of its own, tally.PID. That is a run of records:
+/// a `Head`, the structure that it names, and then some bytes. An `Image` comes first. Each `Dump`
+/// closes the records of all that was counted since the one before.
+namespace tallygrind::tally {
+
+/// Raise it with any change to this file.
+inline constexpr std::uint64_t records_version = 1;
+
+inline constexpr const char* folder_option = "--tally-folder=";
+/// Counts from the first instruction on, and not from the first request to start.
+inline constexpr const char* from_start_option = "--tally-from-start";
+/// Dumps before a fork, before an exec and at the end, so that all work is recorded once.
+inline constexpr const char* follow_option = "--tally-follow";
+inline constexpr const char* memory_option = "--tally-memory";
+/// A glob for functions that are not counted, with all that they call.
+inline constexpr const char* leave_out_option = "--tally-leave-out=";
+/// A glob for functions that are booked to whoever called them, once `split_request` is made.
+inline constexpr const char* glue_option = "--tally-glue=";
+inline constexpr unsigned split_request = ('T' << 24U) | ('Y' << 16U);
+
+/// Each line of the log, or of the answer to this command of vgdb, that has the word goes on with
+/// the address at which a file is loaded, in hexadecimal, and its path.
+inline constexpr const char* loaded_word = "tally_loaded";
+
+enum Event : std::uint8_t { instructions, system_calls, allocations, bytes, rise_of_peak, events };
+using Figures = std::array<std::uint64_t, events>;
+
+enum class Kind : std::uint32_t {
+  image,
+  label,
+  object,
+  function,
+  run,
+  call,
+  unfollowed,
+  dump
+};
+
+struct Head {
+  Kind kind;
+  std::uint32_t bytes;
+};
+
+/// Its bytes are Valgrind's version, a space, and the command.
+struct Image {
+  static constexpr Kind kind = Kind::image;
+  std::uint64_t version;
+  /// 0 unless it was forked. Then it is higher than its parent's and its elder siblings'.
+  std::uint64_t fork_order;
+};
+
+/// Of a forked process: the label of the last dump that its ancestors asked for, if that had one.
+struct Label {
+  static constexpr Kind kind = Kind::label;
+  std::uint64_t unused;
+};
+
+/// Its bytes are the path. Ids begin at 1; the object 0 is unknown, and its addresses are absolute.
+struct Object {
+  static constexpr Kind kind = Kind::object;
+  std::uint64_t id;
+};
+
+/// As one thread ran it. Its bytes are the name.
+struct Function {
+  static constexpr Kind kind = Kind::function;
+  std::uint64_t id;
+  std::uint64_t thread;
+  std::uint64_t object;
+  std::uint64_t address;
+};
+
+/// Instructions that follow each other, and each ran so often. Its bytes are their lengths.
+struct Run {
+  static constexpr Kind kind = Kind::run;
+  std::uint64_t function;
+  std::uint64_t address;
+  std::uint64_t count;
+};
+
+/// The calls of one function at one address.
+struct Call {
+  static constexpr Kind kind = Kind::call;
+  std::uint64_t caller;
+  /// 0 for a call of the system.
+  std::uint64_t callee;
+  std::uint64_t address;
+  std::uint64_t count;
+  /// Without whatever came back into the caller, so that nothing is in it twice.
+  Figures inclusive;
+  /// What the caller itself is charged there, such as the linker's stub or an allocation.
+  Figures own;
+};
+
+/// An allocator that the tool cannot follow was called. Its bytes are the function's name.
+struct Unfollowed {
+  static constexpr Kind kind = Kind::unfollowed;
+  std::uint64_t unused;
+};
+
+/// Its bytes are the label.
+struct Dump {
+  static constexpr Kind kind = Kind::dump;
+  enum class Cause : std::uint32_t { request, labelled_request, fork, exec, end };
+  Cause cause;
+  /// Whether counting was on at any time since the dump before.
+  std::uint32_t was_on;
+};
+
+}  // namespace tallygrind::tally

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "collector/tool/containers.hpp"
+
+namespace tallygrind::tool {
+
+/// From the options that records.hpp describes.
+struct Settings {
+  const char* folder = ".";
+  bool counts_from_start = false;
+  bool follows = false;
+  bool watches_memory = false;
+  List<const char*> left_out;
+  List<const char*> glue;
+  /// The program has asked for the glue to be booked to its callers.
+  bool splits_glue = false;
+};
+
+inline constinit Settings settings;
+
+}  // namespace tallygrind::tool

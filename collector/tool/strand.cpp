@@ -1,0 +1,124 @@
+// The frames of a strand, and what they cost.
+
+#include "collector/tool/strand.hpp"
+
+namespace tallygrind::tool {
+
+Strand::Strand(ThreadId thread_id, Strand* interrupted) : thread(thread_id), outer(interrupted) {
+  nobody_.strand = this;
+  frames_.grow_to(16);
+  top_ = frames_.begin();
+  top_->node = &nobody_;
+  top_->stack_pointer = ~Addr{0};
+  saved.key = key_of(start_exit);
+}
+
+void Strand::restart() {
+  while (depth() != 0) pop();
+  *running = {.key = key_of(start_exit), .total = running->total};
+  deferred_system_calls = 0;
+  is_reused = false;
+  ++epoch_;
+}
+
+void Strand::settle() {
+  for (Frame* frame = top_; frame != frames_.begin(); --frame) {
+    book(*frame);
+    if (frame->has_more) book_more(*frame);
+    frame->start = clock();
+  }
+  ++epoch_;
+}
+
+void Strand::relist() {
+  for (const Frame* frame = top_; frame != frames_.begin(); --frame) list_edge(*frame->edge);
+}
+
+void Strand::collect(bool collects) {
+  if (collects == is_collecting()) return;
+  if (collects) running->total = paused_at_;
+  paused_at_ = running->total;
+  pause_bit_ = collects ? 0 : uncounted_bit;
+  if ((running->key & exit_bit) == 0) running->key = key();
+}
+
+[[gnu::noinline]] void Strand::grow() {
+  const std::uint32_t kept = depth();
+  frames_.grow_to(2 * frames_.size());
+  top_ = &frames_[kept];
+}
+
+[[gnu::always_inline]] inline void Strand::push(Edge& edge, Addr stack_pointer, Addr return_address,
+                                                bool is_jump, const Registers& registers) {
+  if (top_ + 1 == frames_.end()) [[unlikely]] grow();
+  if (running->stub_cost != 0) charge_stubs(edge);
+  edge.count += is_collecting() ? 1U : 0U;
+  ++top_;
+  *top_ = {edge.callee,    &edge,   edge.key, stack_pointer, return_address, clock(),
+           std::exchange(edge.callee->innermost, depth()), is_jump, false, false};
+  if (edge.role != Role::Kind::none) [[unlikely]] begin_role(registers);
+}
+
+// An instruction is booked once to each function on the stack: to the call that its innermost frame
+// is making. So what comes back into a function is taken from the call that led there.
+[[gnu::always_inline]] inline void Strand::book(const Frame& frame) {
+  const Count cost = clock() - frame.start;
+  frame.edge->inclusive[tally::instructions] += cost;
+  if (frame.outer != 0) {
+    frames_[frame.outer + 1].edge->inclusive[tally::instructions] -= cost;
+  } else {
+    frame.node->inclusive += cost;
+  }
+}
+
+[[gnu::noinline]] void Strand::book_more(Frame& frame) {
+  const auto at = static_cast<std::size_t>(&frame - frames_.begin());
+  if (at >= more_.size()) return;
+  for (std::size_t event = tally::system_calls; event < tally::events; ++event) {
+    const Count amount = std::exchange(more_[at][event], 0);
+    if (amount == 0) continue;
+    frame.edge->inclusive[event] += amount;
+    if (frame.outer != 0) frames_[frame.outer + 1].edge->inclusive[event] -= amount;
+    more_[at - 1][event] += amount;
+    frames_[at - 1].has_more = true;
+  }
+}
+
+[[gnu::always_inline]] inline void Strand::pop(const Registers* returned) {
+  Frame& frame = *top_--;
+  book(frame);
+  frame.node->innermost = frame.outer;
+  if (frame.has_more) [[unlikely]] {
+    book_more(frame);
+    if (frame.has_role) end_role(*frame.edge, returned);
+  }
+}
+
+void Strand::charge(Edge& site, tally::Event event, Count amount) {
+  site.own[event] += amount;
+  more_.grow_to(depth() + 1);
+  more_[depth()][event] += amount;
+  top_->has_more = true;
+}
+
+// Like Callgrind, we take a stub for a part of the call that goes through it.
+[[gnu::always_inline]] inline void Strand::charge_stubs(Edge& edge) {
+  const Count cost = std::exchange(running->stub_cost, 0);
+  running->stub_bytes = 0;
+  running->total += cost;
+  if (is_collecting()) edge.own[tally::instructions] += cost;
+}
+
+void Strand::charge_deferred(Exit& exit) {
+  const Count system_calls = std::exchange(deferred_system_calls, 0);
+  if (!is_collecting()) return;
+  Block& block = *exit.block;
+  if (block.key != key()) give_to(block, key());
+  for (Run& run : block.runs().first(exit.runs)) ++run.count;
+  running->total += block.runs()[exit.runs - 1U].end;
+  if (system_calls != 0) {
+    charge(find_edge(exit, *top_->node, nullptr), tally::system_calls, system_calls);
+  }
+}
+
+}  // namespace tallygrind::tool

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "collector/tool/strand.hpp"
+
+/// Which strand is running, through the coming and going of threads and signals.
+namespace tallygrind::tool {
+
+void track_threads();
+
+/// Of all threads, and of the handlers that they are in or have been in.
+const List<Strand*>& all_strands();
+Strand& strand_of(ThreadId thread);
+
+bool is_counting();
+/// As in Callgrind, a change begins every stack anew, and has every thread collect.
+void set_counting(bool counts);
+/// In a forked child, which has no other threads.
+void end_threads_but(ThreadId thread);
+
+/// Translated code calls this before a block whose key is not the running one.
+void arrive(Block* block, Registers* registers);
+
+}  // namespace tallygrind::tool
