@@ -1,7 +1,7 @@
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "count the instructions of C++ code exactly, and gate CI on them")
 set(CPACK_PACKAGE_DESCRIPTION
-  "Counts instructions under Valgrind's Callgrind, compares two builds\nfunction by function, and times CUDA kernels.")
+  "Counts instructions on Valgrind, compares two builds function by function,\nand times CUDA kernels. Its counting engine, in libexec/tallygrind, holds\nValgrind's core and is under the GNU GPL.")
 set(CPACK_PACKAGE_CONTACT "The tallygrind maintainers")
 set(CPACK_PACKAGE_FILE_NAME tallygrind-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)

@@ -1,8 +1,8 @@
 tallygrind_add_layer(tallygrind_collector
-  binaries callgrind child clock compile cuda engine git processors runner system valgrind)
+  binaries callgrind child clock compile cuda engine engines git processors runner system tally valgrind)
 target_link_libraries(tallygrind_collector
   PUBLIC tallygrind_stats
-  PRIVATE Boost::filesystem Threads::Threads tallygrind::capstone tallygrind::dw tallygrind::elf)
+  PRIVATE Boost::filesystem Threads::Threads tallygrind::capstone tallygrind::dw tallygrind::elf ZLIB::ZLIB)
 target_include_directories(tallygrind_collector SYSTEM PRIVATE ${CAPSTONE_INCLUDE_DIR} ${ELF_INCLUDE_DIR})
 
 # The names of this processor's system calls, as its headers have them.
@@ -21,20 +21,15 @@ add_library(tallygrind_runtime OBJECT
   runtime/server.cpp)
 tallygrind_configure_runtime(tallygrind_runtime)
 
-# These travel inside the library.
-add_executable(tallygrind_launcher callgrind/launcher/main.cpp)
-add_library(tallygrind_watcher MODULE runtime/watcher/watcher.cpp)
-foreach(target tallygrind_launcher tallygrind_watcher)
-  tallygrind_configure_runtime(${target})
-  target_link_options(${target} PRIVATE -fno-sanitize=all -Wl,--as-needed)
-  set_target_properties(${target} PROPERTIES DEBUG_POSTFIX "" SKIP_BUILD_RPATH ON
-    LIBRARY_OUTPUT_DIRECTORY $<1:${built}> RUNTIME_OUTPUT_DIRECTORY $<1:${built}>)
-  add_dependencies(tallygrind_collector ${target})
-endforeach()
-target_compile_options(tallygrind_watcher PRIVATE -fno-builtin)
-target_link_libraries(tallygrind_watcher PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-# Bound at once, since the loader's lookups allocate.
-target_link_options(tallygrind_watcher PRIVATE -Wl,-z,now)
-set_source_files_properties(callgrind/embedded.cpp PROPERTIES
-  OBJECT_DEPENDS "${built}/tallygrind_launcher;${built}/libtallygrind_watcher.so"
+# It travels inside the library.
+add_executable(tallygrind_launcher valgrind/launcher/main.cpp)
+tallygrind_configure_runtime(tallygrind_launcher)
+target_link_options(tallygrind_launcher PRIVATE -fno-sanitize=all -Wl,--as-needed)
+set_target_properties(tallygrind_launcher PROPERTIES DEBUG_POSTFIX "" SKIP_BUILD_RPATH ON
+  RUNTIME_OUTPUT_DIRECTORY $<1:${built}>)
+add_dependencies(tallygrind_collector tallygrind_launcher)
+set_source_files_properties(valgrind/embedded.cpp PROPERTIES
+  OBJECT_DEPENDS ${built}/tallygrind_launcher
   COMPILE_DEFINITIONS "BUILT_FOLDER=\"${built}\"" COMPILE_OPTIONS -fno-lto)
+
+add_subdirectory(tool)

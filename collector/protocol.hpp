@@ -47,26 +47,9 @@ struct Plan {
   Mode mode = Mode::count;
   /// Simulated caches and predictors must see the warm-up too.
   bool simulates = false;
-  /// The watcher of allocations is preloaded.
-  bool watches_memory = false;
+  /// Suites that were linked with a release would look for a library that is gone.
+  bool is_retired = false;
   bool uses_cuda = false;
-};
-
-/// The watcher is told of regions by a `getenv` of these names, which any program can call. The
-/// first is what TALLYGRIND_START() asks for.
-inline constexpr const char* region_signal = "TALLYGRIND_COUNT_REGIONS";
-inline constexpr const char* pause_signal = "TALLYGRIND_PAUSE";
-inline constexpr const char* resume_signal = "TALLYGRIND_RESUME";
-
-/// The watcher reports a number by calling `tallygrind_mark<64 * figure + bit>` for each of its
-/// bits, so Callgrind counts it only within the region, and books it to the allocating line.
-enum class Figure : std::uint8_t {
-  allocations,
-  bytes,
-  /// How far the bytes in use rose above their highest so far.
-  rise_of_peak,
-  /// Allocations before any region was signalled.
-  unsignalled
 };
 
 static_assert(sizeof(Plan) == 40, "suites that were linked with a release read this much");

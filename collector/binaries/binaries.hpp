@@ -8,15 +8,19 @@
 
 #include "collector/binaries/decoder.hpp"
 #include "collector/binaries/inlining.hpp"
+#include "collector/binaries/lines.hpp"
 #include "collector/system/elf.hpp"
 
 namespace tallygrind::detail {
 
 /// A measured program or library, and what has been read of it.
 struct Binary {
-  explicit Binary(const std::string& path) : elf(path), inlining(elf), decoder(elf) {}
+  explicit Binary(const std::string& path)
+      : elf(path), debug(elf, path), lines(debug), inlining(debug), decoder(elf) {}
 
   ElfFile elf;
+  DebugFile debug;
+  Lines lines;
   Inlining inlining;
   Decoder decoder;
 };

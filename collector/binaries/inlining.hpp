@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "collector/system/elf.hpp"
+#include "collector/binaries/debug_file.hpp"
 #include "stats/profile/sites.hpp"
 
 namespace tallygrind::detail {
@@ -13,7 +13,7 @@ namespace tallygrind::detail {
 /// once, when an address in it is first asked for.
 class Inlining {
  public:
-  explicit Inlining(const ElfFile& elf);
+  explicit Inlining(DebugFile& debug);
   Inlining(const Inlining&) = delete;
   Inlining& operator=(const Inlining&) = delete;
   ~Inlining();
@@ -23,7 +23,7 @@ class Inlining {
 
  private:
   class Units;
-  const ElfFile& elf_;
+  DebugFile& debug_;
   std::unique_ptr<Units> units_;
 };
 

@@ -4,12 +4,10 @@
 
 #include "collector/callgrind/annotate.hpp"
 #include "collector/callgrind/dumps.hpp"
-#include "collector/callgrind/embedded.hpp"
-#include "collector/callgrind/memory_pass.hpp"
 #include "collector/callgrind/processes.hpp"
+#include "collector/callgrind/readable_copies.hpp"
 #include "collector/callgrind/reading.hpp"
 #include "collector/processors/processor.hpp"
-#include "stats/io/files.hpp"
 #include "stats/text/words.hpp"
 
 namespace tallygrind::detail {
@@ -35,26 +33,6 @@ std::vector<std::string> recording_arguments(const Recording& recording) {
   return arguments;
 }
 
-void add_watcher(Command& command, const Scratch& scratch) {
-  constexpr const char* watcher_name = "libtallygrind_watcher.so";
-  write_file(scratch.path() / watcher_name, embedded::watcher_library());
-  // First, so that it stands before an allocator that the user preloads.
-  std::string& preloads = command.environment["LD_PRELOAD"];
-  preloads = fmt::format("{}/{}{}{}", scratch.padded_path(), watcher_name,
-                         preloads.empty() ? "" : ":", preloads);
-  // The loader stands before the first call of a function, and is noise. Callers are kept apart so
-  // that each gets its own bytes from a helper that they share.
-  append(command.arguments, {"--collect-bus=yes", "--fn-skip=w.*", "--fn-skip=_dl_runtime_resolve*",
-                             "--separate-callers=3"});
-}
-
-void add_launcher(Command& command, const Scratch& scratch) {
-  write_file(scratch.path() / "launcher", embedded::launcher_program());
-  fs::permissions(scratch.path() / "launcher", fs::perms::owner_all);
-  fs::create_symlink(command.arguments[0], scratch.path() / "valgrind");
-  command.arguments[0] = scratch.padded_path() + "/launcher";
-}
-
 class CallgrindProfiles final : public Profiles {
  public:
   explicit CallgrindProfiles(Remains remains) : remains_(std::move(remains)) {}
@@ -73,23 +51,26 @@ class CallgrindProfiles final : public Profiles {
 
 class Callgrind final : public ValgrindEngine {
  public:
-  std::string_view name() const override { return "Callgrind"; }
-
-  void check(const Conditions& conditions, const CallgrindOptions& options) const override {
+  CallgrindOptions settle(const Conditions& conditions, CallgrindOptions options) const override {
     if (options.reader == Reader::annotate && (options.cycles || options.memory)) {
       throw UsageError("cycles and memory need each instruction, which only the native reader has.",
                        {"reader"});
     }
-    const Valgrind valgrind(conditions.valgrind);
+    const Valgrind valgrind = program(conditions);
     if (options.reader == Reader::annotate) annotate_script(valgrind);
+    return options;
   }
 
   bool knows_callers(const CallgrindOptions& options) const override {
     return options.reader == Reader::native && !Processor::native().takes_branches_for_calls;
   }
 
-  Passes passes(const CallgrindOptions& options) const override {
-    return options.memory ? Passes{memory_pass()} : Passes();
+  void adapt(Job& job, const Conditions& conditions) override {
+    copies_.substitute(job, conditions);
+  }
+
+  Valgrind program(const Conditions& conditions) const override {
+    return Valgrind(conditions.valgrind);
   }
 
   std::unique_ptr<Profiles> profiles(const Remains& remains) const override {
@@ -101,10 +82,11 @@ class Callgrind final : public ValgrindEngine {
     // Each process writes out.PID.N for each dump.
     append(command.arguments, {"--tool=callgrind", "--collect-systime=yes",
                                "--callgrind-out-file=" + scratch.padded_path() + "/out.%p"});
-    if (job.plan.watches_memory) add_watcher(command, scratch);
     append(command.arguments, recording_arguments(job.recording));
     if (job.recording.following) add_launcher(command, scratch);
   }
+
+  ReadableCopies copies_;
 };
 
 }  // namespace

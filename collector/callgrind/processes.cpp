@@ -11,12 +11,10 @@
 
 #include "collector/callgrind/images.hpp"
 #include "collector/callgrind/reading.hpp"
-#include "collector/callgrind/regions.hpp"
-#include "collector/engine/repeat.hpp"
 #include "collector/processors/processor.hpp"
 #include "collector/system/interrupt.hpp"
+#include "collector/valgrind/ledger.hpp"
 #include "stats/result/load.hpp"
-#include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -46,40 +44,14 @@ bool is_before(const Dump& dump, const auto& functions) {
                              [&](const char* function) { return glob_match(function, name); });
 }
 
-bool ran(const Profile& profile, std::string_view start) {
-  return std::ranges::any_of(profile.functions, [&](const Profile::Function& function) {
-    return function.name.starts_with(start) && function.calls != 0;
-  });
-}
-
-class Ledger {
+class CallgrindLedger final : public Ledger {
  public:
-  Ledger(const Ended& ended, const Remains& remains)
-      : ended_(ended),
-        remains_(remains),
-        how_(ended.job.recording.following.value_or(Following())) {}
+  CallgrindLedger(const Ended& ended_job, const Remains& remains)
+      : Ledger(ended_job), remains_(remains) {}
 
   std::vector<Repeat> read() && {
     for (const Image& image : find_images(remains_.folder)) add(image);
-    std::vector<RegionName> names(book_.names().begin(), book_.names().end());
-    if (!sums_[std::nullopt].parts.empty()) names.emplace_back();
-    if (names.empty() && how_.regions) {
-      throw Error(
-          "no instruction ran between TALLYGRIND_START() and TALLYGRIND_STOP(). To count the whole "
-          "command, turn regions off.",
-          {"regions false"});
-    }
-    if (names.empty()) {
-      throw Error("Callgrind wrote no profile. Check that the temporary folder has room.");
-    }
-    note_last_gaps();
-    std::vector<Repeat> repeats;
-    repeats.reserve(names.size());
-    for (const RegionName& name : names) {
-      repeats.push_back(conclude(sums_[name], book_[name]));
-      repeats.back().name = name;
-    }
-    return repeats;
+    return conclude();
   }
 
  private:
@@ -94,35 +66,30 @@ class Ledger {
   /// What one benchmark is made of.
   struct Sum {
     std::vector<ProfileFile> parts;
-    std::vector<CallgrindStats::Part> totals;
     std::vector<fs::path> dumps;
   };
 
-  Repeat conclude(Sum& sum, const RegionBook::Region& region) const {
-    if (region.failure || sum.parts.empty()) {
-      return {.failure = region.failure.value_or(
-                  "its process was killed or replaced before the region ended.")};
+  Recorded sum_of(const RegionName& region) override {
+    Sum& sum = sums_.at(region);
+    return {sum_profiles(std::move(sum.parts)), raw_profile(ended.job, sum.dumps)};
+  }
+
+  std::vector<RegionName> regions_of(const Image& image, const RegionName& inherited) {
+    if (!how.regions) return std::vector<RegionName>(image.dumps.size());
+    std::vector<RegionBook::Mark> marks;
+    for (const auto& [thread, dump] : image.dumps) {
+      std::string_view label = dump.trigger;
+      // Callgrind takes each dump for one basic block.
+      marks.push_back({consume(label, "Client Request: ") ? region_named_by(label) : RegionName(),
+                       dump.trigger == "Client Request", dump.to - dump.from > 1});
     }
-    Repeat repeat =
-        as_repeat(ended_, {sum_profiles(std::move(sum.parts)), raw_profile(ended_.job, sum.dumps)});
-    CallgrindStats& stats = repeat.stats;
-    stats.number = std::max<std::int64_t>(region.entries, 1);
-    stats.parts = std::move(sum.totals);
-    stats.complete = gaps_.empty();
-    for (const std::string& gap : gaps_) {
-      stats.info.warn(WarningCode::incomplete, "Left out of the count: " + gap);
-    }
-    if (ran(stats.profile, "pthread_create")) note_stack_limit(stats.info);
-    return repeat;
+    return book.follow(marks, inherited, image.has_final_dump);
   }
 
   void add(const Image& image) {
-    numbers_.emplace(image.process, numbers_.size() + 1);
-    if (is_lost(image)) ++lost_;
+    note_process({image.program, image.process}, is_lost(image));
     const std::optional<Origin> origin = origin_of(image);
-    const std::vector<RegionName> regions =
-        how_.regions ? book_.follow(image, origin.value_or(Origin()).region)
-                     : std::vector<RegionName>(image.dumps.size());
+    const std::vector<RegionName> regions = regions_of(image, origin.value_or(Origin()).region);
     note_forks(image, regions, origin.value_or(Origin()));
     std::map<fs::path, RegionName> region_of;
     for (std::size_t i = 0; i < regions.size(); ++i) {
@@ -134,12 +101,13 @@ class Ledger {
       std::map<RegionName, std::vector<fs::path>> by_region;
       for (const Dump& dump : dumps) by_region[region_of[dump.path]].push_back(dump.path);
       for (const auto& [region, paths] : by_region) {
-        const Profile* const added = add_part(sums_[region], image, thread, paths);
-        started_threads = started_threads || (added != nullptr && ran(*added, "pthread_create"));
+        const Profile* const added = add_part(region, image, thread, paths);
+        started_threads =
+            started_threads || (added != nullptr && was_called(*added, "pthread_create"));
       }
     }
     // As with another C library, where threads do not dump as they start.
-    const bool has_unseen_threads = how_.parts_threads && started_threads && own.size() == 1;
+    const bool has_unseen_threads = how.parts_threads && started_threads && own.size() == 1;
     if (image.is_forked && has_unseen_threads && image.has_final_dump &&
         !origin.value_or(Origin()).others.empty()) {
       lose_threads();
@@ -150,15 +118,14 @@ class Ledger {
   static bool is_lost(const Image& image) { return !image.has_final_dump && !image.is_replaced; }
 
   /// Gives null if the dumps hold nothing.
-  const Profile* add_part(Sum& sum, const Image& image, int thread,
+  const Profile* add_part(const RegionName& region, const Image& image, int thread,
                           const std::vector<fs::path>& dumps) {
+    Sum& sum = sums_[region];
     sum.dumps.insert(sum.dumps.end(), dumps.begin(), dumps.end());
     std::optional<ProfileFile> part = read(dumps, is_lost(image));
     if (!part || part->profile.total()[0] == 0) return nullptr;
-    sum.totals.push_back({numbers_.at(image.process), thread,
-                          without_padding(as_given(ended_.job, part->command)),
-                          part->profile.total()[0]});
-    last_counted_program_ = image.program;
+    note_part(region, {image.program, image.process}, thread, part->command,
+              part->profile.total()[0]);
     return &sum.parts.emplace_back(std::move(*part)).profile;
   }
 
@@ -170,12 +137,11 @@ class Ledger {
       return found->second;
     }
     // Outside a region nothing dumps before a fork, and there is nothing to inherit.
-    if (how_.regions) {
+    if (how.regions) {
       const std::optional<ProfileFile> start = read({first.path}, true);
-      if (!start || !ran(start->profile, "syscall")) return Origin();
+      if (!start || !was_called(start->profile, "syscall")) return Origin();
     }
-    add_once(
-        gaps_,
+    note_gap(
         "the first work of a process that was forked without the C library's fork(), vfork() or "
         "clone(), as by a raw system call. It cannot be told from its parent's.");
     return std::nullopt;
@@ -194,8 +160,7 @@ class Ledger {
       if (!is_before(dump, forks) && !(is_before(dump, clones) && returns_at_once)) continue;
       Origin& known = origins_.try_emplace({image.program, dump.to}, state).first->second;
       if (std::exchange(known, state).region != state.region) {
-        add_once(gaps_,
-                 "the work of a process that may have been forked within either of two regions.");
+        note_gap("the work of a process that may have been forked within either of two regions.");
       }
     }
   }
@@ -219,7 +184,7 @@ class Ledger {
   /// A process that was killed may have been cut off within a dump.
   std::optional<ProfileFile> read(const std::vector<fs::path>& paths, bool may_be_cut) const {
     try {
-      return read_dumps(remains_, paths, how_.regions ? Entries::one_in_each_dump : Entries::one);
+      return read_dumps(remains_, paths);
     } catch (const UnreadableDump& error) {
       if (may_be_cut) return std::nullopt;
       throw Error(
@@ -231,14 +196,14 @@ class Ledger {
 
   void check_exec(const Image& image, const ByThread& own, bool has_unseen_threads) {
     const bool has_dumped = !image.dumps.empty() && is_before(image.dumps.back().second, execs);
-    if (how_.regions) {
-      if (has_dumped) exec_in_region_ = image.program;
+    if (how.regions) {
+      if (has_dumped) note_exec_in_region({image.program, image.process});
       return;
     }
     if (!has_dumped) {
-      add_once(gaps_,
-               "the last work of a program that started another without the C library's exec "
-               "functions, as by a raw system call.");
+      note_gap(
+          "the last work of a program that started another without the C library's exec "
+          "functions, as by a raw system call.");
       return;
     }
     const auto is_cut_off = [&](const ByThread::value_type& thread) {
@@ -249,43 +214,15 @@ class Ledger {
   }
 
   void lose_threads() {
-    add_once(gaps_,
-             "work of threads that were running when their process forked or started another "
-             "program. With --merge-threads it is counted.");
+    note_gap(
+        "work of threads that were running when their process forked or started another "
+        "program. With --merge-threads it is counted.");
   }
 
-  void note_last_gaps() {
-    if (const std::size_t lost = std::max(lost_, ended_.outcome.left_running); lost != 0) {
-      gaps_.push_back(
-          fmt::format("the last work of {} that had not ended with the command, or got SIGKILL. "
-                      "Make the command wait for its children.",
-                      count_of(static_cast<std::int64_t>(lost), "process", "processes")));
-    }
-    if (book_.has_spare_stop()) {
-      gaps_.emplace_back(
-          "what ran before a TALLYGRIND_STOP() that found no region open. Regions do not nest, "
-          "those "
-          "of two threads must not overlap, and each needs one stop.");
-    }
-    if (exec_in_region_ >= last_counted_program_) {
-      gaps_.emplace_back(
-          "the programs that were started within a region. Give them markers of their own, or pass "
-          "--whole.");
-    }
-  }
-
-  const Ended& ended_;
   const Remains& remains_;
-  Following how_;
   /// By program, and the count of basic blocks at the dump before the fork.
   std::map<std::pair<int, std::int64_t>, Origin> origins_;
-  std::map<int, int> numbers_;
-  RegionBook book_;
   std::map<RegionName, Sum> sums_;
-  std::vector<std::string> gaps_;
-  std::size_t lost_ = 0;
-  int exec_in_region_ = -1;
-  int last_counted_program_ = 0;
 };
 
 }  // namespace
@@ -309,19 +246,16 @@ std::vector<std::string> following_arguments(Following how) {
   }
   if (how.regions) {
     arguments.emplace_back("--instr-atstart=no");
-  } else if (!Processor::native().takes_branches_for_calls) {  // Or counting might never resume.
-    // The first parses /proc/self/maps, which has the paths of the program and of Valgrind in it.
-    // Every Rust program calls it as it starts. The second, which every C++ program calls, costs
-    // more for each feature of the processor.
-    arguments.insert(arguments.end(),
-                     {"--toggle-collect=pthread_getattr_np*",
-                      "--toggle-collect=__cpu_indicator_init*", "--collect-atstart=yes"});
+  } else {
+    for (const std::string& glob : left_out_of_commands())
+      arguments.push_back("--toggle-collect=" + glob);
+    arguments.emplace_back("--collect-atstart=yes");
   }
   return arguments;
 }
 
 std::vector<Repeat> read_processes(const Ended& ended, const Remains& remains) {
-  return Ledger(ended, remains).read();
+  return CallgrindLedger(ended, remains).read();
 }
 
 }  // namespace tallygrind::detail

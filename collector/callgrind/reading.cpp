@@ -3,16 +3,14 @@
 #include <algorithm>
 
 #include "collector/binaries/binaries.hpp"
-#include "collector/binaries/sources.hpp"
-#include "collector/callgrind/allocations.hpp"
 #include "collector/callgrind/annotate.hpp"
 #include "collector/callgrind/mended_calls.hpp"
 #include "collector/processors/processor.hpp"
 #include "collector/system/interrupt.hpp"
+#include "collector/valgrind/placing.hpp"
 #include "stats/cycles/estimate.hpp"
 #include "stats/io/files.hpp"
 #include "stats/profile/rewrite.hpp"
-#include "stats/profile/source_text.hpp"
 #include "stats/result/load.hpp"
 #include "stats/text/strings.hpp"
 
@@ -40,11 +38,7 @@ ProfileFile read_dump(const Remains& remains, const fs::path& path) {
   ProfileFile file = parse_dump(remains, path);
   if (remains.job.recording.reader == Reader::annotate) return file;
   // A readable copy has the same code as the user's file, but less debug information.
-  std::map<std::string, std::string> paths_by_name;
-  for (std::string& object : file.code.object_paths) {
-    object = as_given(remains.job, object);
-    paths_by_name.try_emplace(std::string(file_name(object)), object);
-  }
+  for (std::string& object : file.code.object_paths) object = as_given(remains.job, object);
   if (Processor::native().takes_branches_for_calls) {
     mend_calls(file, remains.binaries,
                as_given(remains.job, fs::weakly_canonical(remains.job.program).string()));
@@ -54,28 +48,16 @@ ProfileFile read_dump(const Remains& remains, const fs::path& path) {
       return remains.binaries.at(object).decoder.at(address);
     });
   }
-  if (remains.job.plan.watches_memory) add_allocations(file, remains.job, remains.binaries);
-  add_sites(file.profile, std::exchange(file.code, {}),
-            [&](const std::string& object, std::uint64_t address) {
-              return remains.binaries.at(object).inlining.at(address);
-            });
-  add_sources(file.profile, remains.job.source_texts,
-              [&](const std::string& source, const std::string& object) {
-                return compiled_text(source, paths_by_name[object]);
-              });
+  place_in_sources(file, remains.job, remains.binaries);
   return file;
 }
 
 }  // namespace
 
-ProfileFile read_dumps(const Remains& remains, const std::vector<fs::path>& dumps,
-                       Entries entries) {
+ProfileFile read_dumps(const Remains& remains, const std::vector<fs::path>& dumps) {
   std::vector<ProfileFile> parts;
   parts.reserve(dumps.size());
   for (const fs::path& path : dumps) parts.push_back(read_dump(remains, path));
-  if (remains.job.plan.watches_memory && entries == Entries::one_in_each_dump) {
-    keep_highest_peak(parts);
-  }
   ProfileFile sum = sum_profiles(std::move(parts));
   std::vector<std::string> events = sum.profile.events;
   std::erase(events, "sysTime");

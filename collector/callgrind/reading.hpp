@@ -13,13 +13,9 @@ class UnreadableDump : public Error {
   explicit UnreadableDump(const Error& cause) : Error(cause) {}
 };
 
-/// How often some dumps enter their region. A peak is that of the highest entry.
-enum class Entries : char { one, one_in_each_dump };
-
 /// The sum of `dumps`, joined with the binaries and sources while those are at hand, and without
 /// the events that differ from run to run.
-ProfileFile read_dumps(const Remains& remains, const std::vector<std::filesystem::path>& dumps,
-                       Entries entries = Entries::one);
+ProfileFile read_dumps(const Remains& remains, const std::vector<std::filesystem::path>& dumps);
 
 /// Empty unless the job keeps it.
 std::string raw_profile(const Job& job, const std::vector<std::filesystem::path>& dumps);

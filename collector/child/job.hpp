@@ -21,9 +21,11 @@ struct Following {
   bool operator==(const Following&) const = default;
 };
 
-/// What an engine is to record, besides instructions, and allocations if the plan says so. It is
+/// What an engine is to record, besides instructions. It is
 /// fixed when a process starts, so jobs that share a loaded program agree on it.
 struct Recording {
+  CountingEngine engine = CountingEngine::callgrind;
+  bool memory = false;
   bool caches = false;
   bool branches = false;
   /// All that the estimate of cycles needs.

@@ -27,13 +27,13 @@ class Engine {
  public:
   virtual ~Engine() = default;
 
-  virtual std::string_view name() const = 0;
-  /// Throws if it is not installed, or cannot do what `options` ask.
-  virtual void check(const Conditions& conditions, const CallgrindOptions& options) const = 0;
+  /// Gives `options` with all that they leave open decided, as the other functions take them.
+  /// Throws if it is not installed, or cannot do what they ask.
+  virtual CallgrindOptions settle(const Conditions& conditions, CallgrindOptions options) const = 0;
   /// Whether `Recording::by_callers` gives the true callers.
   virtual bool knows_callers(const CallgrindOptions& options) const = 0;
   /// The further runs that it needs to give all that `options` ask.
-  virtual Passes passes(const CallgrindOptions& options) const = 0;
+  virtual Passes passes(const CallgrindOptions& /*options*/) const { return {}; }
 
   /// Makes a job fit to be run or loaded by this engine.
   virtual void adapt(Job& /*job*/, const Conditions& /*conditions*/) {}

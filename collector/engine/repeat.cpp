@@ -7,6 +7,7 @@
 #include "collector/child/child.hpp"
 #include "collector/system/machine.hpp"
 #include "stats/cycles/estimate.hpp"
+#include "stats/profile/checked_sum.hpp"
 #include "stats/profile/ownership.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
@@ -91,6 +92,8 @@ Repeat as_repeat(const Ended& ended, Recorded recorded) {
   ProfileFile& file = recorded.file;
   Info info = ended.status.info();
   info.context["valgrind"] = valgrind_version(file.creator);
+  info.context["engine"] =
+      ended.job.recording.engine == CountingEngine::tally ? "tally" : "callgrind";
   std::vector<std::string> unpinned{"libc", "CPU features", "CPU count"};
   append(unpinned, ended.status.all(protocol::unpinned_key));
   info.context["unpinned"] = join(unpinned, ", ");
@@ -121,6 +124,17 @@ void note_stack_limit(Info& info) {
   info.context["stack_limit"] = bytes ? fmt::format("{} KiB", *bytes >> 10U) : "unlimited";
 }
 
+void keep_peak_whole(CallgrindStats& stats) {
+  for (const auto& [profile, factor] :
+       {std::pair(&stats.profile, stats.number), {&stats.baseline_profile, 0}}) {
+    const std::optional<std::size_t> peak = profile->find_event(peak_bytes_event);
+    if (!peak) continue;
+    for_all_costs(*profile, [&, times = factor](Costs& costs) {
+      if (costs[*peak] != 0) costs.set(*peak, checked_product(costs[*peak], times));
+    });
+  }
+}
+
 Repeat read_statement(const Ended& ended) {
   require_finished(ended.job, ended.outcome, ended.status, ended.diagnosis);
   Repeat repeat = as_repeat(ended, ended.profiles.region(protocol::statement_label));
@@ -143,7 +157,7 @@ Repeat read_loops(const Ended& ended) {
       with_loop_folded(ended.profiles.region(protocol::baseline_label).file.profile);
   if (stats.total() < stats.number) {
     throw Error(
-        "Callgrind counted less than the loop alone costs. The measured code must not stop, "
+        "the count is less than the loop alone costs. The measured code must not stop, "
         "toggle or zero Callgrind itself.");
   }
   return repeat;

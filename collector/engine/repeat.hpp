@@ -11,6 +11,9 @@ Repeat as_repeat(const Ended& ended, Recorded recorded);
 /// keeps for reuse. Pinning it would overflow the stacks of those who raised it for a reason.
 void note_stack_limit(Info& info);
 
+/// Every figure is divided by the iterations, and a peak of memory must come out whole.
+void keep_peak_whole(CallgrindStats& stats);
+
 /// The region that the runtime marked as the statement's. Throws if the job did not finish.
 Repeat read_statement(const Ended& ended);
 /// The same for the loops of <tallygrind/loop.h>, of which the first is the baseline.

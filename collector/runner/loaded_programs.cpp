@@ -8,7 +8,7 @@ namespace {
 bool start_alike(const Job& one, const Job& other) {
   return one.program == other.program && one.arguments == other.arguments &&
          one.hooks == other.hooks && one.threads == other.threads &&
-         one.recording == other.recording && one.plan.watches_memory == other.plan.watches_memory;
+         one.recording == other.recording;
 }
 
 }  // namespace

@@ -32,6 +32,8 @@ Job counting_job(const Case& chosen, const CallgrindOptions& options) {
                        .warm_up = static_cast<std::uint64_t>(warm_up),
                        .mode = protocol::Mode::count,
                        .simulates = options.cache_sim || options.branch_sim || options.cycles});
+  job.recording.engine = options.engine.value();
+  job.recording.memory = options.memory && options.engine == CountingEngine::tally;
   job.recording.caches = options.cache_sim || options.cycles;
   job.recording.branches = options.branch_sim || options.cycles;
   job.recording.cycles = options.cycles;
@@ -75,7 +77,8 @@ class Runner::Run {
   }
 
   void run() {
-    if (request_.counting) count_all(*request_.counting);
+    if (request_.counting)
+      count_all(runner_.engine_->settle(runner_.conditions_, *request_.counting));
     if (request_.timing) time_all(*request_.timing);
   }
 
@@ -157,7 +160,8 @@ class Runner::Run {
       steps +=
           static_cast<std::size_t>(options.repeats) + passes_of(*chosen.workload, options).size();
     }
-    start_steps(fmt::format("counting under {}", runner_.engine_->name()), steps);
+    start_steps(options.engine == CountingEngine::tally ? "counting" : "counting under Callgrind",
+                steps);
     for (auto& [key, group] : groups) count_group(group, options);
   }
 
@@ -213,7 +217,9 @@ class Runner::Run {
         // A forked case's output is kept in a file until it ends.
         const auto& show = runner_.conditions_.on_output;
         if (show && parent_ != nullptr) show(ended.outcome.log);
-        round.take(attempt, attempt.chosen.workload->interpret_all(ended), ended);
+        std::vector<Repeat> repeats = attempt.chosen.workload->interpret_all(ended);
+        for (Repeat& repeat : repeats) keep_peak_whole(repeat.stats);
+        round.take(attempt, std::move(repeats), ended);
       });
     };
     const auto on_thrown = [&](std::size_t index) { end(index, [] { throw; }); };
@@ -335,7 +341,7 @@ void Runner::check(const Request& request) const {
   require_range("the number of warm-up iterations",
                 static_cast<double>(options.warm_up.value_or(0)), 0, 1e15);
   require_range("the number of repeats", options.repeats, 1, 10'000);
-  engine_->check(conditions_, options);
+  engine_->settle(conditions_, options);
   if (!options.keep_profile.empty()) require_writable(options.keep_profile);
 }
 

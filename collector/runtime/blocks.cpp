@@ -159,8 +159,6 @@ __attribute__((nothrow)) unsigned long tallygrind_begin() {
   loop.step = Step::measuring;
   const unsigned long number = plan().number;
   settle_other_threads(Edge::before);
-  tell_watcher(protocol::region_signal);
-  if (pauses_between) tell_watcher(protocol::pause_signal);
   // A dump, not a zeroing: that would leave the running calls of other threads as they were.
   CALLGRIND_DUMP_STATS_AT(protocol::warm_up_label);
   if (pauses_between) CALLGRIND_TOGGLE_COLLECT;
@@ -189,11 +187,9 @@ __attribute__((nothrow)) void tallygrind_pause_between() { pauses_between = true
 __attribute__((nothrow)) void tallygrind_pause() {
   CALLGRIND_TOGGLE_COLLECT;
   if (is_timing) loop.measured_ns += now_ns();
-  tell_watcher(protocol::pause_signal);
 }
 
 __attribute__((nothrow)) void tallygrind_resume() {
-  tell_watcher(protocol::resume_signal);
   if (is_timing) loop.measured_ns -= now_ns();
   CALLGRIND_TOGGLE_COLLECT;
 }

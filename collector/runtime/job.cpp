@@ -147,10 +147,4 @@ void leave(int status) {
   ::_exit(status);
 }
 
-void tell_watcher(const char* signal) {
-  if (!job_plan.watches_memory) return;
-  const char* const ignored = std::getenv(signal);
-  __asm__ __volatile__("" : : "r"(ignored));
-}
-
 }  // namespace tallygrind::runtime

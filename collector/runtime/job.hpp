@@ -24,7 +24,4 @@ void note(const char* key, std::uint64_t value);
 /// Ends the process without destructors, which may wait for threads that setup left running.
 [[noreturn]] void leave(int status);
 
-/// One of the protocol's signals, if the watcher of allocations is there. Never while counting.
-void tell_watcher(const char* signal);
-
 }  // namespace tallygrind::runtime

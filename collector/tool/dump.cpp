@@ -129,15 +129,17 @@ void write_glue(Node& node, Count self) {
 
 void write_edge(const Edge& edge) {
   Node& caller = *edge.caller;
-  const bool is_empty =
-      edge.count == 0 && edge.inclusive == tally::Figures() && edge.own == tally::Figures();
-  if (is_empty || !is_wanted(caller)) return;
+  Count any = edge.count;
+  for (std::size_t event = 0; event < tally::events; ++event) {
+    any |= edge.inclusive[event] | edge.own[event];
+  }
+  if (any == 0 || !is_wanted(caller)) return;
   const bool has_callee = edge.callee != nullptr && !(edge.callee == &caller && caller.is_glue);
   const bool has_address = edge.exit->block != nullptr && !caller.is_glue;
-  output.write(
-      tally::Call{id_of(caller), has_callee ? id_of(*edge.callee) : 0,
-                  within_object(caller, has_address ? edge.exit->address : caller.function->address),
-                  edge.count, edge.inclusive, edge.own});
+  output.write(tally::Call{
+      id_of(caller), has_callee ? id_of(*edge.callee) : 0,
+      within_object(caller, has_address ? edge.exit->address : caller.function->address),
+      edge.count, edge.inclusive, edge.own});
 }
 
 void take_counts(TakeRun* take_run, void (*take_edge)(const Edge&),

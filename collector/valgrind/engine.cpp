@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "collector/valgrind/embedded.hpp"
 #include "collector/valgrind/limits.hpp"
 #include "collector/valgrind/loaded_parent.hpp"
 #include "collector/valgrind/vgdb.hpp"
@@ -45,7 +46,7 @@ Child ValgrindEngine::start(const Job& job, const Conditions& conditions,
                             const Valgrind& valgrind) const {
   require_no_sanitizer(job.program);
   return {job, conditions, [&](Command& command, const Scratch& scratch) {
-            const std::vector<std::string> program =
+            const std::vector<std::string> measured =
                 std::exchange(command.arguments, core_arguments(valgrind, job, scratch));
             if (const char* const relocated = std::getenv("VALGRIND_LIB");
                 relocated != nullptr && fs::exists(fs::path(relocated) / "default.supp")) {
@@ -58,7 +59,7 @@ Child ValgrindEngine::start(const Job& job, const Conditions& conditions,
               return whereabouts_under(valgrind, folder, process);
             };
             add_tool(command, job, scratch);
-            append(command.arguments, program);
+            append(command.arguments, measured);
           }};
 }
 
@@ -67,14 +68,14 @@ void ValgrindEngine::require_started(const Valgrind& valgrind, const Outcome& ou
   if (const std::optional<Error> limit = diagnose("the program", outcome, outcome.log).limit) {
     throw Error(*limit);
   }
-  throw Error(fmt::format("{} did not start {}; check it with `tallygrind doctor`. {}",
-                          valgrind.path().string(), name(),
+  throw Error(fmt::format("{} did not start; check it with `tallygrind doctor`. {}",
+                          valgrind.path().string(),
                           without_padding(std::string(trim(outcome.log)))));
 }
 
 void ValgrindEngine::run(const Job& job, const Conditions& conditions, Binaries& binaries,
                          const std::function<void(const Ended&)>& on_ended) {
-  const Valgrind valgrind(conditions.valgrind);
+  const Valgrind valgrind = program(conditions);
   Child child = start(job, conditions, valgrind);
   const Outcome outcome = child.process().wait();
   const ChildStatus status = child.status();
@@ -98,6 +99,13 @@ void ValgrindEngine::run(const Job& job, const Conditions& conditions, Binaries&
 
 std::unique_ptr<LoadedProgram> ValgrindEngine::load(const Job& job, const Conditions& conditions) {
   return std::make_unique<LoadedParent>(*this, job, conditions);
+}
+
+void add_launcher(Command& command, const Scratch& scratch) {
+  write_file(scratch.path() / "launcher", embedded::launcher_program());
+  fs::permissions(scratch.path() / "launcher", fs::perms::owner_all);
+  fs::create_symlink(command.arguments[0], scratch.path() / "valgrind");
+  command.arguments[0] = scratch.padded_path() + "/launcher";
 }
 
 std::string valgrind_log(const Scratch& scratch, int process) {

@@ -9,6 +9,7 @@
 #include "collector/system/elf.hpp"
 #include "collector/system/machine.hpp"
 #include "collector/system/system_calls.hpp"
+#include "collector/valgrind/stack_lines.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -48,6 +49,16 @@ std::string problem_in(std::string_view subject, const Outcome& outcome, std::st
            "prepare for it, such as a plug-in or a program that another starts. Rebuild that with "
            "-gdwarf-4, or use Valgrind 3.20 or later.";
   }
+  if (contains(log, "tally cannot write")) {
+    return fmt::format(
+        "the counts of {} could not be written. Check that the temporary folder (TMPDIR) has room, "
+        "and that it keeps its user and its root folder.",
+        subject);
+  }
+  if (contains(outcome.log, "valgrind: wrong ELF executable")) {
+    return fmt::format("{} starts a 32-bit program, which only --engine callgrind can count.",
+                       subject);
+  }
   if (std::string abort = own_abort(log); !abort.empty()) return abort;
   // Libraries try instructions, and catch the signal.
   if (const std::string unknown = Processor::native().unknown_instruction(log);
@@ -73,7 +84,8 @@ std::string crash_stack(std::string_view log) {
   const std::size_t report = log.find("Process terminating");
   if (report == std::string_view::npos) return {};
   std::string frames;
-  for (const std::string_view line : split_lines(log.substr(report))) {
+  const std::string named = with_source_lines(log.substr(report));
+  for (const std::string_view line : split_lines(named)) {
     if (!contains(line, " at 0x") && !contains(line, " by 0x")) continue;
     const std::string_view frame = line.substr(line.find(": ") + 2);
     if (frame.starts_with("tallygrind::runtime::") || frame.starts_with("tallygrind::catch2::")) {

@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Job as_server(Job job) {
-  job.plan = {.mode = protocol::Mode::serve, .watches_memory = job.plan.watches_memory};
+  job.plan = {.mode = protocol::Mode::serve};
   job.choice.clear();
   return job;
 }
@@ -29,7 +29,7 @@ LoadedParent::LoadedParent(const ValgrindEngine& engine, Job job, const Conditio
     : engine_(engine),
       job_(as_server(std::move(job))),
       conditions_(conditions),
-      valgrind_(conditions.valgrind),
+      valgrind_(engine.program(conditions)),
       child_(engine.start(job_, conditions, valgrind_)) {
   can_fork_ = receive().process == 0;
   loading_since_.reset();

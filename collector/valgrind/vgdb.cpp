@@ -2,6 +2,8 @@
 
 #include "collector/child/whereabouts.hpp"
 #include "collector/system/process.hpp"
+#include "collector/tool/records.hpp"
+#include "collector/valgrind/stack_lines.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -21,13 +23,14 @@ constexpr const char* io_uring_remark =
 Stacks stacks_of(const std::string& process, const fs::path& vgdb, const fs::path& folder) {
   Stacks stacks;
   if (vgdb.empty()) return stacks;
-  const Outcome outcome = run(
-      {.arguments = {vgdb, vgdb_prefix_argument(folder), "--pid=" + process, "v.info", "scheduler"},
-       .environment = {},
-       .timeout_s = 3,
-       .capture_output = true});
+  const Outcome outcome = run({.arguments = {vgdb, vgdb_prefix_argument(folder), "--pid=" + process,
+                                             "-c", "v.info scheduler", "-c", tally::loaded_word},
+                               .environment = {},
+                               .timeout_s = 3,
+                               .capture_output = true});
   std::string thread;
-  for (const std::string_view line : split_lines(outcome.output)) {
+  const std::string answer = with_source_lines(outcome.output);
+  for (const std::string_view line : split_lines(answer)) {
     if (const std::size_t at = line.find("(lwpid "); at != std::string_view::npos) {
       thread = line.substr(at + 7, line.size() - at - 8);
     } else if (contains(line, " 0x") && line.starts_with("==") &&

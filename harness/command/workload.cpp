@@ -2,7 +2,7 @@
 
 #include <tallygrind/programs.hpp>
 
-#include "collector/callgrind/engine.hpp"
+#include "collector/engines/engines.hpp"
 #include "collector/runner/runner.hpp"
 #include "collector/system/elf.hpp"
 #include "stats/result/conditions.hpp"
@@ -15,7 +15,7 @@ namespace {
 using namespace detail;
 
 /// The name that <tallygrind/markers.h> puts into a program, and reads from its environment.
-constexpr const char* regions_variable = protocol::region_signal;
+constexpr const char* regions_variable = "TALLYGRIND_COUNT_REGIONS";
 
 class WholeCommand final : public Workload {
  public:
@@ -98,14 +98,16 @@ class WholeCommand final : public Workload {
 Result count_command(const CommandOptions& command, const CallgrindOptions& counting,
                      const Conditions& conditions) {
   if (command.command.empty()) throw UsageError("the command is empty.");
-  if ((counting.repeats > 1 || counting.memory) && std::filesystem::is_fifo(command.input)) {
+  std::unique_ptr<Engine> engine = both_engines();
+  const bool has_pass = !engine->passes(engine->settle(conditions, counting)).empty();
+  if ((counting.repeats > 1 || has_pass) && std::filesystem::is_fifo(command.input)) {
     throw UsageError(
-        "a pipe can be read only once. To run the command again, as repeats and watching memory "
-        "do, the input must be a file.",
-        {counting.memory ? "memory" : "repeats", "input"});
+        "a pipe can be read only once. To run the command again, as repeats do, or watching memory "
+        "beside Callgrind, the input must be a file.",
+        {has_pass ? "memory" : "repeats", "input"});
   }
   WholeCommand workload(command);
-  return Runner(callgrind_engine(), conditions)
+  return Runner(std::move(engine), conditions)
       .measure_case(workload.list(conditions).at(0), {counting});
 }
 

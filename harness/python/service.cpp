@@ -8,7 +8,7 @@
 #include <tallygrind/python_service.hpp>
 #include <thread>
 
-#include "collector/callgrind/engine.hpp"
+#include "collector/engines/engines.hpp"
 #include "collector/runner/provenance.hpp"
 #include "collector/runner/runner.hpp"
 #include "collector/system/interrupt.hpp"
@@ -56,6 +56,13 @@ TimerOptions timer_options(const Json& request) {
           .python = request.value("python", ""),
           .threads = request.at("threads"),
           .parameters = request.at("parameters")};
+}
+
+std::optional<CountingEngine> engine_named(const Json& name) {
+  if (name.is_null()) return std::nullopt;
+  if (name == "tally") return CountingEngine::tally;
+  if (name == "callgrind") return CountingEngine::callgrind;
+  throw UsageError("the engine must be \"tally\" or \"callgrind\", not " + name.dump() + ".");
 }
 
 Sampling sampling_of(const Json& request) {
@@ -158,7 +165,7 @@ class Service {
         runner_->conditions().timeout != conditions.timeout) {
       // Enough for a script that goes back and forth between thread counts.
       constexpr std::size_t most_interpreters = 4;
-      runner_.emplace(callgrind_engine(), conditions, most_interpreters);
+      runner_.emplace(both_engines(), conditions, most_interpreters);
     }
     return {std::move(options), {{request.at("path"), request.at("globals")}, &*runner_}};
   }
@@ -179,7 +186,8 @@ class Service {
                                    .keep_profile = request.at("keep_profile").get<std::string>(),
                                    .cycles = request.at("cycles"),
                                    .memory = request.at("memory"),
-                                   .python_frames = request.at("python_frames")};
+                                   .python_frames = request.at("python_frames"),
+                                   .engine = engine_named(request.at("engine"))};
     return reply_with(Benchmark().add(timer_for(request).collect_callgrind(options)));
   }
 

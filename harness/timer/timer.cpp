@@ -1,7 +1,7 @@
 #include <mutex>
 #include <tallygrind/timer.hpp>
 
-#include "collector/callgrind/engine.hpp"
+#include "collector/engines/engines.hpp"
 #include "collector/runner/runner.hpp"
 #include "harness/python/statement.hpp"
 #include "harness/snippet/snippet.hpp"
@@ -31,7 +31,7 @@ Figures figures_of(Benchmark benchmark, std::optional<Figures> Benchmark::* memb
 class Timer::State {
  public:
   State(TimerOptions options, const detail::Script& script)
-      : runner_(detail::callgrind_engine(),
+      : runner_(detail::both_engines(),
                 {options.threads, options.env, options.timeout, options.valgrind, options.gpu,
                  options.on_progress, options.on_output}),
         workload_(open_snippet(std::move(options), script.inheritance)),
@@ -49,7 +49,7 @@ class Timer::State {
     if (scripts_runner_ != nullptr) return measure_with(*scripts_runner_);
     // Only the pass that finds Python functions could share a loaded parent with the count.
     request.may_fork = request.counting && request.counting->python_frames;
-    detail::Runner own(detail::callgrind_engine(), runner_.conditions());
+    detail::Runner own(detail::both_engines(), runner_.conditions());
     return measure_with(own);
   }
 

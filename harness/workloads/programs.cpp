@@ -2,7 +2,7 @@
 #include <set>
 #include <tallygrind/programs.hpp>
 
-#include "collector/callgrind/engine.hpp"
+#include "collector/engines/engines.hpp"
 #include "collector/runner/runner.hpp"
 #include "collector/system/range.hpp"
 #include "harness/workloads/kinds.hpp"
@@ -73,7 +73,7 @@ std::vector<Case> select(std::vector<Case> cases, Selection& selection, bool ski
 }  // namespace
 
 struct BenchmarkPrograms::State {
-  explicit State(Conditions conditions) : runner(callgrind_engine(), std::move(conditions)) {}
+  explicit State(Conditions conditions) : runner(both_engines(), std::move(conditions)) {}
 
   Runner runner;
   std::vector<std::unique_ptr<Workload>> workloads;

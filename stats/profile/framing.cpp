@@ -15,7 +15,7 @@ void Framing::on_header(std::string_view key, std::string_view value) {
     has_command_ = !value.empty();
   } else if (key == "creator") {
     has_creator_ = !value.empty();
-    is_callgrind_ = value.starts_with("callgrind");
+    is_callgrind_ = value.starts_with("callgrind") || value.starts_with("tally-");
     is_xdebug_ = value.starts_with("xdebug");
   } else if (key == "version") {
     has_version_ = true;

@@ -66,7 +66,9 @@ Result as_result(ProfileFile file, const std::filesystem::path& path) {
 }  // namespace
 
 std::string valgrind_version(std::string_view creator) {
-  return consume(creator, "callgrind-") ? fmt::format("valgrind-{}", creator) : "";
+  return consume(creator, "callgrind-") || consume(creator, "tally-")
+             ? fmt::format("valgrind-{}", creator)
+             : "";
 }
 
 ProfileFile sum_profiles(std::vector<ProfileFile> parts) {

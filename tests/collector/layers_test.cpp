@@ -81,9 +81,10 @@ TEST_CASE("each folder of stats uses only those before it") {
 
 TEST_CASE("each folder of collector uses only those before it") {
   check_order("collector",
-              {"include", "protocol.hpp", "runtime", "runtime/hooking", "runtime/preload",
-               "runtime/watcher", "system", "processors", "compile", "binaries", "child", "git",
-               "cuda", "clock", "engine", "runner", "valgrind", "callgrind"});
+              {"include", "protocol.hpp", "runtime",    "runtime/hooking", "runtime/preload",
+               "tool",    "system",       "processors", "compile",         "binaries",
+               "child",   "git",          "cuda",       "clock",           "engine",
+               "runner",  "valgrind",     "callgrind",  "tally",           "engines"});
 }
 
 TEST_CASE("each folder of harness uses only those before it") {
@@ -104,12 +105,13 @@ TEST_CASE("collector knows nothing of Python, and its build nothing of harness")
              has("tallygrind_collector") && !has("harness"));
 }
 
-TEST_CASE("harness chooses an engine, and otherwise knows only their interface") {
+TEST_CASE("harness knows the engines only by their interface") {
   for (const auto& [path, text] : sources_in("harness")) {
     for (const fs::path& header : included_by(text)) {
       CAPTURE(path, header);
-      CHECK(header.parent_path() != "collector/valgrind");
-      CHECK((header.parent_path() != "collector/callgrind" || header.filename() == "engine.hpp"));
+      for (const char* engine : {"collector/valgrind", "collector/callgrind", "collector/tally"}) {
+        CHECK(header.parent_path() != engine);
+      }
     }
   }
 }

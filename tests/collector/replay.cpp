@@ -2,6 +2,7 @@
 
 #include "collector/binaries/binaries.hpp"
 #include "collector/callgrind/engine.hpp"
+#include "collector/engines/engines.hpp"
 #include "stats/io/files.hpp"
 #include "tests/support/locations.hpp"
 
@@ -27,7 +28,7 @@ class Replay::Parent final : public detail::LoadedProgram {
 };
 
 detail::Passes Replay::passes(const CallgrindOptions& options) const {
-  return detail::callgrind_engine()->passes(options);
+  return detail::both_engines()->passes(options);
 }
 
 void Replay::run(const detail::Job& job, const Conditions& /*conditions*/,

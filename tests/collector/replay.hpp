@@ -27,8 +27,10 @@ class Replay final : public detail::Engine {
   int loads = 0;
   int forks = 0;
 
-  std::string_view name() const override { return "a replay"; }
-  void check(const Conditions& /*conditions*/, const CallgrindOptions& /*options*/) const override {
+  CallgrindOptions settle(const Conditions& /*conditions*/,
+                          CallgrindOptions options) const override {
+    options.engine = CountingEngine::callgrind;
+    return options;
   }
   bool knows_callers(const CallgrindOptions& /*options*/) const override { return true; }
   /// Those of Callgrind.

@@ -191,7 +191,7 @@ TEST_CASE("the runner keeps a count whose explaining pass fails") {
 TEST_CASE("the runner gives no count to a case whose memory could not be watched") {
   Replayed cases;
   cases.engine->script = [](const Job& job) {
-    return Take{.signal = job.plan.watches_memory ? SIGBUS : 0};
+    return Take{.signal = job.recording.memory ? SIGBUS : 0};
   };
   const Result result = cases.count({.memory = true});
   CHECK(figures_in(result) == Words{"failed", "failed", "failed"});

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "collector/callgrind/embedded.hpp"
+#include "collector/valgrind/embedded.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/locations.hpp"
 #include "tests/support/suites.hpp"

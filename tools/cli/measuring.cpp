@@ -58,7 +58,13 @@ OptionGroup timing_options(LoopOptions& options, GpuOptions& gpu) {
 OptionGroup counting_options(CallgrindOptions& options) {
   return {
       "Counting",
-      {{"--noise", "GLOB", "Also treat these functions as noise", into(options.noise), true,
+      {{"--engine", "ENGINE", "tally (default) or callgrind",
+        one_of<CountingEngine>(options.engine, {{"tally", CountingEngine::tally},
+                                                {"callgrind", CountingEngine::callgrind}}),
+        false,
+        "Both give the same counts, and `tally` is several times as fast. `--cache-sim`, "
+        "`--branch-sim`, `--cycles`, `--reader annotate` and `--valgrind` imply `callgrind`."},
+       {"--noise", "GLOB", "Also treat these functions as noise", into(options.noise), true,
         "A glob may have `*` and `?`. It is matched against a function's full name, its bare name "
         "(`ns::f`), its library (`libz.so`) and `library:name`. Only the function's own cost is "
         "removed, not that of the functions it calls, and the output says what was removed."},
@@ -91,10 +97,10 @@ OptionGroup counting_options(CallgrindOptions& options) {
         "shared among its callers in proportion to the instructions, misses and so on that each of "
         "them caused."},
        {"--memory", "", "Add Allocs, AllocBytes and PeakBytes", setting(options.memory), false,
-        "The code runs a second time for them, with a library preloaded that stands before the "
-        "allocator, so the instruction count stays the same. A command under `exec` really runs "
-        "twice, with whatever that does to its files. What the setup, a paused benchmark or a "
-        "noisy symbol allocates is left out.\n"
+        "The engine `tally` watches the allocator while it counts, so the instruction count stays "
+        "the same. If Callgrind counts, the code runs a second time for that, and a command under "
+        "`exec` really runs twice, with whatever that does to its files. What the setup, a paused "
+        "benchmark or a noisy symbol allocates is left out.\n"
         "`Allocs` is the successful calls of `malloc`, `calloc`, `realloc`, their aligned forms, "
         "and every form of `new`. A `new` that calls `malloc` is one.\n"
         "`AllocBytes` is the bytes that they asked for. A `realloc` counts its new size.\n"
@@ -102,14 +108,12 @@ OptionGroup counting_options(CallgrindOptions& options) {
         "one time. It is not divided by the iterations, so it grows with `-n` if the code keeps "
         "what it allocates. A marked region has the peak of its highest entry, and the peaks of "
         "several processes are added up.\n"
-        "The allocator must be in a shared library, as glibc's, jemalloc and tcmalloc usually are. "
-        "A program that is linked statically, or that has its own `malloc`, is refused. Memory "
-        "from `mmap`, from an allocator's own interface such as `mallocx`, or from within a pool "
-        "is not seen. Python keeps small objects in such a pool, unless you pass `--env "
-        "PYTHONMALLOC=malloc`.\n"
-        "The totals are exact, and so is each line's number of allocations. If several lines of "
-        "one function allocate through the same helper, and that is not inlined, its bytes are "
-        "divided among them by those numbers."},
+        "An allocator is known by the names of its functions, whether it is shared or linked in: "
+        "those of C and C++, and the own ones of jemalloc, tcmalloc, mimalloc, rpmalloc and TBB, "
+        "such as `mallocx`. Go's and Boehm's collectors are refused, and so is a static program "
+        "that is stripped. Memory from `mmap`, from within a pool, or from an allocator that was "
+        "inlined is not seen. Python keeps small objects in such a pool, unless you pass `--env "
+        "PYTHONMALLOC=malloc`."},
        {"--no-python-frames", "", "Skip the pass that finds Python functions",
         setting(options.python_frames, false), false,
         "The count is the same, but reports then show the interpreter's C functions."},
@@ -120,8 +124,9 @@ OptionGroup counting_options(CallgrindOptions& options) {
         "`annotate` reads each run through the script `callgrind_annotate`, as a cross-check. It "
         "first rewrites what the script would misread: `calls=0`, `summary:`, and files that "
         "several objects share."},
-       {"--keep-profile", "PATH", "Save Callgrind's own file", into(options.keep_profile), false,
-        "KCachegrind opens it."}}};
+       {"--keep-profile", "PATH", "Save the profile in Callgrind's format",
+        into(options.keep_profile), false,
+        "KCachegrind and `callgrind_annotate` read it, whichever engine has counted."}}};
 }
 
 OptionGroup condition_options(Conditions& options, int& repeats) {
@@ -150,7 +155,8 @@ OptionGroup condition_options(Conditions& options, int& repeats) {
        {"--show-output", "", "Send what the code prints to standard error",
         [&options](const std::string&) { options.on_output = print_aside; }, false,
         "Otherwise that is shown only after a failure."},
-       {"--valgrind", "PATH", "Default: valgrind on PATH", into(options.valgrind)}}};
+       {"--valgrind", "PATH", "Count with the Callgrind of this Valgrind",
+        into(options.valgrind)}}};
 }
 
 std::pair<std::string, std::string> name_and_value(const std::string& text) {

@@ -23,6 +23,7 @@ METADATA = f"""Metadata-Version: 2.1
 Name: tallygrind
 Version: {VERSION}
 Summary: Exact instruction counts, under the names of torch.utils.benchmark
+License: MIT, but the programs in tallygrind/_prefix/libexec/tallygrind are under the GNU GPL
 Requires-Python: >=3.9
 Description-Content-Type: text/markdown
 
@@ -54,7 +55,8 @@ def payload(prefix: Path) -> dict[str, bytes]:
     libraries = list(prefix.glob("lib/tallygrind/*"))
     # A wheel holds no links, so each library goes in under the name that the loader asks for.
     targets = {os.readlink(file) for file in libraries if file.is_symlink()}
-    carried = [prefix / "bin/tallygrind", *(file for file in libraries if file.name not in targets)]
+    carried = [prefix / "bin/tallygrind", *sorted(prefix.glob("libexec/tallygrind/*")),
+               *(file for file in libraries if file.name not in targets)]
     return {**{f"tallygrind/{file.name}": file.read_bytes() for file in sorted(package)},
             **{f"tallygrind/_prefix/{file.relative_to(prefix)}": file.read_bytes()
                for file in carried}}
@@ -83,7 +85,8 @@ def build_wheel(wheel_directory: str, config_settings: object = None,
     with zipfile.ZipFile(path, "w") as wheel:
         for name, data in files.items():
             entry = zipfile.ZipInfo(name)
-            entry.external_attr = (0o100755 if "/_prefix/bin/" in name else 0o100644) << 16
+            is_program = name.endswith(("/bin/tallygrind", "/libexec/tallygrind/tally"))
+            entry.external_attr = (0o100755 if is_program else 0o100644) << 16
             wheel.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return path.name
 

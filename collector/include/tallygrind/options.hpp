@@ -15,6 +15,12 @@ enum class Reader : char {
   annotate  ///< Runs `callgrind_annotate`: far slower, and without line costs.
 };
 
+/// Both give the same counts.
+enum class CountingEngine : char {
+  tally,     ///< Our own tool on Valgrind's core, which is several times as fast.
+  callgrind  ///< The reference. It alone simulates caches and branches.
+};
+
 struct CallgrindOptions {
   /// How many iterations are counted.
   std::int64_t number = 100;
@@ -27,14 +33,17 @@ struct CallgrindOptions {
   bool cache_sim = false;
   bool branch_sim = false;
   Reader reader = Reader::native;
-  /// Where to save Callgrind's own file, for KCachegrind and the like.
+  /// Where to save the profile in Callgrind's format, for KCachegrind and the like.
   std::filesystem::path keep_profile{};
   /// Adds the event "Cycles", an estimate of time, and both simulations, which it needs.
   bool cycles = false;
-  /// Adds the events "Allocs", "AllocBytes" and "PeakBytes", from one more run.
+  /// Adds the events "Allocs", "AllocBytes" and "PeakBytes". With Callgrind, that takes one more
+  /// run.
   bool memory = false;
   /// For Python: finds the Python functions that ran, in one more run. The count stays the same.
   bool python_frames = true;
+  /// By default `tally`, unless it was not built or another option needs Callgrind.
+  std::optional<CountingEngine> engine{};
 };
 
 struct BlockedOptions {

@@ -30,17 +30,6 @@ inline long system_call(long number, long a, long b, long c, long d = 0) {
 /// ldr x16, 8; br x16
 inline constexpr std::array<unsigned char, 16> far_jump{0x50, 0, 0, 0x58, 0, 2, 0x1f, 0xd6};
 
-/// Valgrind changes threads only between blocks of code. The indirect branch starts a new one,
-/// so that no block can end between the load and the store.
-inline int test_and_set(int& flag) {
-  int old = 0;
-  __asm__ __volatile__("adr x16, 1f\nbr x16\n1: hint 36\nldr %w0, %1\nstr %w2, %1"
-                       : "=&r"(old), "+m"(flag)
-                       : "r"(1)
-                       : "x16", "memory");
-  return old;
-}
-
 template <typename Note>
 void for_each_feature(Note note) {
   const unsigned long present = ::getauxval(AT_HWCAP);

@@ -29,14 +29,6 @@ inline long system_call(long number, long a, long b, long c, long d) {
 /// Jumps to the address that is stored in its last 8 bytes: jmp *2(%rip).
 inline constexpr std::array<unsigned char, 16> far_jump{0xff, 0x25, 2};
 
-/// Sets it to 1 and gives what it was. That is atomic under Valgrind, which runs one thread at a
-/// time, but Callgrind does not count it as a locked instruction.
-inline int test_and_set(int& flag) {
-  int old = 0;
-  __asm__ __volatile__("cmpxchg %2, %1" : "+a"(old), "+m"(flag) : "r"(1) : "memory", "cc");
-  return old;
-}
-
 /// Those by which glibc and other libraries pick their routines.
 template <typename Note>
 void for_each_feature(Note note) {

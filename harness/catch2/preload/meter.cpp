@@ -37,7 +37,6 @@ void start_counting() {
   CALLGRIND_START_INSTRUMENTATION;
   CALLGRIND_TOGGLE_COLLECT;
   settle_other_threads(Edge::before);
-  tell_watcher(protocol::region_signal);
   CALLGRIND_DUMP_STATS_AT(protocol::warm_up_label);
   CALLGRIND_TOGGLE_COLLECT;
 }

@@ -149,7 +149,6 @@ WRAP(16StartKeepRunningEv)(State* state) {
   CALLGRIND_TOGGLE_COLLECT;
   alone([] {
     settle_other_threads(Edge::before);
-    tell_watcher(protocol::region_signal);
     CALLGRIND_DUMP_STATS_AT(protocol::warm_up_label);
   });
   in_counted_loop = true;
@@ -186,7 +185,6 @@ WRAP(11PauseTimingEv)(State* state) {
   if (in_counted_loop) {
     CALLGRIND_TOGGLE_COLLECT;
     had_pauses = true;
-    tell_watcher(protocol::pause_signal);
   }
   CALL_FN_v_W(original, state);
 }
@@ -195,7 +193,6 @@ WRAP(12ResumeTimingEv)(State* state) {
   OrigFn original;
   VALGRIND_GET_ORIG_FN(original);
   CALL_FN_v_W(original, state);
-  tell_watcher(protocol::resume_signal);
   if (in_counted_loop) CALLGRIND_TOGGLE_COLLECT;
 }
 

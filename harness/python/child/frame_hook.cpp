@@ -1,12 +1,15 @@
-// Makes calls of Python functions visible to Callgrind. As the interpreter's evaluator of frames
+// Makes calls of Python functions visible to the engine. As the interpreter's evaluator of frames
 // (PEP 523), it sends each pair of a calling place and a called function through a trampoline with
 // a symbol of its own. The interpreter's lock guards all of it.
+#include <valgrind/valgrind.h>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 
 #include "collector/runtime/processor.hpp"
+#include "collector/tool/records.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): these are CPython's.
 extern "C" {
@@ -115,6 +118,7 @@ __attribute__((flatten)) static void* tallygrind_evaluate(void* thread, void* fr
 
 /// The offsets of a frame's code and position, or 0 where the interpreter has functions for those.
 void tallygrind_hook_frames(int code, int position) {
+  VALGRIND_DO_CLIENT_REQUEST_STMT(tallygrind::tally::split_request, 0, 0, 0, 0, 0);
   code_offset = code;
   position_offset = position;
   _PyInterpreterState_SetEvalFrameFunc(PyInterpreterState_Get(), tallygrind_evaluate);

@@ -95,18 +95,19 @@ class Timer:
 
     @overload
     def collect_callgrind(self, number: int = ..., *, repeats: None = ...,
-                          **options: bool) -> CallgrindStats: ...
+                          **options: Any) -> CallgrindStats: ...
 
     @overload
     def collect_callgrind(self, number: int = ..., *, repeats: int,
-                          **options: bool) -> tuple[CallgrindStats, ...]: ...
+                          **options: Any) -> tuple[CallgrindStats, ...]: ...
 
     def collect_callgrind(self, number: int = 100, *, repeats: int | None = None,
-                          **options: bool) -> CallgrindStats | tuple[CallgrindStats, ...]:
+                          **options: Any) -> CallgrindStats | tuple[CallgrindStats, ...]:
         """Counts `number` runs; with `repeats`, gives a tuple of so many counts.
 
-        The options are `retain_out_file`, `python_frames` (on by default), `cache_sim`, `cycles`
-        and `memory`. `collect_baseline` is accepted, but the baseline is always counted.
+        The options are `retain_out_file`, `python_frames` (on by default), `cache_sim`, `cycles`,
+        `memory` and `engine` ("tally" or "callgrind"). `collect_baseline` is accepted, but the
+        baseline is always counted.
         """
         if repeats is None:
             return self._count(number, **options)
@@ -116,12 +117,12 @@ class Timer:
 
     def _count(self, number: int, collect_baseline: bool = True, retain_out_file: bool = False,
                python_frames: bool = True, cache_sim: bool = False, cycles: bool = False,
-               memory: bool = False) -> CallgrindStats:
+               memory: bool = False, engine: str | None = None) -> CallgrindStats:
         with tempfile.TemporaryDirectory(prefix="tallygrind.") as folder:
             profile = os.path.join(folder, "callgrind.out") if retain_out_file else ""
             reply = ask("count", **self._request(os.path.join(folder, "globals")), number=number,
                         keep_profile=profile, python_frames=python_frames, cache_sim=cache_sim,
-                        cycles=cycles, memory=memory)
+                        cycles=cycles, memory=memory, engine=engine)
             text = None
             if retain_out_file:
                 with open(profile, errors="replace") as file:

@@ -6,7 +6,5 @@ namespace tallygrind::detail::embedded {
 
 /// Starts Valgrind for each program of a command.
 std::string_view launcher_program();
-/// The watcher of allocations.
-std::string_view watcher_library();
 
 }  // namespace tallygrind::detail::embedded

@@ -1,26 +1,24 @@
-#include "collector/callgrind/memory_pass.hpp"
+#include "collector/engines/memory_pass.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <tallygrind/error.hpp>
 
-#include "collector/callgrind/allocations.hpp"
 #include "stats/profile/builder.hpp"
 #include "stats/profile/rewrite.hpp"
-#include "stats/profile/symbols.hpp"
 
 namespace tallygrind::detail {
 namespace {
 
+constexpr std::array memory_events{allocations_event, allocated_bytes_event, peak_bytes_event};
+
 Profile joined(Profile counted, Profile watched) {
   std::vector<std::string> events = counted.events;
   select_events(watched, {memory_events.begin(), memory_events.end()});
-  watched = renamed(
-      filtered(watched,
-               [](const Profile::Function& function) { return !function.inclusive.is_zero(); }),
-      [](const Profile::Function& /*function*/, std::string& name, std::string& /*object*/) {
-        name = std::string(without_context(name));
-      });
+  watched = filtered(
+      watched, [](const Profile::Function& function) { return !function.inclusive.is_zero(); });
   // The calls are already counted.
   for (Profile::Function& function : watched.functions) {
     for (Profile::Call& call : function.callees) call.count = 0;
@@ -43,9 +41,6 @@ void join_allocations(CallgrindStats& counted, CallgrindStats watched) {
                     "watched. Give it a fixed number.",
                     counted.number, watched.number));
   }
-  // Every figure is divided by the iterations, and a peak must come out whole.
-  scale_event(watched.profile, peak_bytes_event, watched.number);
-  scale_event(watched.baseline_profile, peak_bytes_event, 0);
   counted.profile = joined(std::move(counted.profile), std::move(watched.profile));
   if (!counted.baseline_profile.functions.empty()) {
     counted.baseline_profile =
@@ -57,9 +52,9 @@ void join_allocations(CallgrindStats& counted, CallgrindStats watched) {
 class MemoryPass final : public ExtraPass {
  public:
   void prepare(Job& job) const override {
-    job.plan.watches_memory = true;
     job.plan.simulates = false;
-    job.recording = {.following = job.recording.following};
+    job.recording = {
+        .engine = CountingEngine::tally, .memory = true, .following = job.recording.following};
     job.reading = {};
   }
 

@@ -1,5 +1,5 @@
 // Stands in for Valgrind's launcher under `exec`. A program that a process executes keeps its
-// process id, so Callgrind would write over that process's earlier dumps and log. This gives each
+// process id, so a tool would write over that process's earlier dumps and log. This gives each
 // program a folder of its own, run.N beside this file, with an entry first.PID, and the log
 // log.PID.N. Then it starts the link named valgrind.
 
@@ -8,12 +8,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+
+#include "collector/tool/records.hpp"
 
 namespace {
 
@@ -42,6 +45,25 @@ bool first_value_counts(char* self) {
   return ::waitpid(child, &status, 0) == child && status == 0;
 }
 
+/// Our tool is started without Valgrind's own launcher. The variable that this would add is one
+/// that the program sees, and pays for, so it is added here. The link named skipped has its value.
+char** with_skipped_launcher(const char* folder, int length) {
+  static Path variable{"VALGRIND_LAUNCHER="};
+  const std::size_t start = std::strlen(variable.data());
+  Path link{};
+  std::size_t count = 0;
+  while (environ[count] != nullptr) ++count;
+  auto** const variables = static_cast<char**>(std::calloc(count + 2, sizeof(char*)));
+  if (variables == nullptr ||
+      !fits(std::snprintf(link.data(), link.size(), "%.*s/skipped", length, folder)) ||
+      ::readlink(link.data(), &variable[start], variable.size() - start - 1) < 0) {
+    ::_exit(127);
+  }
+  std::copy_n(environ, count, variables);
+  variables[count] = variable.data();
+  return variables;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -51,7 +73,10 @@ int main(int argc, char** argv) {
   }
   // The log's path is the one spelling of our folder that has the same length everywhere.
   char** const log = find_option(argv, "--log-file=");
-  char** const output = find_option(argv, "--callgrind-out-file=");
+  char** const tool = find_option(argv, "--tool=");
+  const bool is_tally = tool != nullptr && std::strcmp(*tool, "--tool=tally") == 0;
+  char** const output =
+      find_option(argv, is_tally ? tallygrind::tally::folder_option : "--callgrind-out-file=");
   if (log == nullptr || output == nullptr) return 127;
   const char* const folder = std::strchr(*log, '=') + 1;
   const auto length = static_cast<int>(std::strrchr(folder, '/') - folder);
@@ -70,8 +95,9 @@ int main(int argc, char** argv) {
   Path first{};
   Path self{};
   Path valgrind{};
-  if (!fits(std::snprintf(option.data(), option.size(), "--callgrind-out-file=%s/out.%%p",
-                          run.data())) ||
+  if (!fits(std::snprintf(option.data(), option.size(), "%s%s%s",
+                          is_tally ? tallygrind::tally::folder_option : "--callgrind-out-file=",
+                          run.data(), is_tally ? "" : "/out.%p")) ||
       !fits(std::snprintf(log_option.data(), log_option.size(), "--log-file=%.*s/log.%%p.%06d",
                           length, folder, number)) ||
       !fits(std::snprintf(first.data(), first.size(), "%s/first.%d", run.data(), ::getpid())) ||
@@ -90,6 +116,6 @@ int main(int argc, char** argv) {
   *log = log_option.data();
   // Valgrind's own launcher adds its name after this, and the first one counts.
   ::setenv("VALGRIND_LAUNCHER", self.data(), 1);
-  ::execv(valgrind.data(), argv);
+  ::execve(valgrind.data(), argv, is_tally ? with_skipped_launcher(folder, length) : environ);
   return 127;
 }

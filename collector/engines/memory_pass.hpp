@@ -4,7 +4,7 @@
 
 namespace tallygrind::detail {
 
-/// Watching allocations costs instructions under Callgrind, and so has a run of its own.
+/// Callgrind cannot watch allocations, so our own tool does that in a run of its own.
 std::shared_ptr<const ExtraPass> memory_pass();
 
 }  // namespace tallygrind::detail

@@ -1,9 +1,9 @@
-#include "collector/valgrind/readable_copies.hpp"
+#include "collector/callgrind/readable_copies.hpp"
 
 #include <algorithm>
 
+#include "collector/callgrind/old_dwarf.hpp"
 #include "collector/child/libraries.hpp"
-#include "collector/valgrind/old_dwarf.hpp"
 #include "collector/valgrind/valgrind.hpp"
 #include "stats/text/strings.hpp"
 

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
-
-#include "collector/callgrind/images.hpp"
+#include <string>
+#include <vector>
 
 namespace tallygrind::detail {
 
 /// A region's name. The regions without one, or the whole command, have none.
 using RegionName = std::optional<std::string>;
+
+/// The region that a dump with this label begins, if it is one of TALLYGRIND_START_NAMED.
+RegionName region_named_by(std::string_view label);
 
 /// Works out from the markers' dumps which region each dump belongs to.
 class RegionBook {
@@ -19,9 +23,18 @@ class RegionBook {
     std::optional<std::string> failure{};
   };
 
-  /// Gives the region of each of the image's dumps. A process that was forked within a region
-  /// starts in it.
-  std::vector<RegionName> follow(const Image& image, RegionName open);
+  /// One dump.
+  struct Mark {
+    RegionName starts{};
+    /// It was asked for without a label, as by TALLYGRIND_STOP.
+    bool stops = false;
+    /// Counting was on since the dump before.
+    bool has_run = false;
+  };
+
+  /// Gives the region of each dump of one program in one process. A process that was forked within
+  /// a region starts in it.
+  std::vector<RegionName> follow(const std::vector<Mark>& marks, RegionName open, bool has_ended);
 
   /// In the order in which they were first entered.
   const std::vector<std::string>& names() const { return names_; }

@@ -1,6 +1,6 @@
 // TALLYGRIND_START_NAMED dumps with the name as a label, and TALLYGRIND_STOP dumps without one.
 
-#include "collector/callgrind/regions.hpp"
+#include "collector/valgrind/regions.hpp"
 
 #include <fmt/format.h>
 
@@ -13,9 +13,15 @@
 namespace tallygrind::detail {
 namespace {
 
-RegionName name_in(const Dump& dump) {
-  std::string_view digits = dump.trigger;
-  if (!consume(digits, "Client Request: tallygrind region ")) return std::nullopt;
+std::string described(const RegionName& name) {
+  return name ? fmt::format("the region \"{}\"", *name) : "a region without a name";
+}
+
+}  // namespace
+
+RegionName region_named_by(std::string_view label) {
+  std::string_view digits = label;
+  if (!consume(digits, "tallygrind region ")) return std::nullopt;
   if (digits.empty()) throw Error("TALLYGRIND_START_NAMED was given an empty name.");
   std::string name;
   for (; digits.size() >= 2; digits.remove_prefix(2)) {
@@ -26,26 +32,19 @@ RegionName name_in(const Dump& dump) {
   return name;
 }
 
-std::string described(const RegionName& name) {
-  return name ? fmt::format("the region \"{}\"", *name) : "a region without a name";
-}
-
-}  // namespace
-
-std::vector<RegionName> RegionBook::follow(const Image& image, RegionName open) {
+std::vector<RegionName> RegionBook::follow(const std::vector<Mark>& marks, RegionName open,
+                                           bool has_ended) {
   std::vector<RegionName> owners;
   RegionName last_closed;
   bool has_closed = false;
   bool was_opened_here = false;
-  for (const auto& [thread, dump] : image.dumps) {
+  for (const auto& [name, stops, has_run] : marks) {
     owners.push_back(open);
-    // Callgrind takes each dump for one basic block.
-    const bool has_run = dump.to - dump.from > 1;
-    if (const RegionName name = name_in(dump)) {
+    if (name) {
       enter(*name, open, has_run);
       open = name;
       was_opened_here = true;
-    } else if (dump.trigger == "Client Request") {
+    } else if (stops) {
       // After a named region, that may be the end of one without a name within it.
       if (!open && !has_run && last_closed) {
         fail(last_closed,
@@ -57,7 +56,7 @@ std::vector<RegionName> RegionBook::follow(const Image& image, RegionName open) 
       has_closed = true;
     }
   }
-  if (open && was_opened_here && image.has_final_dump) {
+  if (open && was_opened_here && has_ended) {
     fail(open, "the program ended within this region. Close it with TALLYGRIND_STOP().");
   }
   return owners;

@@ -1,4 +1,4 @@
-#include "collector/callgrind/embedded.hpp"
+#include "collector/valgrind/embedded.hpp"
 
 #include "stats/io/embed.hpp"
 
@@ -9,4 +9,3 @@ __asm__(
     "\"tallygrind\"\n.balign 4\n.popsection");
 
 TALLYGRIND_EMBED(launcher_program, BUILT_FOLDER "/tallygrind_launcher")
-TALLYGRIND_EMBED(watcher_library, BUILT_FOLDER "/libtallygrind_watcher.so")

@@ -1,4 +1,4 @@
-#include "collector/valgrind/old_dwarf.hpp"
+#include "collector/callgrind/old_dwarf.hpp"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
