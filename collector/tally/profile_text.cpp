@@ -25,7 +25,8 @@ class ProfileWriter {
     static constexpr std::array names{instructions_event, system_calls_event, allocations_event,
                                       allocated_bytes_event, peak_bytes_event};
     for (const auto& [key, function] : sum_.functions) write_function(key, function);
-    const auto totals = fmt::join(totals_.begin(), totals_.begin() + events_, " ");
+    const std::string totals =
+        fmt::format("{}", fmt::join(totals_.begin(), totals_.begin() + events_, " "));
     return fmt::format(
         "# callgrind format\nversion: 1\ncreator: tally-{0}\ncmd: {1}\npart: 1\n\n"
         "positions: instr line\nevents: {2}\nsummary: {3}\n{4}\ntotals: {3}\n",

@@ -69,7 +69,9 @@ class TallyLedger final : public Ledger {
  private:
   struct Image {
     Image(Place where, const fs::path& path) : place(where), file(path) {}
-    auto order() const { return std::tuple(place.program, file.fork_order, place.process); }
+    std::tuple<int, std::uint64_t, int> order() const {
+      return {place.program, file.fork_order, place.process};
+    }
 
     Place place;
     RecordFile file;
@@ -80,8 +82,9 @@ class TallyLedger final : public Ledger {
     std::set<int> processes;
     for (const auto& entry : fs::directory_iterator(folder)) {
       for (const char* word : {"first", "tally"}) {
-        if (const std::optional<int> process = number_after(word, entry))
+        if (const std::optional<int> process = number_after(word, entry)) {
           processes.insert(*process);
+        }
       }
     }
     for (const int process : processes) {
@@ -121,8 +124,9 @@ class TallyLedger final : public Ledger {
       }
     }
     std::vector<bool> is_highest(regions.size());
-    for (std::size_t i = 0; i < regions.size(); ++i)
+    for (std::size_t i = 0; i < regions.size(); ++i) {
       is_highest[i] = highest[regions[i]] == entries[i];
+    }
     return is_highest;
   }
 
@@ -141,10 +145,12 @@ class TallyLedger final : public Ledger {
       const auto add_total = [&](std::uint64_t function, std::uint64_t more) {
         totals[{how.parts_threads ? file.function(function).thread : 1, regions[i]}] += more;
       };
-      for (const auto& [run, lengths] : stretch.runs)
+      for (const auto& [run, lengths] : stretch.runs) {
         add_total(run.function, run.count * lengths.size());
-      for (const tally::Call& call : stretch.calls)
+      }
+      for (const tally::Call& call : stretch.calls) {
         add_total(call.caller, call.own[tally::instructions]);
+      }
     }
     for (const auto& [part, total] : totals) {
       if (total == 0) continue;
@@ -177,8 +183,9 @@ class TallyProfiles final : public Profiles {
       throw Error("Valgrind wrote no profile. Check that the temporary folder has room.");
     }
     auto first = last;
-    while (first != file.stretches.begin() && (first - 1)->label != protocol::warm_up_label)
+    while (first != file.stretches.begin() && (first - 1)->label != protocol::warm_up_label) {
       --first;
+    }
     Sum sum;
     std::for_each(first, last + 1, [&](const auto& stretch) { sum.add(file, stretch); });
     return recorded_from(sum, remains_);

@@ -40,7 +40,7 @@ target_compile_options(tallygrind_tool PRIVATE
 target_link_options(tallygrind_tool PRIVATE -static -no-pie -nodefaultlibs -nostartfiles
   -fno-sanitize=all -fuse-ld=bfd LINKER:-u,_start,--build-id=none,-Ttext-segment=${load_address}
   LINKER:--wrap=sanityCheckIRSB,--wrap=vgModuleLocal_read_debuginfo_dwarf3
-  LINKER:--wrap=vgModuleLocal_read_callframe_info_dwarf3)
+  LINKER:--wrap=vgModuleLocal_read_callframe_info_dwarf3,-u,vgModuleLocal_read_callframe_info_dwarf3)
 target_link_libraries(tallygrind_tool PRIVATE ${VALGRIND_CORE_LIBRARY}
   ${libraries}/libvex-${arch}-linux.a gcc ${libraries}/libgcc-sup-${arch}-linux.a)
 

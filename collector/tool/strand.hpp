@@ -69,8 +69,6 @@ class Strand {
   /// The signal stack, if a handler is on it.
   Addr stack_start = 0;
   Addr stack_bytes = 0;
-  /// A new thread has taken the place of one that ended.
-  bool is_reused = false;
   Count deferred_system_calls = 0;
   /// How many of its frames are of functions that fork.
   int forking = 0;

@@ -42,11 +42,9 @@ void stop_running(ThreadId thread, ULong /*blocks*/) {
   running_strand->running = &running_strand->saved;
 }
 
-// The last block of the thread that had this id is charged to the new one, as in Callgrind.
-void create_thread(ThreadId /*parent*/, ThreadId child) {
-  leave_all_handlers(child);
-  strand_of(child).is_reused = true;
-}
+// As in Callgrind, it goes on from where the last thread with this id ended, and is charged for that
+// one's last block.
+void create_thread(ThreadId /*parent*/, ThreadId child) { leave_all_handlers(child); }
 
 void enter_handler(ThreadId thread, Int /*signal*/, Bool is_on_signal_stack) {
   Strand& interrupted = strand_of(thread);
@@ -79,10 +77,7 @@ void return_from_handler(ThreadId thread, Int /*signal*/) {
                                         const Registers& registers) {
   if (exit == nullptr) return strand.on_jump(strand.running->jump, block, registers);
   if (exit->kind == Exit::Kind::deferred) strand.charge_deferred(*exit);
-  if (exit->kind != Exit::Kind::start && !strand.is_reused) {
-    return strand.on_jump(exit, block, registers);
-  }
-  strand.restart();
+  if (exit->kind != Exit::Kind::start) return strand.on_jump(exit, block, registers);
   strand.on_start(block, registers);
   return true;
 }

@@ -106,9 +106,7 @@ void before_system_call(ThreadId /*thread*/, UInt number, UWord* /*words*/, UInt
 
 void after_system_call(ThreadId thread, UInt /*number*/, UWord* /*words*/, UInt /*count*/,
                        SysRes /*result*/) {
-  Strand& strand = strand_of(thread);
-  // The return from a handler is no call of the strand that it interrupted.
-  if (is_counting() && strand.deferred_system_calls == 0) strand.deferred_system_calls = 1;
+  if (is_counting()) ++strand_of(thread).deferred_system_calls;
 }
 
 void begin_child(ThreadId thread) {
