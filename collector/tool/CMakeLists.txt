@@ -36,7 +36,7 @@ target_include_directories(tallygrind_tool SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIR
 target_compile_definitions(tallygrind_tool PRIVATE VGA_${arch}=1 VGO_linux=1 VGP_${arch}_linux=1
   VGPV_${arch}_linux_vanilla=1 VALGRIND_RELEASE="${valgrind_release}")
 target_compile_options(tallygrind_tool PRIVATE
-  -fno-pie -fno-builtin -fno-strict-aliasing -fno-threadsafe-statics)
+  -fno-pie -fno-builtin -fno-strict-aliasing -fno-tree-vectorize -fno-threadsafe-statics)
 target_link_options(tallygrind_tool PRIVATE -static -no-pie -nodefaultlibs -nostartfiles
   -fno-sanitize=all -fuse-ld=bfd LINKER:-u,_start,--build-id=none,-Ttext-segment=${load_address}
   LINKER:--wrap=sanityCheckIRSB,--wrap=vgModuleLocal_read_debuginfo_dwarf3

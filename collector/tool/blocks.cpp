@@ -17,7 +17,9 @@ constinit List<SetAside*> set_aside_lately;
 constinit List<Block*> run_lately;
 
 /// Null if its work is not counted.
-Node* node_of(Key key) { return (key & uncounted_bit) != 0 ? nullptr : reinterpret_cast<Node*>(key); }
+Node* node_of(Key key) {
+  return (key & uncounted_bit) != 0 ? nullptr : reinterpret_cast<Node*>(key);
+}
 
 void take_run(TakeRun* take, Block& block, const Run& run, Node& node, Count count) {
   const std::size_t first = &run == block.runs().data() ? 0 : (&run - 1)->end;
@@ -28,7 +30,7 @@ void take_run(TakeRun* take, Block& block, const Run& run, Node& node, Count cou
 
 }  // namespace
 
-void give_to(Block& block, Key key) {
+[[gnu::noinline]] void give_to(Block& block, Key key) {
   const Key earlier = std::exchange(block.key, key);
   if (earlier == 0) {
     run_lately.push(&block);

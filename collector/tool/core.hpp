@@ -6,6 +6,7 @@ extern "C" {
 }
 #include <pub_tool_vki.h>  // It has templates.
 extern "C" {
+#include <pub_tool_aspacemgr.h>
 #include <pub_tool_clientstate.h>
 #include <pub_tool_debuginfo.h>
 #include <pub_tool_gdbserver.h>

@@ -54,8 +54,8 @@ Block& block_of(std::span<IRStmt*> statements) {
 
 class Instrumenter {
  public:
-  explicit Instrumenter(IRSB* original)
-      : original_(*original), output_(deepCopyIRSBExceptStmts(original)) {}
+  Instrumenter(IRSB* original, const Strand& strand)
+      : strand_(strand), original_(*original), output_(deepCopyIRSBExceptStmts(original)) {}
 
   IRSB* run() && {
     std::span statements(original_.stmts, static_cast<std::size_t>(original_.stmts_used));
@@ -67,6 +67,7 @@ class Instrumenter {
     } else {
       add_block(statements);
     }
+    add_shortcut();
     return output_;
   }
 
@@ -94,10 +95,27 @@ class Instrumenter {
                (statement->tag == Ist_Put && statement->Ist.Put.offset == stack_pointer_offset);
       add(statement);
     }
+    const Addr target = target_in_table();
+    if (target != 0 && is_stub_at(target, object_at(target))) {
+      add_renewal(statements[0]->Ist.IMark.addr);
+    }
     raise(in_shadow(offsetof(Running, stub_cost)), constant(cost));
     if (!pushes) return;
     raise(in_shadow(offsetof(Running, stub_bytes)),
           computed(IRExpr_Binop(Iop_Sub64, before, get(stack_pointer_offset))));
+  }
+
+  /// For a stub whose function is not bound yet, and so cannot have a shortcut: once it has proved
+  /// to be hot, it is translated again.
+  void add_renewal(Addr address) {
+    constexpr Count hot = 50'000;
+    const auto counter = reinterpret_cast<Addr>(&make_lasting(Count{0}));
+    IRExpr* const raised = sum(load(constant(counter)), constant(1));
+    add(IRStmt_Store(Iend_LE, constant(counter), raised));
+    add(IRStmt_Put(offsetof(Registers, guest_CMSTART), constant(address)));
+    add(IRStmt_Put(offsetof(Registers, guest_CMLEN), constant(1)));
+    add(IRStmt_Exit(computed(IRExpr_Binop(Iop_CmpEQ64, raised, constant(hot)), Ity_I1),
+                    Ijk_InvalICache, IRConst_U64(address), original_.offsIP));
   }
 
   void add_block(std::span<IRStmt*> statements) {
@@ -130,10 +148,41 @@ class Instrumenter {
     }
   }
 
+  /// Valgrind looks up each computed target in a table, but chains a constant one directly. So the
+  /// likeliest is tried first.
+  void add_shortcut() {
+    if (original_.next->tag != Iex_RdTmp || is_deferred() || original_.jumpkind == Ijk_NoRedir) {
+      return;
+    }
+    const Addr likely =
+        original_.jumpkind == Ijk_Ret ? strand_.likely_return_address() : target_in_table();
+    if (likely == 0) return;
+    add(IRStmt_Exit(computed(IRExpr_Binop(Iop_CmpEQ64, original_.next, constant(likely)), Ity_I1),
+                    Ijk_Boring, IRConst_U64(likely), original_.offsIP));
+  }
+
+  /// Of a jump or call through a fixed place, such as the linker's table. Otherwise 0.
+  Addr target_in_table() const {
+    if (original_.next->tag != Iex_RdTmp) return 0;
+    for (const IRStmt* const statement :
+         std::span(original_.stmts, static_cast<std::size_t>(original_.stmts_used))) {
+      if (statement->tag != Ist_WrTmp ||
+          statement->Ist.WrTmp.tmp != original_.next->Iex.RdTmp.tmp) {
+        continue;
+      }
+      const IRExpr& value = *statement->Ist.WrTmp.data;
+      if (value.tag != Iex_Load || value.Iex.Load.addr->tag != Iex_Const) return 0;
+      const Addr place = value.Iex.Load.addr->Iex.Const.con->Ico.U64;
+      const bool is_readable = VG_(am_is_valid_for_client)(place, sizeof(Addr), VKI_PROT_READ) != 0;
+      return is_readable ? *reinterpret_cast<const Addr*>(place) : 0;
+    }
+    return 0;
+  }
+
   void add_arrival() {
     static_assert(offsetof(Block, key) == 0);
     IRDirty* const call =
-        unsafeIRDirty_0_N(0, "arrive", reinterpret_cast<void*>(arrive),
+        unsafeIRDirty_0_N(0, "arrive", reinterpret_cast<void*>(arrival_for(*block_, strand_)),
                           mkIRExprVec_2(base_, IRExpr_GSPTR()));
     call->guard = computed(IRExpr_Binop(Iop_CmpNE64, get(key_offset), load(base_)), Ity_I1);
     call->nFxState = 2;
@@ -175,6 +224,7 @@ class Instrumenter {
     return leaves ? new_exit(Exit::Kind::jump) : nullptr;
   }
 
+  const Strand& strand_;
   IRSB& original_;
   IRSB* output_;
   Block* block_ = nullptr;
@@ -187,6 +237,8 @@ class Instrumenter {
 
 }  // namespace
 
-IRSB* instrumented(IRSB* original) { return Instrumenter(original).run(); }
+IRSB* instrumented(IRSB* original, ThreadId thread) {
+  return Instrumenter(original, strand_of(thread)).run();
+}
 
 }  // namespace tallygrind::tool

@@ -5,6 +5,6 @@
 namespace tallygrind::tool {
 
 /// Adds the counting to a block of Valgrind's intermediate code.
-IRSB* instrumented(IRSB* original);
+IRSB* instrumented(IRSB* original, ThreadId thread);
 
 }  // namespace tallygrind::tool

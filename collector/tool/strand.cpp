@@ -8,6 +8,7 @@ Strand::Strand(ThreadId thread_id, Strand* interrupted) : thread(thread_id), out
   nobody_.strand = this;
   frames_.grow_to(16);
   top_ = frames_.begin();
+  last_ = frames_.end() - 1;
   top_->node = &nobody_;
   top_->stack_pointer = ~Addr{0};
   saved.key = key_of(start_exit);
@@ -22,7 +23,7 @@ void Strand::restart() {
 
 void Strand::settle() {
   for (Frame* frame = top_; frame != frames_.begin(); --frame) {
-    book(*frame);
+    book(*frame, clock());
     if (frame->has_more) book_more(*frame);
     frame->start = clock();
   }
@@ -45,23 +46,63 @@ void Strand::collect(bool collects) {
   const std::uint32_t kept = depth();
   frames_.grow_to(2 * frames_.size());
   top_ = &frames_[kept];
+  last_ = frames_.end() - 1;
 }
 
-[[gnu::always_inline]] inline void Strand::push(Edge& edge, Addr stack_pointer, Addr return_address,
-                                                bool is_jump, const Registers& registers) {
-  if (top_ + 1 == frames_.end()) [[unlikely]] grow();
-  if (running->stub_cost != 0) charge_stubs(edge);
+[[gnu::always_inline]] inline void Strand::open(Edge& edge, Addr stack_pointer, Addr return_address,
+                                                bool is_jump, Count now) {
+  Node& node = *edge.callee;
+  const std::uint32_t new_depth = depth() + 1;
+  Frame& frame = *++top_;
+  frame.node = &node;
+  frame.edge = &edge;
+  frame.key = edge.key;
+  frame.stack_pointer = stack_pointer;
+  frame.return_address = return_address;
+  frame.start = now;
+  frame.outer = std::exchange(node.innermost, new_depth);
+  frame.was_jumped_to = is_jump;
+  frame.has_more = frame.has_role = false;
+}
+
+void Strand::push(Edge& edge, Addr stack_pointer, Addr return_address, bool is_jump,
+                  const Registers& registers) {
+  if (top_ == last_) grow();
+  charge_stubs(edge);
   edge.count += is_collecting() ? 1U : 0U;
-  ++top_;
-  *top_ = {edge.callee,    &edge,   edge.key, stack_pointer, return_address, clock(),
-           std::exchange(edge.callee->innermost, depth()), is_jump, false, false};
-  if (edge.role != Role::Kind::none) [[unlikely]] begin_role(registers);
+  open(edge, stack_pointer, return_address, is_jump, clock());
+  if (edge.role != Role::Kind::none) begin_role(registers);
+}
+
+[[gnu::always_inline]] inline bool Strand::try_plain_call(const Exit& exit, const Block& block,
+                                                          Addr stack_pointer, Running& live) {
+  Edge* const edge = exit.edge;
+  if (edge == nullptr || edge->target != &block || edge->caller != top_->node ||
+      edge->role != Role::Kind::none || stack_pointer > top_->stack_pointer || top_ == last_ ||
+      (pause_bit_ | live.stub_bytes) != 0) [[unlikely]] {
+    return false;
+  }
+  const bool is_jump = exit.kind == Exit::Kind::jump;
+  if (exit.kind != Exit::Kind::call && (!is_jump || edge->callee->innermost != 0)) [[unlikely]] {
+    return false;
+  }
+  Count now = live.total;
+  if (const Count stubs = live.stub_cost; stubs != 0) {
+    live.stub_cost = 0;
+    live.total = now += stubs;
+    edge->own[tally::instructions] += stubs;
+  }
+  ++edge->count;
+  open(*edge, is_jump ? top_->stack_pointer : stack_pointer,
+       is_jump ? top_->return_address : exit.return_address, is_jump, now);
+  live.key = edge->key;
+  return true;
 }
 
 // An instruction is booked once to each function on the stack: to the call that its innermost frame
 // is making. So what comes back into a function is taken from the call that led there.
-[[gnu::always_inline]] inline void Strand::book(const Frame& frame) {
-  const Count cost = clock() - frame.start;
+[[gnu::always_inline]] inline void Strand::book(const Frame& frame, Count now) {
+  const Count cost = now - frame.start;
   frame.edge->inclusive[tally::instructions] += cost;
   if (frame.outer != 0) {
     frames_[frame.outer + 1].edge->inclusive[tally::instructions] -= cost;
@@ -83,9 +124,37 @@ void Strand::collect(bool collects) {
   }
 }
 
+[[gnu::always_inline]] inline bool Strand::try_plain_return(const Block& block, Addr stack_pointer,
+                                                            Running& live) {
+  if (top_->return_address != block.address ||
+      top_->stack_pointer + return_address_bytes != stack_pointer || pause_bit_ != 0) [[unlikely]] {
+    return false;
+  }
+  while (!top_->has_more) {
+    const Frame& frame = *top_--;
+    book(frame, live.total);
+    frame.node->innermost = frame.outer;
+    if (!frame.was_jumped_to) {
+      live.key = top_->key;
+      return true;
+    }
+  }
+  return false;
+}
+
+Addr Strand::likely_return_address() const {
+  const Exit* const exit = exit_in(running->key);
+  if (exit == nullptr) return top_->return_address;
+  if (exit->kind == Exit::Kind::call) return exit->return_address;
+  if (exit->kind != Exit::Kind::return_ || !has_real_call()) return top_->return_address;
+  const Frame* frame = top_;
+  while (frame->was_jumped_to) --frame;
+  return (frame - 1)->return_address;
+}
+
 [[gnu::always_inline]] inline void Strand::pop(const Registers* returned) {
   Frame& frame = *top_--;
-  book(frame);
+  book(frame, clock());
   frame.node->innermost = frame.outer;
   if (frame.has_more) [[unlikely]] {
     book_more(frame);

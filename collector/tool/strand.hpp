@@ -20,7 +20,7 @@ struct Running {
   Addr zero = 0;
 };
 
-struct Frame {
+struct alignas(16) Frame {
   Node* node;
   Edge* edge;
   Key key;
@@ -35,6 +35,8 @@ struct Frame {
   /// It has other events than instructions, or a role to end.
   bool has_more;
   bool has_role;
+  /// Makes its size a power of two.
+  Count unused = 0;
 };
 
 /// A call stack: that of a thread, or of a signal handler within one.
@@ -51,6 +53,12 @@ class Strand {
   void collect(bool collects);
   bool is_collecting() const { return pause_bit_ == 0; }
   Key key() const { return top_->key | pause_bit_; }
+
+  /// Each does what the general functions below would, as far as nothing is out of the ordinary.
+  bool try_plain_call(const Exit& exit, const Block& block, Addr stack_pointer, Running& live);
+  bool try_plain_return(const Block& block, Addr stack_pointer, Running& live);
+  /// Where the function that is running, or about to, will return to. It may be 0.
+  Addr likely_return_address() const;
 
   /// Each works out from the stack pointer what the last exit meant. False if it has left the
   /// signal handler for good.
@@ -92,7 +100,8 @@ class Strand {
             const Registers& registers);
   /// `returned` is null unless the function has returned a value.
   void pop(const Registers* returned = nullptr);
-  void book(const Frame& frame);
+  void open(Edge& edge, Addr stack_pointer, Addr return_address, bool is_jump, Count now);
+  void book(const Frame& frame, Count now);
   void book_more(Frame& frame);
   void charge(Edge& site, tally::Event event, Count amount);
   void charge_stubs(Edge& edge);
@@ -110,6 +119,7 @@ class Strand {
   void end_role(Edge& edge, const Registers* returned);
 
   Frame* top_ = nullptr;
+  Frame* last_ = nullptr;
   Key pause_bit_ = 0;
   Count paused_at_ = 0;
   /// The first stands for no function, and the second for the one that counting began in.
@@ -125,5 +135,9 @@ class Strand {
 inline constinit Exit start_exit{Exit::Kind::start};
 
 inline Key key_of(const Exit& exit) { return reinterpret_cast<Key>(&exit) | exit_bit; }
+/// Null unless the key is that of an exit.
+inline Exit* exit_in(Key key) {
+  return (key & exit_bit) != 0 ? reinterpret_cast<Exit*>(key - exit_bit) : nullptr;
+}
 
 }  // namespace tallygrind::tool

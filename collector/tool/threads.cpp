@@ -11,6 +11,8 @@ constinit List<Strand*> innermost_strands;
 Strand* running_strand = nullptr;
 bool counts_now = false;
 
+Running& shadow_of(Registers* registers) { return *reinterpret_cast<Running*>(registers + 1); }
+
 Strand& new_strand(ThreadId thread, Strand* interrupted) {
   auto* const strand =
       new (VG_(perm_malloc)(sizeof(Strand), alignof(Strand))) Strand(thread, interrupted);
@@ -42,8 +44,8 @@ void stop_running(ThreadId thread, ULong /*blocks*/) {
   running_strand->running = &running_strand->saved;
 }
 
-// As in Callgrind, it goes on from where the last thread with this id ended, and is charged for that
-// one's last block.
+// As in Callgrind, it goes on from where the last thread with this id ended, and is charged for
+// that one's last block.
 void create_thread(ThreadId /*parent*/, ThreadId child) { leave_all_handlers(child); }
 
 void enter_handler(ThreadId thread, Int /*signal*/, Bool is_on_signal_stack) {
@@ -73,33 +75,72 @@ void return_from_handler(ThreadId thread, Int /*signal*/) {
   }
 }
 
-[[gnu::noinline]] bool arrive_otherwise(Strand& strand, Exit* exit, Block& block,
-                                        const Registers& registers) {
+/// False if that has left a signal handler for good.
+bool follow(Strand& strand, Exit* exit, Block& block, const Registers& registers) {
   if (exit == nullptr) return strand.on_jump(strand.running->jump, block, registers);
-  if (exit->kind == Exit::Kind::deferred) strand.charge_deferred(*exit);
-  if (exit->kind != Exit::Kind::start) return strand.on_jump(exit, block, registers);
-  strand.on_start(block, registers);
-  return true;
+  switch (exit->kind) {
+    case Exit::Kind::call:
+      strand.on_call(*exit, block, registers);
+      return true;
+    case Exit::Kind::return_:
+      return strand.on_return(block, registers);
+    case Exit::Kind::start:
+      strand.on_start(block, registers);
+      return true;
+    case Exit::Kind::deferred:
+      strand.charge_deferred(*exit);
+      break;
+    case Exit::Kind::jump:
+      break;
+  }
+  return strand.on_jump(exit, block, registers);
+}
+
+[[gnu::noinline]] void arrive_in_general(Block* block, Registers* registers) {
+  Strand& strand = *running_strand;
+  Running& running = *(strand.running = &shadow_of(registers));
+  Exit* const exit = exit_in(running.key);
+  if (!follow(strand, exit, *block, *registers)) [[unlikely]] {
+    escape_handlers(*block, *registers);
+  }
+  running.key = running_strand->key();
+  if (block->key != running.key) give_to(*block, running.key);
+}
+
+// One function for each usual way of arriving lets the processor predict their branches.
+
+[[gnu::noinline]] void arrive_by_call(Block* block, Registers* registers);
+
+[[gnu::noinline]] void arrive_by_return(Block* block, Registers* registers) {
+  Running& live = shadow_of(registers);
+  const Exit* const exit = exit_in(live.key);
+  if (exit == nullptr || exit->kind != Exit::Kind::return_) [[unlikely]] {
+    arrive_by_call(block, registers);
+  } else if (!running_strand->try_plain_return(*block, stack_pointer(*registers), live))
+      [[unlikely]] {
+    arrive_in_general(block, registers);
+  } else if (block->key != live.key) [[unlikely]] {
+    give_to(*block, live.key);
+  }
+}
+
+void arrive_by_call(Block* block, Registers* registers) {
+  Running& live = shadow_of(registers);
+  const Exit* const exit = exit_in(live.key);
+  if (exit == nullptr || !running_strand->try_plain_call(*exit, *block, stack_pointer(*registers),
+                                                         live)) [[unlikely]] {
+    arrive_in_general(block, registers);
+  } else if (block->key != live.key) [[unlikely]] {
+    give_to(*block, live.key);
+  }
 }
 
 }  // namespace
 
-void arrive(Block* block, Registers* registers) {
-  Strand& strand = *running_strand;
-  Running& running = *(strand.running = reinterpret_cast<Running*>(registers + 1));
-  Exit* const exit =
-      (running.key & exit_bit) != 0 ? reinterpret_cast<Exit*>(running.key - exit_bit) : nullptr;
-  bool stays = true;
-  if (exit != nullptr && exit->kind == Exit::Kind::call) {
-    strand.on_call(*exit, *block, *registers);
-  } else if (exit != nullptr && exit->kind == Exit::Kind::return_) {
-    stays = strand.on_return(*block, *registers);
-  } else {
-    stays = arrive_otherwise(strand, exit, *block, *registers);
-  }
-  if (!stays) [[unlikely]] escape_handlers(*block, *registers);
-  running.key = running_strand->key();
-  if (block->key != running.key) [[unlikely]] give_to(*block, running.key);
+Arrive* arrival_for(const Block& block, const Strand& strand) {
+  const Exit* const exit = exit_in(strand.running->key);
+  const bool is_called = block.is_entry || (exit != nullptr && exit->kind == Exit::Kind::call);
+  return is_called ? arrive_by_call : arrive_by_return;
 }
 
 void track_threads() {

@@ -18,6 +18,8 @@ void set_counting(bool counts);
 void end_threads_but(ThreadId thread);
 
 /// Translated code calls this before a block whose key is not the running one.
-void arrive(Block* block, Registers* registers);
+using Arrive = void(Block* block, Registers* registers);
+/// Any is right for any block. This is the quickest for one that `strand` is about to run.
+Arrive* arrival_for(const Block& block, const Strand& strand);
 
 }  // namespace tallygrind::tool

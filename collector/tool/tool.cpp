@@ -127,10 +127,10 @@ void begin() {
   if (settings.follows) begin_file();
 }
 
-IRSB* translate(VgCallbackClosure* /*closure*/, IRSB* original, const VexGuestLayout* /*layout*/,
+IRSB* translate(VgCallbackClosure* closure, IRSB* original, const VexGuestLayout* /*layout*/,
                 const VexGuestExtents* /*extents*/, const VexArchInfo* /*host*/,
                 IRType /*guest_word*/, IRType /*host_word*/) {
-  return instruments ? instrumented(original) : original;
+  return instruments ? instrumented(original, closure->tid) : original;
 }
 
 void end(Int /*status*/) {
@@ -145,7 +145,7 @@ void set_up() {
   VG_(details_copyright_author)("This program holds Valgrind's core, and is under the GNU GPL.");
   VG_(details_bug_reports_to)("tallygrind's maintainers");
   VG_(details_avg_translation_sizeB)(250);
-  // Blocks must be cut as Callgrind cuts them, so that threads take turns at the same places.
+  // Blocks must be cut as Callgrind cuts them, since a request is charged with its block.
   VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdSpAtMemAccess;
   VG_(clo_px_file_backed) = VexRegUpdSpAtMemAccess;
   VG_(clo_vex_control).iropt_unroll_thresh = 0;
