@@ -59,7 +59,11 @@ bool had_children_meanwhile(const ChildStatus& status) {
 }
 
 void warn_of_children(CallgrindStats& stats, const Ended& ended) {
-  if (ended.children == 0) return;
+  // A child that has only just been forked may not have left a trace of its own.
+  const bool is_one_alive = ended.status.last(protocol::children_key) == protocol::children_alive &&
+                            ended.status.all(protocol::own_child_key).empty();
+  const std::size_t started = std::max<std::size_t>(ended.children, is_one_alive ? 1 : 0);
+  if (started == 0) return;
   std::string through;
   for (const char* starter : {"fork", "vfork", "posix_spawn", "posix_spawnp", "popen", "system"}) {
     const auto is_starter = [&](const Profile::Function& function) {
@@ -70,7 +74,7 @@ void warn_of_children(CallgrindStats& stats, const Ended& ended) {
     }
   }
   const std::string children =
-      count_of(static_cast<std::int64_t>(ended.children), "child process", "child processes");
+      count_of(static_cast<std::int64_t>(started), "child process", "child processes");
   stats.complete = through.empty() && !had_children_meanwhile(ended.status);
   if (stats.complete) {
     stats.info.warn(

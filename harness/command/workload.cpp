@@ -98,8 +98,14 @@ class WholeCommand final : public Workload {
 Result count_command(const CommandOptions& command, const CallgrindOptions& counting,
                      const Conditions& conditions) {
   if (command.command.empty()) throw UsageError("the command is empty.");
+  CallgrindOptions options = counting;
+  // Valgrind has a Callgrind for 32-bit programs too.
+  const unsigned machine = ElfFile(find_program(command.command[0])).machine();
+  if (!options.engine && machine != 0 && machine != ElfFile("/proc/self/exe").machine()) {
+    options.engine = CountingEngine::callgrind;
+  }
   std::unique_ptr<Engine> engine = both_engines();
-  const bool has_pass = !engine->passes(engine->settle(conditions, counting)).empty();
+  const bool has_pass = !engine->passes(engine->settle(conditions, options)).empty();
   if ((counting.repeats > 1 || has_pass) && std::filesystem::is_fifo(command.input)) {
     throw UsageError(
         "a pipe can be read only once. To run the command again, as repeats do, or watching memory "
@@ -108,7 +114,7 @@ Result count_command(const CommandOptions& command, const CallgrindOptions& coun
   }
   WholeCommand workload(command);
   return Runner(std::move(engine), conditions)
-      .measure_case(workload.list(conditions).at(0), {counting});
+      .measure_case(workload.list(conditions).at(0), {options});
 }
 
 }  // namespace tallygrind

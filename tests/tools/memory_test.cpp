@@ -55,6 +55,8 @@ TEST_CASE("memory is exact for every form of allocation, with any shared allocat
   const Benchmark plain = sandbox.measure(words);
   words.emplace_back("--memory");
   const Benchmark watched = sandbox.measure(words);
+  detail::append(words, {"--engine", "callgrind"});
+  CHECK(memory_of(sandbox.measure(words)) == memory_of(watched));
   CHECK(memory_of(watched) == Memory{9, 6529, 5200});
   CHECK(watched.counts->total() == plain.counts->total());
   CHECK_THAT(report(Result{{watched}}), has("1  5,000  <stmt>:2") && has("1    128  <stmt>:6"));
@@ -124,12 +126,50 @@ TEST_CASE("the peak of a marked region is that of its highest entry") {
         {"g++", "-O2", linking, "app.cpp", "-o", "app", "-I", source_folder() / "harness/include"});
     return sandbox.tallygrind({"exec", "--memory", "--format", "json", "--", "./app"});
   };
-  // Bound lazily, the first call of `malloc` comes from the loader, which is noise.
+  // Bound lazily, the first call of `malloc` comes through the loader, which is noise.
   CHECK(memory_of(parse_result(exec("-Wl,-z,lazy").output).benchmarks.at(0)) ==
         Memory{1, 400, 700});
-  const detail::Outcome refused = exec("-static");
+  CHECK(memory_of(parse_result(exec("-static").output).benchmarks.at(0)) == Memory{1, 400, 700});
+  sandbox.must_run({"strip", "app"});
+  const detail::Outcome refused = sandbox.tallygrind({"exec", "--memory", "--", "./app"});
   CHECK(refused.exit_status == 1);
-  CHECK_THAT(refused.log, has("its allocator is linked into it") && !has("TMPDIR"));
+  CHECK_THAT(refused.log, has("has no symbol for malloc"));
+}
+
+TEST_CASE("no way of starting or loading code hides its allocations") {
+  const Sandbox sandbox;
+  sandbox.write("work.cpp", helpers + R"(
+    extern "C" int work(int times) { while (times-- > 0) free(kept(malloc(10))); return 0; })");
+  sandbox.write("host.cpp", R"(
+    #include <dlfcn.h>
+    #include <cstdlib>
+    int main(int, char** argv) {
+      void* plugin = dlopen("./work.so", RTLD_NOW | RTLD_DEEPBIND);
+      return ((int (*)(int))dlsym(plugin, "work"))(atoi(argv[1]));
+    })");
+  sandbox.must_run(detail::split_words("g++ -O2 -shared -fPIC work.cpp -o work.so"));
+  sandbox.must_run(detail::split_words("g++ -O2 host.cpp -o host"));
+  const auto allocations = [&](const char* times) {
+    return memory_of(sandbox.measure({"exec", "--memory", "--", "env", "-i", "./host", times}))[0];
+  };
+  CHECK(allocations("3000") - allocations("1000") == 2000);
+}
+
+TEST_CASE("an allocator's own interface is followed, or else refused by name") {
+  const Sandbox sandbox;
+  const Benchmark own =
+      sandbox.measure({"count", "--memory", "--ldflags", "-l:libjemalloc.so.2", "--global-setup",
+                       R"(#include <cstdlib>
+          extern "C" { void* mallocx(size_t, int); void* rallocx(void*, size_t, int); void sdallocx(void*, size_t, int); })",
+                       "sdallocx(rallocx(mallocx(100, 0), 300, 0), 300, 0);"});
+  CHECK(memory_of(own) == Memory{2, 400, 300});
+  const detail::Outcome refused =
+      sandbox.tallygrind({"count", "--memory", "--lang", "c", "--global-setup",
+                          "__attribute__((noipa)) void* GC_malloc(long size) { static char "
+                          "pool[99]; return pool + size; }",
+                          "GC_malloc(8);"});
+  CHECK(refused.exit_status == 1);
+  CHECK_THAT(refused.log, has("it allocates with GC_malloc"));
 }
 
 TEST_CASE("memory covers the threads and children of a command") {

@@ -73,15 +73,13 @@ def scored_pairs(bench: Bench) -> None:
                  worst <= 0.1)
 
 
-def cost_of_options(bench: Bench) -> None:
+def cost_of_cycles(bench: Bench) -> None:
     count: list[str | Path] = [
-        bench.tallygrind, "count", LONG_RUN, "-n", "4", "--warm-up", "0",
+        bench.tallygrind, "count", LONG_RUN, "-n", "4", "--warm-up", "0", "--engine", "callgrind",
         "--global-setup", "#include <map>\n#include <random>\n#include <string>"]
     bench.run(count)
-    plain, cycles, memory = bench.medians_in_turns(
-        [count, [*count, "--cycles"], [*count, "--memory"]], 3)
-    for option, run, most in (("--cycles", cycles, 3.5), ("--memory", memory, None)):
-        factor = run.seconds / plain.seconds
-        bench.record(f"A long count with `{option}`",
-                     f"{run.seconds:.1f} s against {plain.seconds:.1f} s: {factor:.1f}× as long",
-                     f"at most {most}×" if most else "is measured", most is None or factor <= most)
+    plain, cycles = bench.medians_in_turns([count, [*count, "--cycles"]], 3)
+    factor = cycles.seconds / plain.seconds
+    bench.record("A long count with `--cycles`, against Callgrind's plain one",
+                 f"{cycles.seconds:.1f} s against {plain.seconds:.1f} s: {factor:.1f}× as long",
+                 "at most 3.5×", factor <= 3.5)

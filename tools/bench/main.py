@@ -10,6 +10,7 @@ from typing import Callable
 
 import comparing
 import cycles
+import engines
 import history
 import kernels
 import own_gate
@@ -22,6 +23,8 @@ from measuring import Bench
 BENCHES: dict[str, Callable[[Bench], None]] = {
     "torch": snippets.torch_snippet,
     "small": snippets.small_snippet,
+    "engines": engines.long_counts,
+    "engines-start": engines.short_counts,
     "reading": reading.large_profile,
     "reading-events": reading.many_events,
     "comparing": comparing.large_results,
@@ -32,7 +35,7 @@ BENCHES: dict[str, Callable[[Bench], None]] = {
     "small-suites": suites.small_suites,
     "existing": suites.existing_programs,
     "cycles": cycles.scored_pairs,
-    "options": cycles.cost_of_options,
+    "options": cycles.cost_of_cycles,
     "python": python.one_script,
     "python-edits": python.unrelated_edits,
     "edit": snippets.edited_snippet,

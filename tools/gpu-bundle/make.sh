@@ -21,6 +21,7 @@ WRAPPER
 chmod +x "$bundle/bin/tallygrind"
 ln -s bin/tallygrind "$bundle/tallygrind"
 cp -r "$build/share/tallygrind" "$bundle/share/"
+[[ ! -d $build/libexec ]] || cp -r "$build/libexec" "$bundle/"
 
 # The suites travel as source, to be built for the card and the toolkit that are there.
 cp -r "$root/kernels" "$bundle/source/"

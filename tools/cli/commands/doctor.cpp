@@ -80,14 +80,20 @@ class Doctor : public Subcommand {
     if (compilers_.empty()) compilers_ = {"g++", "clang++"};
     std::string working;
     for (const std::string& compiler : compilers_) {
-      if (check("count with " + compiler, [&] { return count_nops(compiler, Reader::native); }) &&
+      if (check("count with " + compiler, [&] { return count_nops(compiler, {}); }) &&
           working.empty()) {
         working = compiler;
       }
     }
     check("time", [&] { return timer_for(working, "").timeit(1000).info.context.at("libc"); });
     if (!working.empty()) {
-      check("--reader annotate", [&] { return count_nops(working, Reader::annotate); });
+      if (valgrind_.empty()) {
+        check("--engine tally",
+              [&] { return count_nops(working, {.engine = CountingEngine::tally}); });
+      }
+      check("--engine callgrind",
+            [&] { return count_nops(working, {.engine = CountingEngine::callgrind}); });
+      check("--reader annotate", [&] { return count_nops(working, {.reader = Reader::annotate}); });
       check("libc debug symbols", [&] { return check_libc_symbols(working); });
     }
     check("--lang python", [&] {
@@ -118,9 +124,9 @@ class Doctor : public Subcommand {
                   .valgrind = valgrind_});
   }
 
-  std::string count_nops(const std::string& compiler, Reader reader) const {
-    const CallgrindStats stats = timer_for(compiler, R"(asm volatile("nop\nnop\nnop");)")
-                                     .collect_callgrind({.reader = reader});
+  std::string count_nops(const std::string& compiler, const CallgrindOptions& options) const {
+    const CallgrindStats stats =
+        timer_for(compiler, R"(asm volatile("nop\nnop\nnop");)").collect_callgrind(options);
     if (stats.per_iteration() != 3) {
       throw Error(fmt::format("three instructions were counted as {}.", stats.per_iteration()));
     }
