@@ -1,6 +1,8 @@
 #pragma once
 
 // Valgrind's core, which is all that the tool can call: it has no C or C++ library.
+// NOLINTNEXTLINE(bugprone-reserved-identifier): its headers are in C.
+#define _Static_assert static_assert
 extern "C" {
 #include <pub_tool_basics.h>
 }

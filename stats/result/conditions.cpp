@@ -4,6 +4,7 @@
 #include <array>
 #include <tallygrind/error.hpp>
 
+#include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
@@ -104,6 +105,20 @@ Context all_conditions(const Benchmark& side) {
   return all;
 }
 
+/// Results without an engine are of the releases that watched the allocator from a preloaded
+/// library, which some allocations got past.
+bool may_differ_by_watcher(const Benchmark& before, const Benchmark& after) {
+  if (before.info.context.contains("engine") == after.info.context.contains("engine")) return false;
+  const auto differs = [&](std::string_view name) {
+    const std::string event(name);
+    return before.counts->profile.find_event(event) && after.counts->profile.find_event(event) &&
+           before.counts->per_iteration(event) != after.counts->per_iteration(event);
+  };
+  return before.counts && after.counts &&
+         std::ranges::any_of(std::array{allocations_event, allocated_bytes_event, peak_bytes_event},
+                             differs);
+}
+
 void make_paths_portable(Context& context) {
   for (const char* key : {"flags", "env", "arguments"}) {
     if (context.contains(key)) context[key] = portable_flags(context[key]);
@@ -135,6 +150,12 @@ std::vector<Comparison::Condition> differing_conditions(const Benchmark& before,
         applies(kind, before, after)) {
       conditions.push_back({key, sides[0][key], sides[1][key]});
     }
+  }
+  if (may_differ_by_watcher(before, after)) {
+    const auto watcher = [](const Context& side) {
+      return side.contains("engine") ? "the engine" : "a preloaded library";
+    };
+    conditions.push_back({"what watched the allocator", watcher(sides[0]), watcher(sides[1])});
   }
   if (sides[0]["compiler"] != sides[1]["compiler"]) return conditions;
   for (const CodeFile& old_file : before.info.code_files) {

@@ -145,7 +145,8 @@ TEST_CASE("both readers give the same functions") {
                      .global_setup = "#include <map>\n#include <string>\nint fib(int n) { return n "
                                      "< 2 ? n : fib(n - 1) + fib(n - 2); }",
                      .cxxflags = simulate ? "-O0" : "-O2"});
-  const CallgrindStats native = timer.collect_callgrind({.cache_sim = simulate});
+  const CallgrindStats native =
+      timer.collect_callgrind({.cache_sim = simulate, .engine = CountingEngine::callgrind});
   const CallgrindStats annotated =
       timer.collect_callgrind({.cache_sim = simulate, .reader = Reader::annotate});
   REQUIRE(native.stats().size() > 10);

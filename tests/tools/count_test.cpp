@@ -109,7 +109,7 @@ TEST_CASE("progress shows on a terminal only") {
   sandbox.environment["TALLYGRIND"] = sandbox.command({"tallygrind"}).arguments[0];
   CHECK_THAT(
       sandbox.must_run({"script", "-qec", R"("$TALLYGRIND" count 'asm("nop");')", "/dev/null"}),
-      has("compiling") && has("counting under Callgrind"));
+      has("compiling") && has("counting"));
   CHECK(sandbox.tallygrind({"count", nops(1)}).log.empty());
 }
 

@@ -84,6 +84,11 @@ TEST_CASE("a new allocation fails its limit, on its line") {
       {"check", "old.json", "new.json", "--limit", "none", "--limit", "Allocs=0"});
   CHECK(gate.exit_status == 3);
   CHECK_THAT(gate.output, has("Allocations rose from 0 to 1") && has("at <stmt>:2, +1"));
+  CHECK_THAT(gate.output, !has("what watched the allocator"));
+  Result released = load(sandbox.path("old.json"));
+  released.benchmarks.at(0).info.context.erase("engine");
+  CHECK_THAT(to_string(diff(released, load(sandbox.path("new.json")))),
+             has("what watched the allocator"));
 }
 
 TEST_CASE("memory leaves out setup and pauses in suites and in Google Benchmark") {
