@@ -6,6 +6,6 @@ install(EXPORT tallygrind NAMESPACE tallygrind:: FILE tallygrind-targets.cmake
 # Every release keeps what earlier ones offered.
 write_basic_package_version_file(tallygrind-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/tallygrind-config.cmake cmake/tallygrind-add-suite.cmake cmake/tallygrind-libraries.cmake
-  ${PROJECT_BINARY_DIR}/tallygrind-config-version.cmake DESTINATION ${package_dir})
+  cmake/tallygrind-tool-folder.cmake ${PROJECT_BINARY_DIR}/tallygrind-config-version.cmake DESTINATION ${package_dir})
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)

@@ -2,9 +2,9 @@
 
 #include "stats/io/files.hpp"
 
-#ifdef TOOL_BUILD_FOLDER
+#ifdef CORE_PRELOAD
 
-/// The CMake package defines it in each program that is linked with an installed library.
+/// CMake defines it in each of another project's programs that is linked with the library.
 extern "C" [[gnu::weak]] const char* const tallygrind_tool_folder;
 
 namespace tallygrind::detail {
@@ -18,8 +18,7 @@ std::optional<fs::path> find_tool() {
   };
   for (const fs::path& folder :
        {fs::path(&tallygrind_tool_folder != nullptr ? tallygrind_tool_folder : ""),
-        beside("/proc/self/exe"), fs::path(TOOL_BUILD_FOLDER),
-        beside(find_program("tallygrind"))}) {
+        beside("/proc/self/exe"), beside(find_program("tallygrind"))}) {
     if (folder.is_absolute() && fs::exists(folder / CORE_PRELOAD, absent) &&
         fs::exists(folder / "tally", absent)) {
       return folder / "tally";

@@ -49,7 +49,7 @@ file(REAL_PATH ${VALGRIND_PRELOAD} installed_preload)
 cmake_path(GET installed_preload PARENT_PATH valgrind_folder)
 set_source_files_properties(../tally/installation.cpp TARGET_DIRECTORY tallygrind_collector
   PROPERTIES COMPILE_DEFINITIONS
-  "TOOL_BUILD_FOLDER=\"${tool_folder}\";VALGRIND_FOLDER=\"${valgrind_folder}\";CORE_PRELOAD=\"${preload}\"")
+  "VALGRIND_FOLDER=\"${valgrind_folder}\";CORE_PRELOAD=\"${preload}\"")
 
 configure_file(${VALGRIND_PRELOAD} ${tool_folder}/${preload} COPYONLY)
 configure_file(NOTICE.in ${tool_folder}/NOTICE)

@@ -68,7 +68,7 @@ void ValgrindEngine::require_started(const Valgrind& valgrind, const Outcome& ou
   if (const std::optional<Error> limit = diagnose("the program", outcome, outcome.log).limit) {
     throw Error(*limit);
   }
-  throw Error(fmt::format("{} did not start; check it with `tallygrind doctor`. {}",
+  throw Error(fmt::format("{} did not start its tool; check it with `tallygrind doctor`. {}",
                           valgrind.path().string(),
                           without_padding(std::string(trim(outcome.log)))));
 }

@@ -50,10 +50,8 @@ std::string problem_in(std::string_view subject, const Outcome& outcome, std::st
            "-gdwarf-4, or use Valgrind 3.20 or later.";
   }
   if (contains(log, "tally cannot write")) {
-    return fmt::format(
-        "the counts of {} could not be written. Check that the temporary folder (TMPDIR) has room, "
-        "and that it keeps its user and its root folder.",
-        subject);
+    return "the engine could not write all of its profile. Check that the temporary folder "
+           "(TMPDIR) has room, and that the code keeps its user and its root folder.";
   }
   if (contains(outcome.log, "valgrind: wrong ELF executable")) {
     return fmt::format("{} starts a 32-bit program, which only --engine callgrind can count.",

@@ -72,7 +72,7 @@ TEST_CASE("a missing tool is named with its remedy") {
              has("no-such-cxx") && has("--cxx"));
   CHECK_THAT(failure_of({"count", ";", "--valgrind", "/no/valgrind"}),
              has("/no/valgrind") && has("apt install valgrind"));
-  CHECK_THAT(failure_of({"count", ";", "--valgrind", "/bin/true"}), has("did not start Callgrind"));
+  CHECK_THAT(failure_of({"count", ";", "--valgrind", "/bin/true"}), has("did not start its tool"));
 }
 
 TEST_CASE("a statement that does not finish gives no number") {

@@ -53,7 +53,7 @@ const std::string interpreter = nops_macro + R"(
 
 class Trees : public Sandbox {
  public:
-  Trees() {
+  explicit Trees(std::string engine) : engine_(std::move(engine)) {
     write("tree.cpp", interpreter);
     // Without the C++ library to load, each program starts several times as fast.
     must_run({"g++", "-O1", "-fcf-protection=none", "-pthread", "-static-libstdc++",
@@ -62,7 +62,7 @@ class Trees : public Sandbox {
 
   /// Checks that no work is doubled, and none lost unless that is said. Gives whether it was all.
   bool is_exact(const std::string& script, const Words& options = {}) const {
-    Words arguments{"exec"};
+    Words arguments{"exec", "--engine", engine_};
     arguments.insert(arguments.end(), options.begin(), options.end());
     arguments.insert(arguments.end(), {"--", "./tree", script});
     const Benchmark benchmark = measure(arguments);
@@ -77,6 +77,9 @@ class Trees : public Sandbox {
     CHECK(check({{benchmark}}, {{benchmark}}).passed() == benchmark.counts->complete);
     return benchmark.counts->complete;
   }
+
+ private:
+  std::string engine_;
 };
 
 /// `steps` are those to choose from. An exec never returns, so it ends a script, and no thread's.
@@ -96,7 +99,8 @@ std::string random_script(std::mt19937& random, std::string_view steps, int dept
 }
 
 TEST_CASE("random trees of threads and forks and execs sum exactly or are incomplete") {
-  const Trees trees;
+  const std::string engine = GENERATE("tally", "callgrind");
+  const Trees trees(engine);
   constexpr unsigned seeds = 24;
   unsigned exact = 0;
   for (unsigned seed = 0; seed < seeds; ++seed) {
@@ -107,11 +111,11 @@ TEST_CASE("random trees of threads and forks and execs sum exactly or are incomp
                  : 0U;
   }
   CHECK(exact >= seeds / 3);
-  CHECK(exact < seeds);
+  CHECK((exact == seeds) == (engine == "tally"));
 }
 
-TEST_CASE("trees made through the C library are always exact") {
-  const Trees trees;
+TEST_CASE("trees made through the C library are always exact under Callgrind") {
+  const Trees trees("callgrind");
   for (unsigned seed = 0; seed < 10; ++seed) {
     std::mt19937 random(seed);
     CHECK(trees.is_exact(random_script(random, "tttfffsvxd", 2)));
@@ -120,13 +124,14 @@ TEST_CASE("trees made through the C library are always exact") {
 }
 
 TEST_CASE("where threads meet fork or exec the work is counted once") {
-  const Trees trees;
+  const std::string engine = GENERATE("tally", "callgrind");
+  const Trees trees(engine);
   for (const char* script : {"f(t(ww))t(w)", "t(ww)x(w)", "wwd(w)", "l(ww)f(wt(w))w",
                              "t(w)t(f(wt(w))s(w))", "l(w)v(w)"}) {
     CHECK(trees.is_exact(script));
   }
   for (const char* script : {"wwF(w)", "f(w)wwF(w)", "t(w)wwF(w)", "wwX(w)", "l(ww)x(w)"}) {
-    CHECK_FALSE(trees.is_exact(script));
+    CHECK(trees.is_exact(script) == (engine == "tally"));
   }
   CHECK(trees.is_exact("l(ww)x(w)", {"--merge-threads"}));
 }
