@@ -59,7 +59,9 @@ class List {
   std::size_t room_ = 0;
 };
 
-inline Count mixed(Count hash, Count more) { return ((hash >> 29U) ^ hash ^ more) * 0x9E3779B97F4A7C15U; }
+inline Count mixed(Count hash, Count more) {
+  return ((hash >> 29U) ^ hash ^ more) * 0x9E3779B97F4A7C15U;
+}
 
 template <typename... Pointers>
 Count hash_of(const Pointers*... pointers) {

@@ -63,7 +63,8 @@ void list_edge(Edge& edge) {
 void take_graph(void (*take_edge)(const Edge&), void (*take_glue)(Node&, Count)) {
   for (Edge* const edge : listed_edges) {
     if (edge->caller->function != nullptr) take_edge(*edge);
-    edge->caller->inclusive -= edge->inclusive[tally::instructions] + edge->own[tally::instructions];
+    edge->caller->inclusive -=
+        edge->inclusive[tally::instructions] + edge->own[tally::instructions];
     edge->count = 0;
     edge->inclusive = edge->own = {};
     edge->is_listed = false;

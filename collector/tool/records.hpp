@@ -32,16 +32,7 @@ inline constexpr const char* loaded_word = "tally_loaded";
 enum Event : std::uint8_t { instructions, system_calls, allocations, bytes, rise_of_peak, events };
 using Figures = std::array<std::uint64_t, events>;
 
-enum class Kind : std::uint32_t {
-  image,
-  label,
-  object,
-  function,
-  run,
-  call,
-  unfollowed,
-  dump
-};
+enum class Kind : std::uint32_t { image, label, object, function, run, call, unfollowed, dump };
 
 struct Head {
   Kind kind;

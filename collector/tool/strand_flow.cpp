@@ -17,14 +17,15 @@ Exit& unseen_call(Block& block) {
 
 void Strand::on_start(Block& block, const Registers& registers) {
   // Only a handler's stack can be left from its first frame.
-  push(edge_for(start_exit, nobody_, block),
-       outer == nullptr ? ~Addr{0} : stack_pointer(registers), 0, false, registers);
+  push(edge_for(start_exit, nobody_, block), outer == nullptr ? ~Addr{0} : stack_pointer(registers),
+       0, false, registers);
 }
 
 [[gnu::always_inline]] inline void Strand::on_call(Exit& exit, Block& block,
                                                    const Registers& registers) {
   const Addr now = stack_pointer(registers) + running->stub_bytes;
-  if (now > top_->stack_pointer) [[unlikely]] unwind(now);
+  if (now > top_->stack_pointer) [[unlikely]]
+    unwind(now);
   push(edge_for(exit, *top_->node, block), now, exit.return_address, false, registers);
 }
 
@@ -132,7 +133,8 @@ void Strand::leave_resolver(Block& block, const Registers& registers) {
 
 bool Strand::on_jump(Exit* exit, Block& block, const Registers& registers) {
   const Addr now = stack_pointer(registers);
-  if (has_left_handler(now)) [[unlikely]] return false;
+  if (has_left_handler(now)) [[unlikely]]
+    return false;
   if (now > top_->stack_pointer && unwind(now)) [[unlikely]] {
     land_in(block, registers);
     return true;
