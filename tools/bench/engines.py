@@ -25,14 +25,16 @@ def long_counts(bench: Bench) -> None:
         native, ours, floor, memory, theirs = bench.medians_in_turns(
             [words, [*count, "--", *words],
              ["valgrind", "--tool=none", "--trace-children=yes", *words],
-             [*count, "--memory", "--", *words], [*count, "--engine", "callgrind", "--", *words]], 1)
+             [*count, "--memory", "--", *words],
+             [*count, "--engine", "callgrind", "--", *words]], 1)
         totals = [run.benchmarks()[0]["counts"]["total"] for run in (ours, theirs)]
         faster, slower = theirs.seconds / ours.seconds, ours.seconds / floor.seconds
         watching = memory.seconds / ours.seconds
         bench.record(
             f"{work}, {native.seconds:.1f} s natively",
             f"{ours.seconds:.1f} s: {faster:.1f}× Callgrind's speed, and {slower:.2f}× the time of "
-            f"no tool. `--memory` takes {watching:.2f}× as long. {ours.peak_bytes >> 20} MB against "
+            f"no tool. `--memory` takes {watching:.2f}× as long. "
+            f"{ours.peak_bytes >> 20} MB against "
             f"Callgrind's {theirs.peak_bytes >> 20}. The totals differ by {totals[0] - totals[1]}",
             "4×, 1.3×, 1.5×, and no more memory",
             faster >= 4 and slower <= 1.3 and watching <= 1.5
