@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <tallygrind/error.hpp>
+#include <utility>
 
 #include "collector/callgrind/images.hpp"
 #include "collector/callgrind/reading.hpp"
@@ -247,8 +248,9 @@ std::vector<std::string> following_arguments(Following how) {
   if (how.regions) {
     arguments.emplace_back("--instr-atstart=no");
   } else {
-    for (const std::string& glob : left_out_of_commands())
+    for (const std::string& glob : left_out_of_commands()) {
       arguments.push_back("--toggle-collect=" + glob);
+    }
     arguments.emplace_back("--collect-atstart=yes");
   }
   return arguments;

@@ -44,6 +44,8 @@ struct Reading {
   bool keeps_raw_profile = false;
   /// Undoes `Recording::by_callers`, for a job that has it only to share a loaded program.
   bool merges_callers = false;
+  /// The variables by which the user has tuned the allocator or the C library.
+  std::string tuning{};
 };
 
 /// One case, prepared by its workload: all that a process needs to measure it.

@@ -13,6 +13,9 @@ struct Ended;
 struct Recorded {
   ProfileFile file;
   std::string raw_profile{};
+  /// As in `CallgrindStats`.
+  std::optional<std::vector<CallgrindStats::Routine>> routines{};
+  CallgrindStats::Chance chance{};
 };
 
 /// The counts of one run, and its raw profile if the job keeps that.

@@ -6,6 +6,7 @@
 
 #include "collector/child/child.hpp"
 #include "collector/system/machine.hpp"
+#include "stats/counts/requests.hpp"
 #include "stats/cycles/estimate.hpp"
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/ownership.hpp"
@@ -119,7 +120,9 @@ Repeat as_repeat(const Ended& ended, Recorded recorded) {
   return {{.info = std::move(info),
            .profile = std::move(file.profile),
            .noise = ended.job.reading.noise,
-           .scope = Scope::loop},
+           .scope = Scope::loop,
+           .routines = std::move(recorded.routines),
+           .chance = recorded.chance},
           std::move(recorded.raw_profile)};
 }
 
@@ -157,8 +160,9 @@ Repeat read_loops(const Ended& ended) {
   stats.number = parse_integer(ended.status.last(protocol::number_key))
                      .value_or(static_cast<std::int64_t>(ended.job.plan.number));
   stats.profile = with_loop_folded(std::move(stats.profile));
-  stats.baseline_profile =
-      with_loop_folded(ended.profiles.region(protocol::baseline_label).file.profile);
+  Recorded baseline = ended.profiles.region(protocol::baseline_label);
+  stats.baseline_profile = with_loop_folded(std::move(baseline.file.profile));
+  if (stats.routines && baseline.routines) subtract_requests(*stats.routines, *baseline.routines);
   if (stats.total() < stats.number) {
     throw Error(
         "the count is less than the loop alone costs. The measured code must not stop, "

@@ -3,7 +3,7 @@
 #include <tallygrind/error.hpp>
 
 #include "collector/callgrind/engine.hpp"
-#include "collector/engines/memory_pass.hpp"
+#include "collector/engines/watching_pass.hpp"
 #include "collector/tally/engine.hpp"
 #include "collector/tally/installation.hpp"
 
@@ -41,8 +41,11 @@ class BothEngines final : public Engine {
   }
 
   Passes passes(const CallgrindOptions& options) const override {
-    return options.memory && options.engine != CountingEngine::tally ? Passes{memory_pass()}
-                                                                     : Passes();
+    const bool simulates = options.cycles || options.cache_sim || options.branch_sim;
+    const bool watches = options.memory || (simulates && options.may_run_again && find_tool());
+    return watches && options.engine != CountingEngine::tally
+               ? Passes{watching_pass(options.memory)}
+               : Passes();
   }
 
   void adapt(Job& job, const Conditions& conditions) override {

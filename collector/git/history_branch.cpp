@@ -7,6 +7,7 @@
 #include <chrono>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "stats/compare/renames.hpp"
 #include "stats/result/names.hpp"

@@ -37,7 +37,23 @@ CallgrindStats combined(std::vector<Repeat> repeats, std::string& raw_profile) {
 
 }  // namespace
 
-std::vector<Benchmark> conclude(const Info& known, std::vector<Repeat> repeats,
+bool depends_on_chance(const std::vector<Repeat>& repeats) {
+  return std::ranges::any_of(repeats,
+                             [](const Repeat& repeat) { return bool(repeat.stats.chance); });
+}
+
+bool forgive_recount(std::vector<Benchmark>& benchmarks, const std::string& reason) {
+  for (Benchmark& benchmark : benchmarks) {
+    if (!benchmark.counts || !benchmark.counts->chance) continue;
+    benchmark.info.warn(WarningCode::other,
+                        fmt::format("It {}, so it was run again to see whether its count repeats. "
+                                    "That is not known, since the run failed: {}",
+                                    chance_text(benchmark.counts->chance), reason));
+  }
+  return true;
+}
+
+std::vector<Benchmark> conclude(const Info& known, std::vector<Repeat> repeats, int runs,
                                 const CallgrindOptions& options) {
   std::vector<Benchmark> benchmarks;
   std::map<std::string, std::vector<Repeat>> by_name;
@@ -59,7 +75,7 @@ std::vector<Benchmark> conclude(const Info& known, std::vector<Repeat> repeats,
   std::string raw_profile;
   for (Benchmark& benchmark : benchmarks) {
     std::vector<Repeat>& alike = by_name[benchmark.info.name];
-    if (const std::optional<std::string> failure = failure_of(alike, options.repeats)) {
+    if (const std::optional<std::string> failure = failure_of(alike, runs)) {
       benchmark.status = Status::failed;
       benchmark.reason = *failure;
     } else {

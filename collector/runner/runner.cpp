@@ -5,6 +5,7 @@
 #include <future>
 #include <mutex>
 #include <set>
+#include <utility>
 
 #include "collector/binaries/binaries.hpp"
 #include "collector/child/failure.hpp"
@@ -77,8 +78,9 @@ class Runner::Run {
   }
 
   void run() {
-    if (request_.counting)
+    if (request_.counting) {
       count_all(runner_.engine_->settle(runner_.conditions_, *request_.counting));
+    }
     if (request_.timing) time_all(*request_.timing);
   }
 
@@ -94,19 +96,20 @@ class Runner::Run {
 
  private:
   using Group = std::vector<Attempt*>;
+  /// As `ExtraPass::forgive`. The count itself has none.
+  using Forgive = std::function<bool(std::vector<Benchmark>&, const std::string&)>;
   /// One run of each case of a group.
   struct Round {
     std::function<void(Job&)> prepare;
     std::function<void(Attempt&, std::vector<Repeat>, const Ended&)> take;
-    /// Null for the count itself.
-    const ExtraPass* pass = nullptr;
+    Forgive forgive{};
   };
 
   /// Runs one step of a case, and records in the case why it did not work.
   static void try_step(Attempt& attempt, const std::function<void()>& step,
-                       const ExtraPass* pass = nullptr) {
+                       const Forgive& forgive = {}) {
     const auto drop_figures = [&](Status status, const char* reason) {
-      if (pass != nullptr && pass->forgive(attempt.benchmarks, reason)) return;
+      if (forgive && forgive(attempt.benchmarks, reason)) return;
       for (Benchmark& benchmark : attempt.benchmarks) benchmark = {benchmark.info, status, reason};
       attempt.failure = std::current_exception();
     };
@@ -173,20 +176,44 @@ class Runner::Run {
     const auto take = [&](Attempt& attempt, std::vector<Repeat> repeats, const Ended& /*ended*/) {
       std::ranges::move(repeats, std::back_inserter(attempt.repeats));
       if (++attempt.runs_counted < options.repeats) return;
-      attempt.benchmarks =
-          conclude(attempt.chosen.info, std::exchange(attempt.repeats, {}), options);
+      const bool keeps = depends_on_chance(attempt.repeats);
+      attempt.benchmarks = conclude(attempt.chosen.info,
+                                    keeps ? attempt.repeats : std::exchange(attempt.repeats, {}),
+                                    attempt.runs_counted, options);
     };
     for (int repeat = 0; repeat < options.repeats && !group.empty(); ++repeat) {
       // Repeats from one parent would agree on all that start-up decided, such as a random seed.
       if (repeat != 0) drop_parent();
       count_once(group, options, {prepare, take});
     }
+    if (options.repeats == 1 && options.may_run_again) {
+      count_again(group, options, {prepare, take, forgive_recount});
+    }
     for (const auto& pass : passes) {
       if (group.empty()) return;
       const auto add = [&](Attempt& attempt, std::vector<Repeat> repeats, const Ended& ended) {
         pass->add(attempt.benchmarks, attempt.chosen.info, std::move(repeats), ended);
       };
-      count_once(group, options, {[&](Job& job) { pass->prepare(job); }, add, pass.get()});
+      count_once(
+          group, options,
+          {[&](Job& job) { pass->prepare(job); }, add, std::bind_front(&ExtraPass::forgive, pass)});
+    }
+  }
+
+  /// Once where the count may depend on chance, and once more where it does, to learn how much.
+  void count_again(const Group& group, const CallgrindOptions& options, const Round& round) {
+    const auto is_unstable = [](const Benchmark& one) {
+      return one.counts && !one.counts->stable();
+    };
+    for (const int runs : {1, 2}) {
+      Group doubtful;
+      std::ranges::copy_if(group, std::back_inserter(doubtful), [&](const Attempt* attempt) {
+        return attempt->runs_counted == runs && !attempt->repeats.empty() &&
+               (runs == 1 || std::ranges::any_of(attempt->benchmarks, is_unstable));
+      });
+      if (doubtful.empty()) return;
+      steps_ += doubtful.size();
+      count_once(doubtful, options, round);
     }
   }
 
@@ -203,11 +230,11 @@ class Runner::Run {
         jobs.push_back(std::move(job));
         waiting.push_back(attempt);
       };
-      try_step(*attempt, prepare, round.pass);
+      try_step(*attempt, prepare, round.forgive);
     }
     const auto end = [&](std::size_t index, const std::function<void()>& step) {
       if (Attempt* const attempt = std::exchange(waiting[index], nullptr)) {
-        try_step(*attempt, step, round.pass);
+        try_step(*attempt, step, round.forgive);
         finish_step();
       }
     };

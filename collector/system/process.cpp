@@ -9,6 +9,7 @@
 #include <array>
 #include <chrono>
 #include <csignal>
+#include <utility>
 
 #include "collector/system/interrupt.hpp"
 #include "collector/system/keeper.hpp"

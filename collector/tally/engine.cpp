@@ -4,6 +4,7 @@
 
 #include "collector/tally/installation.hpp"
 #include "collector/tally/profiles.hpp"
+#include "collector/tally/routines.hpp"
 #include "collector/tool/records.hpp"
 #include "collector/valgrind/ledger.hpp"
 #include "stats/text/words.hpp"
@@ -26,6 +27,10 @@ class TallyEngine final : public ValgrindEngine {
     return options;
   }
   bool knows_callers(const CallgrindOptions& /*options*/) const override { return true; }
+
+  void adapt(Job& job, const Conditions& conditions) override {
+    job.reading.tuning = tuning_among(conditions.env);
+  }
 
   Valgrind program(const Conditions& /*conditions*/) const override {
     if (const std::optional<fs::path> tool = find_tool()) return Valgrind::as_tool(*tool);

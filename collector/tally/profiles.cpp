@@ -7,6 +7,7 @@
 #include <tallygrind/error.hpp>
 
 #include "collector/tally/profile_text.hpp"
+#include "collector/tally/routines.hpp"
 #include "collector/valgrind/ledger.hpp"
 #include "collector/valgrind/placing.hpp"
 #include "stats/text/strings.hpp"
@@ -38,7 +39,8 @@ Recorded recorded_from(const Sum& sum, const Remains& remains) {
     if (job.recording.memory) require_named_allocator(path, remains.binaries.at(path).elf);
   }
   place_in_sources(file, job, remains.binaries);
-  return {std::move(file), std::move(raw_profile)};
+  return {std::move(file), std::move(raw_profile),
+          system_routines(sum, remains.binaries, job.reading.tuning), sum.chance};
 }
 
 /// The number after the dot in a name such as "run.000012".

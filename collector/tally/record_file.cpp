@@ -1,6 +1,5 @@
 #include "collector/tally/record_file.hpp"
 
-#include <cstring>
 #include <tallygrind/error.hpp>
 #include <utility>
 
@@ -13,7 +12,7 @@ namespace {
 template <typename Record>
 bool take_bytes(std::string_view& rest, Record& record) {
   if (rest.size() < sizeof record) return false;
-  std::memcpy(&record, rest.data(), sizeof record);
+  rest.copy(reinterpret_cast<char*>(&record), sizeof record);
   rest.remove_prefix(sizeof record);
   return true;
 }
@@ -75,6 +74,10 @@ bool RecordFile::read_record(std::string_view& rest, Stretch& open) {
     case tally::Kind::call:
       return take(tally::Call(),
                   [&](const tally::Call& call, Text /*none*/) { open.calls.push_back(call); });
+    case tally::Kind::requests:
+      return take(tally::Requests(), [&](const tally::Requests& group, Text routine) {
+        open.requests.push_back({group, routine, objects_.at(group.object)});
+      });
     case tally::Kind::unfollowed:
       return take(tally::Unfollowed(),
                   [&](auto /*record*/, Text name) { open.unfollowed_allocator = name; });

@@ -23,12 +23,18 @@ class RecordFile {
     tally::Run run;
     std::string_view lengths;
   };
+  struct Requests {
+    tally::Requests group;
+    std::string_view routine;
+    std::string_view object;
+  };
   /// What was counted up to one dump.
   struct Stretch {
     tally::Dump dump{};
     std::string_view label{};
     std::vector<Run> runs{};
     std::vector<tally::Call> calls{};
+    std::vector<Requests> requests{};
     std::optional<std::string_view> unfollowed_allocator{};
   };
 

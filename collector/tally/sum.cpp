@@ -44,6 +44,17 @@ void Sum::add(const RecordFile& file, const RecordFile::Stretch& stretch, bool k
     calls.count += call.count;
     add_figures(calls.inclusive, call.inclusive);
   }
+  for (const auto& [more, routine, object] : stretch.requests) {
+    const std::pair kind(static_cast<Cost>(more.weight), static_cast<Cost>(more.size_class));
+    CallgrindStats::Requests& group = requests[{object, routine}][kind];
+    group = {kind.first, kind.second, group.calls + static_cast<Cost>(more.calls),
+             group.bytes + static_cast<Cost>(more.bytes),
+             group.cost + static_cast<Cost>(more.cost)};
+  }
+  // Most programs look at the time now and then, and do the same whatever it is.
+  constexpr std::uint64_t most_glances = 8;
+  chance.reads_clock = chance.reads_clock || stretch.dump.clock_reads > most_glances;
+  chance.draws_randomness = chance.draws_randomness || stretch.dump.random_draws != 0;
 }
 
 }  // namespace tallygrind::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <tallygrind/callgrind_stats.hpp>
 
 #include "collector/tally/record_file.hpp"
 
@@ -29,6 +30,9 @@ struct Sum {
   void add(const RecordFile& file, const RecordFile::Stretch& stretch, bool keeps_peak = true);
 
   std::map<Key, Function> functions;
+  /// By routine, and then by weight and class of size.
+  std::map<Key, std::map<std::pair<Cost, Cost>, CallgrindStats::Requests>> requests;
+  CallgrindStats::Chance chance;
   /// Those of the first file.
   std::string_view valgrind_release;
   std::string_view command;

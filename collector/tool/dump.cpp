@@ -1,5 +1,7 @@
 #include "collector/tool/dump.hpp"
 
+#include "collector/tool/chance.hpp"
+#include "collector/tool/routines.hpp"
 #include "collector/tool/settings.hpp"
 #include "collector/tool/threads.hpp"
 
@@ -142,6 +144,13 @@ void write_edge(const Edge& edge) {
       edge.count, edge.inclusive, edge.own});
 }
 
+void write_requests(const Function& routine, tally::Requests group) {
+  // They are not kept by thread, and the parent has written its own.
+  if (only_thread != VG_INVALID_THREADID) return;
+  group.object = id_of(routine.object);
+  output.write_with_text(group, routine.name);
+}
+
 void take_counts(TakeRun* take_run, void (*take_edge)(const Edge&),
                  void (*take_glue)(Node&, Count)) {
   for (Strand* const strand : all_strands()) strand->settle();
@@ -174,10 +183,13 @@ void dump(tally::Dump::Cause cause, const char* label, ThreadId only) {
   output.open();
   only_thread = only;
   take_counts(write_run, write_edge, write_glue);
+  take_requests(write_requests);
+  const Chances taken = take_chances();
   if (const Function* const allocator = std::exchange(unfollowed_allocator, nullptr)) {
     output.write_with_text(tally::Unfollowed{}, allocator->name);
   }
-  output.write_with_text(tally::Dump{cause, std::exchange(was_counting, is_counting()) ? 1U : 0U},
+  output.write_with_text(tally::Dump{cause, std::exchange(was_counting, is_counting()) ? 1U : 0U,
+                                     taken.clock_reads, taken.random_draws},
                          label);
   output.close();
   if (cause != request && cause != labelled_request) return;
@@ -188,6 +200,8 @@ void dump(tally::Dump::Cause cause, const char* label, ThreadId only) {
 void forget_counts() {
   take_counts([](Node&, Addr, std::span<const std::uint8_t>, Count) {}, [](const Edge&) {},
               [](Node&, Count) {});
+  take_requests([](const Function&, tally::Requests) {});
+  take_chances();
 }
 
 void note_fork() { ++forks_so_far; }

@@ -32,6 +32,9 @@ Edge new_edge(Exit& exit, Node& caller, Block* target) {
   edge.callee = &find_node({&function, caller.strand});
   edge.key = reinterpret_cast<Key>(edge.callee);
   edge.role = function.role.kind;
+  // A stack that begins or is switched to within a function has not called it.
+  edge.is_request =
+      function.role.extent != Extent::none && target->is_entry && exit.kind != Exit::Kind::start;
   if (!is_glue(function.name)) return edge;
   edge.key |= uncounted_bit;
   const bool stays_within =

@@ -38,6 +38,8 @@ struct Edge {
   /// For the callee's blocks.
   Key key = 0;
   Role::Kind role = Role::Kind::none;
+  /// It calls one of the C library's routines.
+  bool is_request = false;
   bool is_listed = false;
   Count count = 0;
   tally::Figures inclusive{};

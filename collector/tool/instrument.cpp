@@ -3,6 +3,7 @@
 
 #include "collector/tool/instrument.hpp"
 
+#include "collector/tool/chance.hpp"
 #include "collector/tool/threads.hpp"
 
 namespace tallygrind::tool {
@@ -135,6 +136,7 @@ class Instrumenter {
       begins_run = begins_run || branches;
       if (exit != nullptr) add(IRStmt_Put(key_offset, constant(key_of(*exit))));
       add(statement);
+      if (IRDirty* const note = note_of_chance(*statement, *block_)) add(IRStmt_Dirty(note));
       if (exit != nullptr) add(IRStmt_Put(key_offset, load(base_)));
     }
     IRExpr* const next = original_.next;

@@ -8,16 +8,18 @@
 namespace tallygrind::tool {
 
 using Registers = VexGuestArchState;
+using Arguments = std::array<Addr, 3>;
 
 #ifdef VGA_amd64
 
+inline constexpr bool is_arm64 = false;
 inline constexpr int stack_pointer_offset = offsetof(Registers, guest_RSP);
 /// By how much a return leaves the stack pointer higher than the call did.
 inline constexpr Addr return_address_bytes = 8;
 
 inline Addr stack_pointer(const Registers& registers) { return registers.guest_RSP; }
 inline Addr returned_value(const Registers& registers) { return registers.guest_RAX; }
-inline std::array<Addr, 3> arguments_in(const Registers& registers) {
+inline Arguments arguments_in(const Registers& registers) {
   return {registers.guest_RDI, registers.guest_RSI, registers.guest_RDX};
 }
 inline bool is_call(IRJumpKind kind, Addr /*instruction*/) {
@@ -26,12 +28,13 @@ inline bool is_call(IRJumpKind kind, Addr /*instruction*/) {
 
 #else
 
+inline constexpr bool is_arm64 = true;
 inline constexpr int stack_pointer_offset = offsetof(Registers, guest_XSP);
 inline constexpr Addr return_address_bytes = 0;
 
 inline Addr stack_pointer(const Registers& registers) { return registers.guest_XSP; }
 inline Addr returned_value(const Registers& registers) { return registers.guest_X0; }
-inline std::array<Addr, 3> arguments_in(const Registers& registers) {
+inline Arguments arguments_in(const Registers& registers) {
   return {registers.guest_X0, registers.guest_X1, registers.guest_X2};
 }
 /// Valgrind takes a plain B for a call too.

@@ -11,7 +11,7 @@
 namespace tallygrind::tally {
 
 /// Raise it with any change to this file.
-inline constexpr std::uint64_t records_version = 1;
+inline constexpr std::uint64_t records_version = 2;
 
 inline constexpr const char* folder_option = "--tally-folder=";
 /// Counts from the first instruction on, and not from the first request to start.
@@ -32,7 +32,17 @@ inline constexpr const char* loaded_word = "tally_loaded";
 enum Event : std::uint8_t { instructions, system_calls, allocations, bytes, rise_of_peak, events };
 using Figures = std::array<std::uint64_t, events>;
 
-enum class Kind : std::uint32_t { image, label, object, function, run, call, unfollowed, dump };
+enum class Kind : std::uint8_t {
+  image,
+  label,
+  object,
+  function,
+  run,
+  call,
+  requests,
+  unfollowed,
+  dump
+};
 
 struct Head {
   Kind kind;
@@ -90,6 +100,19 @@ struct Call {
   Figures own;
 };
 
+/// Calls of one of the C library's routines that asked for about the same, not counting those that
+/// another of them made. Its bytes are the routine's name. `CallgrindStats::Requests` has more.
+struct Requests {
+  static constexpr Kind kind = Kind::requests;
+  std::uint64_t object;
+  std::uint64_t weight;
+  std::uint64_t size_class;
+  std::uint64_t calls;
+  std::uint64_t bytes;
+  std::uint64_t cost;
+};
+inline constexpr std::uint64_t plain_weight = 64;
+
 /// An allocator that the tool cannot follow was called. Its bytes are the function's name.
 struct Unfollowed {
   static constexpr Kind kind = Kind::unfollowed;
@@ -99,10 +122,13 @@ struct Unfollowed {
 /// Its bytes are the label.
 struct Dump {
   static constexpr Kind kind = Kind::dump;
-  enum class Cause : std::uint32_t { request, labelled_request, fork, exec, end };
+  enum class Cause : std::uint8_t { request, labelled_request, fork, exec, end };
   Cause cause;
   /// Whether counting was on at any time since the dump before.
   std::uint32_t was_on;
+  /// How often the counted code has read a clock, and drawn real randomness.
+  std::uint64_t clock_reads;
+  std::uint64_t random_draws;
 };
 
 }  // namespace tallygrind::tally

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "collector/tool/extents.hpp"
 #include "collector/tool/settings.hpp"
 
 namespace tallygrind::tool {
@@ -78,17 +79,13 @@ bool matches_any(const auto& globs, const char* name) {
   return false;
 }
 
-Role allocating_role(const char* symbol) {
-  // Without a version, as in "free@@GLIBC_2.2.5". No name that we look for is longer.
-  std::array<char, 96> name{};
-  VG_(strncpy)(name.data(), symbol, name.size() - 1);
-  name[VG_(strcspn)(name.data(), "@")] = '\0';
+Role allocating_role(const char* name) {
   for (const auto& [glob, role] : whole_roles) {
-    if (VG_(string_match)(glob, name.data()) != 0) return role;
+    if (VG_(string_match)(glob, name) != 0) return role;
   }
   for (const char* prefix : allocator_prefixes) {
     const SizeT length = VG_(strlen)(prefix);
-    if (VG_(strncmp)(name.data(), prefix, length) != 0) continue;
+    if (VG_(strncmp)(name, prefix, length) != 0) continue;
     for (const auto& [rest, role] : prefixed_roles) {
       if (VG_(strcmp)(rest, &name[length]) == 0) return role;
     }
@@ -96,13 +93,29 @@ Role allocating_role(const char* symbol) {
   return {};
 }
 
+Role role_in_library(const char* symbol, const char* object_path) {
+  // Without a version, as in "free@@GLIBC_2.2.5". No name that we look for is longer.
+  std::array<char, 96> name{};
+  VG_(strncpy)(name.data(), symbol, name.size() - 1);
+  name[VG_(strcspn)(name.data(), "@")] = '\0';
+  Role role = allocating_role(name.data());
+  // Outside an allocator's own library, these only call the routines that do the work.
+  const bool is_wrapper = VG_(string_match)("operator *", name.data()) != 0 &&
+                          VG_(string_match)("*/lib*malloc*.so*", object_path) == 0;
+  if (role.kind == allocates && !is_wrapper) role.extent = Extent::allocated;
+  if (role.kind == frees && !is_wrapper) role.extent = Extent::freed;
+  if (role.kind == none) role.extent = extent_of_string_routine(name.data());
+  if (!settings.watches_memory) role.kind = none;
+  return role;
+}
+
 }  // namespace
 
-Role role_of(const char* name) {
+Role role_of(const char* name, const char* object_path) {
   if (VG_(string_match)("_dl_runtime_resolve*", name) != 0) return {resolves};
   if (matches_any(settings.left_out, name)) return {left_out};
   if (settings.follows && matches_any(forking, name)) return {forks};
-  return settings.watches_memory ? allocating_role(name) : Role();
+  return role_in_library(name, object_path);
 }
 
 bool is_glue(const char* name) { return settings.splits_glue && matches_any(settings.glue, name); }

@@ -2,6 +2,8 @@
 
 #include "collector/tool/strand.hpp"
 
+#include "collector/tool/routines.hpp"
+
 namespace tallygrind::tool {
 
 Strand::Strand(ThreadId thread_id, Strand* interrupted) : thread(thread_id), outer(interrupted) {
@@ -62,7 +64,27 @@ void Strand::collect(bool collects) {
   frame.start = now;
   frame.outer = std::exchange(node.innermost, new_depth);
   frame.was_jumped_to = is_jump;
-  frame.has_more = frame.has_role = false;
+  frame.has_more = frame.has_role = frame.is_request = false;
+}
+
+[[gnu::always_inline]] inline void Strand::begin_request(const Block& entry,
+                                                         const Registers& registers, Count now) {
+  if (request_.routine != nullptr) return;
+  request_ = {entry.known_function, arguments_in(registers), now};
+  top_->is_request = true;
+}
+
+[[gnu::always_inline]] inline void Strand::end_request(const Registers* returned, Count now) {
+  Function& routine = *std::exchange(request_.routine, nullptr);
+  if (returned == nullptr) return;
+  add_request(routine, request_.arguments, returned_value(*returned), now - request_.start);
+}
+
+bool Strand::is_within_library() const {
+  for (const Frame* frame = top_; frame != frames_.begin() && top_ - frame < 4; --frame) {
+    if (VG_(strstr)(frame->node->function->name, "_tempname") != nullptr) return true;
+  }
+  return request_.routine != nullptr;
 }
 
 void Strand::push(Edge& edge, Addr stack_pointer, Addr return_address, bool is_jump,
@@ -72,10 +94,18 @@ void Strand::push(Edge& edge, Addr stack_pointer, Addr return_address, bool is_j
   edge.count += is_collecting() ? 1U : 0U;
   open(edge, stack_pointer, return_address, is_jump, clock());
   if (edge.role != Role::Kind::none) begin_role(registers);
+  if (!edge.is_request) return;
+  if (is_collecting()) {
+    begin_request(*edge.target, registers, clock());
+  } else {
+    skip_request(edge.target->function(), arguments_in(registers));
+  }
 }
 
 [[gnu::always_inline]] inline bool Strand::try_plain_call(const Exit& exit, const Block& block,
-                                                          Addr stack_pointer, Running& live) {
+                                                          const Registers& registers,
+                                                          Running& live) {
+  const Addr stack_pointer = tool::stack_pointer(registers);
   Edge* const edge = exit.edge;
   if (edge == nullptr || edge->target != &block || edge->caller != top_->node ||
       edge->role != Role::Kind::none || stack_pointer > top_->stack_pointer || top_ == last_ ||
@@ -95,6 +125,7 @@ void Strand::push(Edge& edge, Addr stack_pointer, Addr return_address, bool is_j
   ++edge->count;
   open(*edge, is_jump ? top_->stack_pointer : stack_pointer,
        is_jump ? top_->return_address : exit.return_address, is_jump, now);
+  if (edge->is_request) begin_request(block, registers, now);
   live.key = edge->key;
   return true;
 }
@@ -124,16 +155,19 @@ void Strand::push(Edge& edge, Addr stack_pointer, Addr return_address, bool is_j
   }
 }
 
-[[gnu::always_inline]] inline bool Strand::try_plain_return(const Block& block, Addr stack_pointer,
+[[gnu::always_inline]] inline bool Strand::try_plain_return(const Block& block,
+                                                            const Registers& registers,
                                                             Running& live) {
   if (top_->return_address != block.address ||
-      top_->stack_pointer + return_address_bytes != stack_pointer || pause_bit_ != 0) [[unlikely]] {
+      top_->stack_pointer + return_address_bytes != stack_pointer(registers) || pause_bit_ != 0)
+      [[unlikely]] {
     return false;
   }
   while (!top_->has_more) {
     const Frame& frame = *top_--;
     book(frame, live.total);
     frame.node->innermost = frame.outer;
+    if (frame.is_request) end_request(&registers, live.total);
     if (!frame.was_jumped_to) {
       live.key = top_->key;
       return true;
@@ -156,6 +190,7 @@ Addr Strand::likely_return_address() const {
   Frame& frame = *top_--;
   book(frame, clock());
   frame.node->innermost = frame.outer;
+  if (frame.is_request) end_request(returned, clock());
   if (frame.has_more) [[unlikely]] {
     book_more(frame);
     if (frame.has_role) end_role(*frame.edge, returned);

@@ -35,6 +35,7 @@ struct alignas(16) Frame {
   /// It has other events than instructions, or a role to end.
   bool has_more;
   bool has_role;
+  bool is_request;
   /// Makes its size a power of two.
   Count unused = 0;
 };
@@ -52,11 +53,15 @@ class Strand {
   void relist();
   void collect(bool collects);
   bool is_collecting() const { return pause_bit_ == 0; }
+  /// Whether the running code is the C library's own business: a routine, or finding a name for a
+  /// temporary file.
+  bool is_within_library() const;
   Key key() const { return top_->key | pause_bit_; }
 
   /// Each does what the general functions below would, as far as nothing is out of the ordinary.
-  bool try_plain_call(const Exit& exit, const Block& block, Addr stack_pointer, Running& live);
-  bool try_plain_return(const Block& block, Addr stack_pointer, Running& live);
+  bool try_plain_call(const Exit& exit, const Block& block, const Registers& registers,
+                      Running& live);
+  bool try_plain_return(const Block& block, const Registers& registers, Running& live);
   /// Where the function that is running, or about to, will return to. It may be 0.
   Addr likely_return_address() const;
 
@@ -92,6 +97,13 @@ class Strand {
     Addr place = 0;
   };
 
+  /// The call of a routine that is under way. Those that it makes itself are part of it.
+  struct Request {
+    Function* routine = nullptr;
+    Arguments arguments{};
+    Count start = 0;
+  };
+
   std::uint32_t depth() const { return static_cast<std::uint32_t>(top_ - frames_.begin()); }
   bool has_real_call() const { return top_->return_address != 0; }
   Count clock() const { return is_collecting() ? running->total : paused_at_; }
@@ -115,6 +127,8 @@ class Strand {
   void return_past_start(Block& block, const Registers& registers);
   void leave_resolver(Block& block, const Registers& registers);
 
+  void begin_request(const Block& entry, const Registers& registers, Count now);
+  void end_request(const Registers* returned, Count now);
   void begin_role(const Registers& registers);
   void end_role(Edge& edge, const Registers* returned);
 
@@ -130,6 +144,7 @@ class Strand {
   /// Rises with each dump and restart.
   Count epoch_ = 1;
   Allocating allocating_;
+  Request request_;
 };
 
 inline constinit Exit start_exit{Exit::Kind::start};

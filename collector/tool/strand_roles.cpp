@@ -10,7 +10,7 @@ namespace tallygrind::tool {
 [[gnu::noinline]] void Strand::begin_role(const Registers& registers) {
   const Function& function = top_->edge->target->function();
   const Role& role = function.role;
-  const std::array<Addr, 3> arguments = arguments_in(registers);
+  const Arguments arguments = arguments_in(registers);
   const auto argument = [&](std::uint8_t index, Addr otherwise) {
     return index == Role::no_argument ? otherwise : arguments[index];
   };

@@ -65,7 +65,7 @@ Function& function_at(Addr address, Object* object) {
       },
       [&] {
         return Function{VG_(strdup)("tally.name", name), object, address, has_symbol,
-                        has_symbol ? role_of(name) : Role()};
+                        has_symbol ? role_of(name, object == nullptr ? "" : object->path) : Role()};
       });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collector/tool/containers.hpp"
+#include "collector/tool/records.hpp"
 #include "collector/tool/roles.hpp"
 
 /// Functions come from Valgrind's symbol tables, and so have the names that Callgrind gives them.
@@ -27,6 +28,8 @@ struct Function {
   /// Otherwise it is named after its address.
   bool has_symbol;
   Role role;
+  /// Of a routine: its groups of requests, by tier and then by the class of their size.
+  List<tally::Requests*> requests{};
 };
 
 /// Null outside the .text of any file.

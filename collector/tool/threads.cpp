@@ -116,8 +116,7 @@ bool follow(Strand& strand, Exit* exit, Block& block, const Registers& registers
   const Exit* const exit = exit_in(live.key);
   if (exit == nullptr || exit->kind != Exit::Kind::return_) [[unlikely]] {
     arrive_by_call(block, registers);
-  } else if (!running_strand->try_plain_return(*block, stack_pointer(*registers), live))
-      [[unlikely]] {
+  } else if (!running_strand->try_plain_return(*block, *registers, live)) [[unlikely]] {
     arrive_in_general(block, registers);
   } else if (block->key != live.key) [[unlikely]] {
     give_to(*block, live.key);
@@ -127,8 +126,8 @@ bool follow(Strand& strand, Exit* exit, Block& block, const Registers& registers
 void arrive_by_call(Block* block, Registers* registers) {
   Running& live = shadow_of(registers);
   const Exit* const exit = exit_in(live.key);
-  if (exit == nullptr || !running_strand->try_plain_call(*exit, *block, stack_pointer(*registers),
-                                                         live)) [[unlikely]] {
+  if (exit == nullptr || !running_strand->try_plain_call(*exit, *block, *registers, live))
+      [[unlikely]] {
     arrive_in_general(block, registers);
   } else if (block->key != live.key) [[unlikely]] {
     give_to(*block, live.key);

@@ -3,9 +3,11 @@
 #include <callgrind.h>
 
 #include "collector/protocol.hpp"
+#include "collector/tool/chance.hpp"
 #include "collector/tool/dump.hpp"
 #include "collector/tool/heap.hpp"
 #include "collector/tool/instrument.hpp"
+#include "collector/tool/routines.hpp"
 #include "collector/tool/settings.hpp"
 #include "collector/tool/threads.hpp"
 
@@ -44,11 +46,16 @@ Bool take_option(const char* word) {
 
 void print_usage() { VG_(printf)("    This tool is started by tallygrind.\n"); }
 
+void start_region() {
+  heap.start_region();
+  start_requests();
+}
+
 void start_counting() {
   if (is_counting()) return;
   set_counting(true);
   note_counting();
-  heap.start_region();
+  start_region();
 }
 
 /// For naming the lines of a stack trace.
@@ -69,7 +76,7 @@ Bool take_request(ThreadId thread, UWord* words, UWord* answer) {
       break;
     case VG_USERREQ__DUMP_STATS_AT:
       dump(Cause::labelled_request, text);
-      if (VG_(strcmp)(text, protocol::warm_up_label) == 0) heap.start_region();
+      if (VG_(strcmp)(text, protocol::warm_up_label) == 0) start_region();
       break;
     case VG_USERREQ__ZERO_STATS:
       forget_counts();
@@ -104,15 +111,16 @@ void before_system_call(ThreadId /*thread*/, UInt number, UWord* /*words*/, UInt
   if (settings.follows && (number == __NR_execve || number == __NR_execveat)) dump(Cause::exec);
 }
 
-void after_system_call(ThreadId thread, UInt /*number*/, UWord* /*words*/, UInt /*count*/,
-                       SysRes /*result*/) {
+// NOLINTNEXTLINE(readability-non-const-parameter): the type is Valgrind's.
+void after_system_call(ThreadId thread, UInt number, UWord* words, UInt /*count*/, SysRes result) {
+  if (sr_isError(result) == 0) watch_system_call(thread, number, words, sr_Res(result));
   if (is_counting()) ++strand_of(thread).deferred_system_calls;
 }
 
 void begin_child(ThreadId thread) {
   note_being_forked();
   end_threads_but(thread);
-  heap.start_region();
+  start_region();
   if (settings.follows && strand_of(thread).forking != 0) {
     dump(Cause::fork, "", thread);
   } else {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "collector/valgrind/embedded.hpp"
 #include "collector/valgrind/limits.hpp"
 #include "collector/valgrind/loaded_parent.hpp"

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <utility>
 
 #include "collector/system/machine.hpp"
 #include "collector/valgrind/limits.hpp"

@@ -105,7 +105,12 @@ Result count_command(const CommandOptions& command, const CallgrindOptions& coun
     options.engine = CountingEngine::callgrind;
   }
   std::unique_ptr<Engine> engine = both_engines();
-  const bool has_pass = !engine->passes(engine->settle(conditions, options)).empty();
+  options = engine->settle(conditions, options);
+  // A command has effects, so it is run again only to see whether its count is right.
+  options.may_run_again =
+      options.may_run_again && options.engine == CountingEngine::tally &&
+      (command.input == "/dev/null" || std::filesystem::is_regular_file(command.input));
+  const bool has_pass = !engine->passes(options).empty();
   if ((counting.repeats > 1 || has_pass) && std::filesystem::is_fifo(command.input)) {
     throw UsageError(
         "a pipe can be read only once. To run the command again, as repeats do, or watching memory "

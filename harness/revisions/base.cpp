@@ -1,6 +1,7 @@
 #include "harness/revisions/base.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "collector/system/elf.hpp"
 #include "collector/system/interrupt.hpp"

@@ -5,6 +5,7 @@
 #include "harness/revisions/workshop.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/history/creep.hpp"
+#include "stats/history/layout_steps.hpp"
 #include "stats/report/history_report.hpp"
 #include "stats/result/names.hpp"
 
@@ -43,7 +44,9 @@ class HistoryReader {
     constexpr std::size_t most_explained = 5000;
     History history = read_range(range);
     Result nothing;
-    history.find_steps(apply_filters(options_, history, nothing));
+    const GateConfig config = apply_filters(options_, history, nothing);
+    set_layout_aside(history, config, branch_.profiles());
+    history.find_steps(config);
     history.explain_steps(branch_.profiles(), most_explained);
     return history;
   }
@@ -60,6 +63,7 @@ class HistoryReader {
         given ? std::move(*given) : last_records(read_range(head + "^!"), branch_.profiles());
     Stretch stretch = read_stretch(since, start, head);
     const GateConfig config = apply_filters(options_, stretch.history, latest);
+    if (!stretch.acceptances.empty()) set_layout_aside(stretch.history, config, stretch.read);
     Creep creep = check_creep(stretch, latest, config, options_.view);
     creep.comparison.revisions = {revision_of(repository_, since, start),
                                   revision_of(repository_, "HEAD", head)};

@@ -1,5 +1,8 @@
 #include "harness/snippet/workload.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "collector/cuda/toolkit.hpp"
 #include "collector/system/range.hpp"
 #include "collector/system/scratch.hpp"

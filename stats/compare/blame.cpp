@@ -35,7 +35,7 @@ void add_merged(std::vector<Blame>& all, Blame blame) {
 
 class Blamer {
  public:
-  Blamer(const Tally& functions, const std::string& event, double direction)
+  Blamer(const Tally& functions, const std::string& event, double direction, const Layout& layout)
       : tally_(functions),
         direction_(direction),
         graph_(functions, event),
@@ -49,6 +49,8 @@ class Blamer {
       held_.push_back(amounts(tally_.entries[entry].cost));
       is_own_.push_back(suspects_.is_own(entry));
     }
+    own_layout_.resize(size());
+    if (!layout.parts().empty()) set_aside(layout);
   }
 
   Explanation explain() && {
@@ -61,7 +63,7 @@ class Blamer {
                              [](const Blame& one) { return -std::abs(one.delta); });
     std::uint32_t anchor = blamed.empty() ? 0 : blamed[0];
     for (std::uint32_t entry = 0; blamed.empty() && entry < size(); ++entry) {
-      if (direction_ * tally_.delta(entry) > direction_ * tally_.delta(anchor)) anchor = entry;
+      if (own_change(entry) > own_change(anchor)) anchor = entry;
     }
     explanation.call_path = graph_.path_through(anchor, direction_);
     return explanation;
@@ -75,8 +77,25 @@ class Blamer {
     const Change figure = per_iteration(costs, tally_.sides);
     return {figure.before, figure.after};
   }
+  double own_change(std::uint32_t entry) const {
+    return direction_ * (tally_.delta(entry) - own_layout_[entry]);
+  }
   Edits edits_of(std::uint32_t entry) {
     return is_own_[entry] ? suspects_.text_of(entry).edits : Edits::none;
+  }
+
+  void set_aside(const Layout& layout) {
+    for (const Layout::Part& part : layout.parts()) {
+      // Of two with its name, the other is the user's.
+      for (std::uint32_t entry = 0; entry < size(); ++entry) {
+        const Tally::Entry& function = tally_.entries[entry];
+        if (function.name != part.routine->name || is_own_[entry]) continue;
+        own_layout_[entry] += part.layout;
+        held_[entry][1] -= part.layout;
+        break;
+      }
+    }
+    graph_.set_aside(own_layout_, circles_);
   }
 
   /// Marks the functions that an edited line calls, directly or through unchanged code.
@@ -167,7 +186,7 @@ class Blamer {
     double total = 0;
     double explained = 0;
     for (std::uint32_t entry = 0; entry < size(); ++entry) {
-      total += direction_ * tally_.delta(entry);
+      total += own_change(entry);
       if (!is_own_[entry] || rounded(change(held_[entry])) <= 0) continue;
       entries.push_back(entry);
       explained += change(held_[entry]);
@@ -194,8 +213,9 @@ class Blamer {
     for (const auto& [callee, costs] : line.calls) {
       const std::optional<std::uint32_t> index = graph_.find(entry, callee);
       for (const std::size_t side : {0U, 1U}) {
-        if (!index || call(*index).cost[side] <= 0) continue;
-        sum[side] += amounts(costs)[side] * handed_up_[*index][side] / call(*index).cost[side];
+        if (!index) continue;
+        const double measured = call(*index).cost[side] + (side == 1 ? call(*index).layout : 0);
+        if (measured > 0) sum[side] += amounts(costs)[side] * handed_up_[*index][side] / measured;
       }
     }
     return change(sum);
@@ -309,6 +329,8 @@ class Blamer {
   Suspects suspects_;
   Components circles_;
   std::vector<bool> is_own_;
+  /// By entry: the layout of a routine, with that of all that it calls.
+  std::vector<double> own_layout_;
   /// By entry, and by call.
   std::vector<Amounts> held_;
   std::vector<Amounts> handed_up_;
@@ -317,9 +339,10 @@ class Blamer {
 
 }  // namespace
 
-Explanation explain(const Tally& functions, const std::string& event, double direction) {
+Explanation explain(const Tally& functions, const std::string& event, double direction,
+                    const Layout& layout) {
   if (functions.entries.empty()) return {};
-  return Blamer(functions, event, direction).explain();
+  return Blamer(functions, event, direction, layout).explain();
 }
 
 }  // namespace tallygrind::detail

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "stats/compare/tally.hpp"
+#include "stats/compare/layout.hpp"
 
 namespace tallygrind::detail {
 
@@ -17,7 +17,8 @@ struct Explanation {
 ///
 /// Cost moves up from callees to callers. A system function hands on all of it. One of the user's
 /// keeps what it cost for as many calls as on the other side, unless it is unchanged and a caller
-/// was edited.
-Explanation explain(const Tally& functions, const std::string& event, double direction);
+/// was edited. What `layout` sets aside is blamed on nobody.
+Explanation explain(const Tally& functions, const std::string& event, double direction,
+                    const Layout& layout = {});
 
 }  // namespace tallygrind::detail

@@ -48,7 +48,7 @@ std::string blame_sentence(const std::vector<Blame>& blame, double total) {
 }
 
 std::string blame_sentence(const BenchmarkDiff& diff) {
-  return diff.blame.empty() ? "" : blame_sentence(diff.blame, diff.events[0].denoised.delta);
+  return diff.blame.empty() ? "" : blame_sentence(diff.blame, diff.events[0].judged().delta);
 }
 
 }  // namespace tallygrind::detail

@@ -130,6 +130,43 @@ void CallGraph::estimate_counts(std::size_t side) {
   }
 }
 
+// A caller's part is by how much its calls got dearer for as many of them. Where that is not all
+// layout, the rest is left with those whose calls moved that way.
+void CallGraph::set_aside(std::vector<double> layout, const Components& circles) {
+  for (const std::vector<std::uint32_t>& circle : circles.members) {
+    double whole = 0;
+    for (const std::uint32_t entry : circle) whole += layout[entry];
+    if (whole == 0) continue;
+    std::vector<Call*> incoming;
+    double rest = -whole;
+    for (const std::uint32_t entry : circle) {
+      for (const std::uint32_t index : into_[entry]) {
+        Call& call = calls_[index];
+        if (circles.of_node[call.caller] == circles.of_node[entry]) continue;
+        const auto [before, after] = call.count;
+        if (const double common = std::min(before, after); call.is_counted && common > 0) {
+          call.layout = common * (call.cost[1] / after - call.cost[0] / before);
+        } else if (call.present[0] && call.present[1]) {
+          call.layout = call.delta();
+        }
+        rest += call.layout;
+        incoming.push_back(&call);
+      }
+    }
+    // The cost itself decides only where none has moved that way.
+    const auto weight = [&](const Call* call) {
+      return std::max(std::copysign(1.0, rest) * call->layout, 0.0) + 1e-9 * call->cost[1];
+    };
+    double weights = 0;
+    for (const Call* const call : incoming) weights += weight(call);
+    for (Call* const call : incoming) {
+      if (weights > 0) call->layout -= rest * weight(call) / weights;
+      call->cost[1] -= call->layout;
+      layout[call->caller] += call->layout;
+    }
+  }
+}
+
 std::vector<std::string> CallGraph::path_through(std::uint32_t entry, double direction) const {
   const std::size_t side = tally_.entries[entry].present[1] ? 1 : 0;
   std::deque<std::uint32_t> path{entry};

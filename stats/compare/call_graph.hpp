@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "stats/compare/tally.hpp"
+#include "stats/profile/components.hpp"
 
 namespace tallygrind::detail {
 
@@ -22,6 +23,8 @@ class CallGraph {
     BothSides<double> count{};
     /// False if some of them were inlined, or were under way when counting began.
     bool is_counted = true;
+    /// What `set_aside` has taken from its new cost.
+    double layout = 0;
 
     double delta() const { return cost[1] - cost[0]; }
   };
@@ -32,6 +35,9 @@ class CallGraph {
   const std::vector<std::uint32_t>& into(std::uint32_t entry) const { return into_[entry]; }
   const std::vector<std::uint32_t>& out_of(std::uint32_t entry) const { return out_of_[entry]; }
   std::optional<std::uint32_t> find(std::uint32_t caller, std::uint32_t callee) const;
+
+  /// Takes from the calls that lead to each entry its part of `layout`, which is by entry.
+  void set_aside(std::vector<double> layout, const Components& circles);
 
   bool is_estimated(std::size_t side) const { return is_estimated_[side]; }
 

@@ -6,9 +6,10 @@
 
 #include "stats/compare/blame.hpp"
 #include "stats/compare/causes.hpp"
-#include "stats/compare/heap_state.hpp"
+#include "stats/compare/layout.hpp"
 #include "stats/compare/net_of_inlining.hpp"
 #include "stats/compare/pairs.hpp"
+#include "stats/compare/unrecorded.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/result/conditions.hpp"
@@ -44,25 +45,27 @@ std::vector<EventChange> compare_events(const Sides& sides, const std::vector<st
   return changes;
 }
 
-void explain_by(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& options) {
+void explain_by(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& options,
+                const Layout& layout) {
   const Tally functions = tally(sides, {.event = options.event, .noise = options.noise});
   diff.rows = rows_net_of_inlining(functions);
-  if (const double delta = diff.events[0].denoised.delta;
+  if (const double delta = diff.events[0].judged().delta;
       delta != 0 && sides[1]->scope != Scope::device_code) {
     const DiffOptions inlined{
         .by = Grouping::inlined, .event = options.event, .noise = options.noise};
     const auto explained = [&](const Tally& view) {
-      return explain(view, options.event, delta > 0 ? 1 : -1);
+      return explain(view, options.event, delta > 0 ? 1 : -1, layout);
     };
     Explanation explanation =
         both_know_inlining(sides) ? explained(tally(sides, inlined)) : explained(functions);
     diff.blame = std::move(explanation.blame);
     diff.call_path = std::move(explanation.call_path);
   }
-  if (is_only_allocators(diff.rows)) {
-    diff.notes.emplace_back(
-        "Only the allocator's own work changed, for as many calls. That follows the sizes "
-        "asked for, and what setup left in the heap.");
+  const bool lacks_record = !sides[0]->routines || !sides[1]->routines;
+  if (lacks_record && options.event == instructions_event) {
+    if (std::string note = suspicion_of_layout(functions); !note.empty()) {
+      diff.notes.push_back(std::move(note));
+    }
   }
   if (options.by == Grouping::function && !options.inclusive) return;
   if (options.by == Grouping::inlined && !both_know_inlining(sides)) {
@@ -82,12 +85,16 @@ void explain_by(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& opti
   diff.rows = changed_rows(tally(sides, options));
 }
 
-void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& options) {
+void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& options,
+                    const Layout& layout) {
   // The second pass is not exact, so it has nothing to say of a count that did not change.
   const Change& counted = diff.events[0].denoised;
   const Sides shown = counted.delta == 0 ? sides : explaining(sides, options.event);
-  explain_by(diff, shown, options);
-  if (shown == sides) return;
+  if (shown == sides) {
+    explain_by(diff, sides, options, layout);
+    return;
+  }
+  explain_by(diff, shown, options, layout.parts().empty() ? layout : Layout(shown, options.noise));
   diff.notes.emplace_back(
       "The rows and the blame are from a second pass, which finds Python functions.");
   if (options.inclusive) return;
@@ -125,9 +132,13 @@ std::optional<Change> change_in_allocations(const Sides& sides) {
                 after->allocations_per_iteration - before->allocations_per_iteration};
 }
 
-void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options) {
+void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options,
+                    const Layout& layout) {
   if (options.event.empty()) options.event = sides[1]->main_event();
   std::vector<EventChange> events = compare_events(sides, options.noise);
+  for (EventChange& change : events) {
+    if (change.event == instructions_event) change.layout_delta = layout.total();
+  }
   const auto viewed = std::ranges::find(events, options.event, &EventChange::event);
   if (viewed == events.end()) {
     diff.reason = fmt::format("only one side counts {}", options.event);
@@ -136,10 +147,11 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
   // The verdict is the main event's, whichever is viewed.
   const auto main = std::ranges::find(events, sides[1]->main_event(), &EventChange::event);
   const EventChange judged = main != events.end() ? *main : *viewed;
-  const double delta = judged.denoised.delta;
+  const double delta = judged.judged().delta;
   std::rotate(events.begin(), viewed, viewed + 1);
   diff.events = std::move(events);
-  explain_counts(diff, sides, options);
+  if (layout.total() != 0) diff.notes.push_back(layout.sentence());
+  explain_counts(diff, sides, options, options.event == instructions_event ? layout : Layout());
   if (delta != 0) diff.allocations = change_in_allocations(sides);
   if (cycles_disagree(diff)) {
     diff.notes.push_back(
@@ -151,17 +163,23 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
   if (delta != 0) diff.verdict = delta > 0 ? Verdict::regressed : Verdict::improved;
   if (has_worsened(diff)) diff.verdict = Verdict::regressed;
   if (!is_stable(*sides[0], options.noise) || !is_stable(*sides[1], options.noise)) {
-    const double spread = spread_of(sides, options.noise);
-    diff.notes.push_back(
-        fmt::format("Unstable: repeats disagree by up to {} an iteration.", amount(spread)));
-    if (std::abs(delta) <= spread) diff.verdict = Verdict::inconclusive;
+    diff.notes.push_back(fmt::format("Unstable: repeats disagree by up to {} an iteration.",
+                                     amount(spread_of(sides, options.noise))));
+    if (std::abs(delta) <= doubt_of(sides, options.noise)) {
+      diff.verdict = Verdict::inconclusive;
+      if (sides[0]->chance || sides[1]->chance) {
+        diff.blame.clear();
+        diff.call_path.clear();
+      }
+    }
   }
   if (sides[0]->noise != sides[1]->noise) {
     diff.notes.push_back(
         fmt::format("The sides were counted with different noise. Left out of both: {}.",
                     join(options.noise, ", ")));
   }
-  if (const double rise = judged.all.delta - delta; rise >= 1 && rise > 0.25 * judged.all.before) {
+  if (const double rise = judged.all.delta - judged.denoised.delta;
+      rise >= 1 && rise > 0.25 * judged.all.before) {
     diff.has_rise_in_noise = true;
     diff.notes.push_back(fmt::format(
         "The noisy symbols, which no limit sees, rose by {}; the old total was {}. Check that they "
@@ -183,7 +201,7 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
 void note_disagreement(BenchmarkDiff& diff) {
   const auto instructions = std::ranges::find(diff.events, instructions_event, &EventChange::event);
   if (instructions == diff.events.end()) return;
-  const Change& counted = instructions->denoised;
+  const Change counted = instructions->judged();
   const auto calls = std::ranges::find(diff.events, system_calls_event, &EventChange::event);
   if (calls != diff.events.end() && calls->denoised.delta > 0) {
     diff.notes.emplace_back(
@@ -234,8 +252,7 @@ void judge_unmeasured(BenchmarkDiff& diff, const Pair& pair) {
   }
 }
 
-void add_diff(Comparison& comparison, const Pair& pair,
-              const std::vector<std::string>& more_noise) {
+void add_diff(Comparison& comparison, const Pair& pair, const Rule& rule) {
   BenchmarkDiff& diff =
       comparison.benchmarks.emplace_back(BenchmarkDiff{.name = pair.name(),
                                                        .verdict = Verdict::inconclusive,
@@ -270,16 +287,22 @@ void add_diff(Comparison& comparison, const Pair& pair,
   }
   if (pair.is_counted()) {
     DiffOptions options = comparison.options;
-    options.noise.insert(options.noise.end(), more_noise.begin(), more_noise.end());
+    append(options.noise, rule.noise);
     options.noise = pair.noise(options.noise);
-    if (const std::vector<std::string> trimming = trimming_noise(pair.sides()); !trimming.empty()) {
+    const Sides sides = pair.sides();
+    const bool judges_layout = rule.judge_layout.value_or(false);
+    const std::vector<std::string> trimming =
+        judges_layout || (sides[0]->routines && sides[1]->routines) ? std::vector<std::string>()
+                                                                    : trimming_noise(sides);
+    if (!trimming.empty()) {
       append(options.noise, trimming);
       diff.notes.emplace_back(
           "The allocator's attempts to shrink the heap are left out of both sides: they free "
           "equally often, and that cost follows what setup left in the heap.");
     }
     diff.noise = options.noise;
-    compare_counts(diff, pair.sides(), std::move(options));
+    compare_counts(diff, sides, std::move(options),
+                   judges_layout ? Layout() : Layout(sides, diff.noise));
   } else if (!diff.time) {
     diff.reason = "one side has only counts and the other only time";
   }
@@ -289,7 +312,7 @@ void add_diff(Comparison& comparison, const Pair& pair,
 }  // namespace
 
 void add_diffs(Comparison& comparison, const std::vector<Pair>& pairs,
-               const std::vector<std::vector<std::string>>& more_noise) {
+               const std::vector<Rule>& rules) {
   constexpr std::size_t least_for_a_thread = 100;
   const std::size_t shares =
       std::max<std::size_t>(1, std::min<std::size_t>(std::thread::hardware_concurrency(),
@@ -298,7 +321,7 @@ void add_diffs(Comparison& comparison, const std::vector<Pair>& pairs,
     Comparison part{comparison.options};
     for (std::size_t i = pairs.size() * share / shares; i < pairs.size() * (share + 1) / shares;
          ++i) {
-      add_diff(part, pairs[i], more_noise[i]);
+      add_diff(part, pairs[i], rules[i]);
     }
     return part;
   };
@@ -328,7 +351,7 @@ Comparison diff(const Result& before, const Result& after, const DiffOptions& op
   const std::vector<detail::Pair> pairs =
       detail::pair_up(before, after, comparison.options.renamed);
   detail::check_view(pairs, options);
-  detail::add_diffs(comparison, pairs, std::vector<std::vector<std::string>>(pairs.size()));
+  detail::add_diffs(comparison, pairs, std::vector<Rule>(pairs.size()));
   detail::warn_of_unused_noise(comparison, pairs, options.noise);
   return comparison;
 }

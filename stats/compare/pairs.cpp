@@ -156,6 +156,10 @@ double spread_of(const Sides& sides, const std::vector<std::string>& noise) {
   return spread;
 }
 
+double doubt_of(const Sides& sides, const std::vector<std::string>& noise) {
+  return spread_of(sides, noise) * (sides[0]->chance || sides[1]->chance ? 5 : 1);
+}
+
 Summary summarise(const Benchmark& benchmark) {
   Summary summary{.time = benchmark.time};
   if (!benchmark.counts) return summary;

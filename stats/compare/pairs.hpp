@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <tallygrind/gate.hpp>
 
 #include "stats/compare/renames.hpp"
 #include "stats/compare/tally.hpp"
@@ -29,9 +30,10 @@ struct Pair {
 /// In the order of `after`, and then those that only `before` has.
 std::vector<Pair> pair_up(const Result& before, const Result& after, const Renames& renamed = {});
 
-/// Compares each pair, in order, without its entry of `more_noise`. Many are compared side by side.
+/// Compares each pair, in order, leaving out what its entry of `rules` does. Many are compared side
+/// by side.
 void add_diffs(Comparison& comparison, const std::vector<Pair>& pairs,
-               const std::vector<std::vector<std::string>>& more_noise);
+               const std::vector<Rule>& rules);
 
 /// Throws if the options ask for a view that cannot be had.
 void check_view(const std::vector<Pair>& pairs, const DiffOptions& options);
@@ -48,6 +50,10 @@ std::string scope_mismatch(const Sides& sides);
 
 /// How far apart the repeats of both sides were, per iteration and outside `noise`.
 double spread_of(const Sides& sides, const std::vector<std::string>& noise);
+
+/// How much of a change may be mere chance. That is the spread, or more where the counted code is
+/// known to depend on chance, since a few repeats do not show how far it can stray.
+double doubt_of(const Sides& sides, const std::vector<std::string>& noise);
 
 Summary summarise(const Benchmark& benchmark);
 

@@ -1,7 +1,9 @@
 #include "stats/compare/renames.hpp"
 
+#include <algorithm>
 #include <set>
 #include <tallygrind/error.hpp>
+#include <utility>
 
 #include "stats/result/conditions.hpp"
 #include "stats/result/names.hpp"

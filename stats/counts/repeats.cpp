@@ -52,6 +52,11 @@ std::string instability_warning(const CallgrindStats& stats) {
     names.push_back(fmt::format("{} ({} to {})", short_name(function.name, 60),
                                 grouped(function.lowest), grouped(function.highest)));
   }
+  if (stats.chance) {
+    return fmt::format("Unstable: it {}, and its {} counts disagree in {}. {}",
+                       chance_text(stats.chance), stats.repeats.size(), join(names, ", "),
+                       remedy_for(stats.chance));
+  }
   return fmt::format(
       "Unstable: the {} repeats disagree in {}. Look for use of the clock, random seeds, process "
       "ids or racing threads, or a rebuild between them, or pass --noise.",
@@ -59,6 +64,25 @@ std::string instability_warning(const CallgrindStats& stats) {
 }
 
 }  // namespace
+
+CallgrindStats::Chance either(CallgrindStats::Chance first, CallgrindStats::Chance second) {
+  return {first.reads_clock || second.reads_clock,
+          first.draws_randomness || second.draws_randomness};
+}
+
+std::string chance_text(CallgrindStats::Chance chance) {
+  std::vector<std::string> causes;
+  if (chance.reads_clock) causes.emplace_back("keeps reading a clock");
+  if (chance.draws_randomness) causes.emplace_back("draws real randomness");
+  return join(causes, " and ");
+}
+
+std::string remedy_for(CallgrindStats::Chance chance) {
+  std::vector<std::string> remedies;
+  if (chance.reads_clock) remedies.emplace_back("a fixed amount of work");
+  if (chance.draws_randomness) remedies.emplace_back("a fixed seed");
+  return fmt::format("Give it {}.", join(remedies, " and "));
+}
 
 std::size_t median_repeat(const std::vector<CallgrindStats>& repeats) {
   std::vector<std::pair<Cost, std::size_t>> ranked;
@@ -85,6 +109,7 @@ CallgrindStats combine_repeats(std::vector<CallgrindStats> repeats) {
   for (CallgrindStats& other : repeats) {
     stats.info.absorb(std::move(other.info));
     stats.complete = stats.complete && other.complete;
+    stats.chance = either(stats.chance, other.chance);
   }
   if (!stats.stable()) stats.info.warn(WarningCode::unstable, instability_warning(stats));
   return stats;

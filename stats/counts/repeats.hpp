@@ -4,6 +4,12 @@
 
 namespace tallygrind::detail {
 
+CallgrindStats::Chance either(CallgrindStats::Chance first, CallgrindStats::Chance second);
+/// Completes "it ".
+std::string chance_text(CallgrindStats::Chance chance);
+/// A sentence.
+std::string remedy_for(CallgrindStats::Chance chance);
+
 /// The index of the repeat with the median count.
 std::size_t median_repeat(const std::vector<CallgrindStats>& repeats);
 

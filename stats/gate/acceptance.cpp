@@ -1,5 +1,7 @@
 #include "stats/gate/acceptance.hpp"
 
+#include <algorithm>
+
 #include "stats/result/names.hpp"
 #include "stats/text/strings.hpp"
 

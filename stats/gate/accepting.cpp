@@ -1,5 +1,6 @@
 #include "stats/gate/accepting.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <ranges>
 #include <set>

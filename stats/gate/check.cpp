@@ -62,12 +62,8 @@ Comparison check(const Result* before, const Result& after, const GateConfig& co
   std::vector<std::set<std::string>> matched(pairs.size());
   bool any_applied = false;
   std::vector<Rule> own_rules(pairs.size());
-  std::vector<std::vector<std::string>> noise(pairs.size());
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    own_rules[i] = rules.of(pairs[i].latest());
-    noise[i] = own_rules[i].noise;
-  }
-  add_diffs(comparison, pairs, noise);
+  for (std::size_t i = 0; i < pairs.size(); ++i) own_rules[i] = rules.of(pairs[i].latest());
+  add_diffs(comparison, pairs, own_rules);
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     BenchmarkDiff& diff = comparison.benchmarks[i];
     any_applied = judge(pairs[i], own_rules[i], options, diff, matched[i]) || any_applied;

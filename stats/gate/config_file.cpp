@@ -63,7 +63,8 @@ class ConfigReader {
 
   Rule read_rule(const toml::table& table, bool is_top) const {
     std::vector<std::string> known{
-        "limit", "time", "events", "functions", "noise", "allow", is_top ? "benchmark" : "match"};
+        "limit", "time",  "events",       "functions",
+        "noise", "allow", "judge_layout", is_top ? "benchmark" : "match"};
     if (is_top) append(known, {"build", "measure", "carry", "renamed"});
     for (const auto& [key, value] : table) {
       if (std::ranges::count(known, key.str()) != 0) continue;
@@ -79,6 +80,10 @@ class ConfigReader {
     if (const toml::node* node = table.get("time")) rule.time = limit(*node);
     if (const toml::node* node = table.get("events")) rule.events = limits(*node);
     if (const toml::node* node = table.get("functions")) rule.functions = limits(*node);
+    if (const toml::node* node = table.get("judge_layout")) {
+      if (!node->is_boolean()) fail(*node, "expected true or false, without quotes.");
+      rule.judge_layout = node->as_boolean()->get();
+    }
     for_each_item(table.get("noise"),
                   [&](const toml::node& item) { rule.noise.push_back(text(item)); });
     for_each_item(table.get("allow"), [&](const toml::node& item) {

@@ -8,6 +8,7 @@
 #include "stats/compare/net_of_inlining.hpp"
 #include "stats/counts/events.hpp"
 #include "stats/counts/noise.hpp"
+#include "stats/counts/repeats.hpp"
 #include "stats/counts/scopes.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/profile/rewrite.hpp"
@@ -101,7 +102,19 @@ class Judge {
     }
   }
 
+  /// The figures that the limit saw are not those of the table then.
+  std::string broken_limit(const EventChange& change, const Limit& limit) const {
+    if (change.layout_delta == 0) {
+      return broken_limit(change.description.label, change.denoised, limit,
+                          change.event == peak_bytes_event);
+    }
+    return broken_limit(fmt::format("Apart from {} for where things lie in memory, instructions",
+                                    signed_amount(change.layout_delta)),
+                        change.judged(), limit);
+  }
+
   void judge_counts(std::set<std::string>& matched) {
+    if (!rule_.judge_layout.value_or(false)) layout_ = Layout(sides(), noise_);
     std::map<std::string, Limit> limits = rule_.events;
     if (rule_.limit) limits.emplace(main_event(), *rule_.limit);
     for (const Event& event : diff_.latest.descriptions) {
@@ -118,12 +131,12 @@ class Judge {
 
   /// Whether the most unlucky repeats of the two sides could break a limit.
   bool spread_may_matter(const std::map<std::string, Limit>& limits) const {
-    const double spread = spread_of(sides(), noise_);
+    const double spread = doubt_of(sides(), noise_);
     for (const auto& [event, limit] : limits) {
       const auto change = std::ranges::find(diff_.events, event, &EventChange::event);
       // Only the first event's spread is recorded.
       if (change == diff_.events.end() || event != sides()[1]->profile.events[0]) return true;
-      const Change& median = change->denoised;
+      const Change median = change->judged();
       if (exceeds({std::max(median.before - spread, 0.0), 0, median.delta + spread}, limit)) {
         return true;
       }
@@ -148,11 +161,13 @@ class Judge {
         }
       }
     }
-    if (!names.empty() && spread_may_matter(limits)) {
-      add(Kind::unstable, fmt::format("It is unstable: its repeats disagree in {}. Make that "
-                                      "repeatable, or list it as noise.",
-                                      join(names, ", ")));
-    }
+    if (names.empty() || !spread_may_matter(limits)) return;
+    const CallgrindStats::Chance chance = either(sides()[0]->chance, sides()[1]->chance);
+    if (chance) by_chance_ = doubt_of(sides(), noise_);
+    add(Kind::unstable,
+        fmt::format("It is unstable: its repeats disagree in {}{}. {}", join(names, ", "),
+                    chance ? ", and it " + chance_text(chance) : "",
+                    chance ? remedy_for(chance) : "Make that repeatable, or list it as noise."));
   }
 
   void judge_completeness() {
@@ -200,13 +215,12 @@ class Judge {
       return;
     }
     applied_ = true;
-    Change worsening = change->denoised;
+    Change worsening = change->judged();
     if (change->description.is_better_higher) worsening.delta = -worsening.delta;
-    if (exceeds(worsening, limit)) {
-      add_regression(event, worsening, tolerance(limit, worsening),
-                     broken_limit(change->description.label, change->denoised, limit,
-                                  event == peak_bytes_event),
-                     blame(event, change->denoised.delta));
+    const double doubt = event == main_event() ? by_chance_ : 0;
+    if (exceeds({worsening.before, worsening.after, worsening.delta - doubt}, limit)) {
+      add_regression(event, worsening, tolerance(limit, worsening), broken_limit(*change, limit),
+                     blame(event, change->judged().delta));
     } else if (const std::string split = sass::split_accesses(diff_, event);
                !split.empty() && change->all.delta >= 0) {
       add_regression(event, worsening, 0, split);
@@ -214,10 +228,11 @@ class Judge {
   }
 
   std::string blame(const std::string& event, double total) const {
+    const Layout layout = event == instructions_event ? layout_ : Layout();
     std::vector<Blame> own = diff_.blame;
     if (diff_.events[0].event != event && diff_.latest.scope != Scope::device_code) {
       const DiffOptions view{.by = Grouping::inlined, .event = event, .noise = noise_};
-      own = explain(tally(explaining(sides(), event), view), event, 1).blame;
+      own = explain(tally(explaining(sides(), event), view), event, 1, layout).blame;
     }
     if (!own.empty()) return " " + blame_sentence(own, total);
     std::vector<std::string> culprits;
@@ -226,9 +241,9 @@ class Judge {
     for (const DiffRow& row :
          is_in_view ? diff_.rows
                     : rows_net_of_inlining(tally(sides(), {.event = event, .noise = noise_}))) {
-      if (row.cost.delta > 0 && culprits.size() < 3 && row.name != sass::whole_kernel) {
-        culprits.push_back(
-            fmt::format("{} ({})", short_name(row.name, 80), signed_amount(row.cost.delta)));
+      const double rise = layout.judged_rise(row.name, row.cost.delta);
+      if (rise > 0 && culprits.size() < 3 && row.name != sass::whole_kernel) {
+        culprits.push_back(fmt::format("{} ({})", short_name(row.name, 80), signed_amount(rise)));
       }
     }
     return culprits.empty() ? "" : fmt::format(" {}{}.", blame_lead, join(culprits, ", "));
@@ -246,7 +261,9 @@ class Judge {
         if (!function.present[1]) continue;
         matched.insert(pattern);
         applied_ = applied_ || limit.is_set();
-        const Change change = per_iteration(function.cost, sides());
+        Change change = per_iteration(function.cost, sides());
+        change.delta = layout_.judged_rise(function.name, change.delta);
+        change.after = change.before + change.delta;
         if (exceeds(change, limit)) {
           const double whole = sides()[0]->per_iteration(main_event());
           add_regression(main_event(), {whole, whole + change.delta, change.delta},
@@ -297,6 +314,9 @@ class Judge {
   const DiffOptions& view_;
   BenchmarkDiff& diff_;
   std::vector<std::string> noise_;
+  Layout layout_;
+  /// How much of a rise the finding of instability stands for.
+  double by_chance_ = 0;
   bool applied_ = false;
 };
 

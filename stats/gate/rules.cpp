@@ -41,6 +41,7 @@ Rule combined(const std::vector<Rule>& rules, const std::function<bool(const Rul
       all.events.erase(main_event);
     }
     if (rule.time) all.time = rule.time;
+    if (rule.judge_layout) all.judge_layout = rule.judge_layout;
     for (const auto& [event, limit] : rule.events) all.events[event] = limit;
     for (const auto& [pattern, limit] : rule.functions) all.functions[pattern] = limit;
     append(all.noise, rule.noise);

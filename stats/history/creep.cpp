@@ -1,5 +1,7 @@
 #include "stats/history/creep.hpp"
 
+#include <algorithm>
+
 #include "stats/compare/pairs.hpp"
 #include "stats/counts/events.hpp"
 #include "stats/gate/judge.hpp"
@@ -36,7 +38,7 @@ bool has_moved(const BenchmarkDiff& diff, const Rule& rule) {
   };
   if (std::ranges::any_of(diff.findings, fails)) return true;
   if (diff.events.empty()) return false;
-  const Change& change = diff.events[0].denoised;
+  const Change change = diff.events[0].judged();
   return exceeds({change.before, change.after, -change.delta}, rule.limit.value_or(usual_limit));
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "stats/compare/pairs.hpp"
+#include "stats/counts/requests.hpp"
 #include "stats/io/input.hpp"
 #include "stats/io/json_text.hpp"
 #include "stats/io/json_value.hpp"
@@ -31,7 +32,32 @@ HistoryEntry::Figure read_figure(const JsonValue& json, std::size_t toolchains) 
       figure.profile.find_first_not_of("0123456789abcdef") != std::string::npos) {
     throw Error("\"profile\" is not a hash");
   }
+  if (const JsonValue* const routines = json.find("routines")) {
+    figure.routines = {static_cast<std::uint64_t>(routines->at("requests").integer(0, INT64_MAX)),
+                       routines->at("work").number(), routines->at("cost").number()};
+  }
   return figure;
+}
+
+std::optional<HistoryEntry::Routines> routines_of(const CallgrindStats& counts) {
+  const std::vector<const Routine*> routines = whole_routines(counts, counts.noise);
+  if (routines.empty()) return std::nullopt;
+  std::string requests = std::to_string(counts.number);
+  double work = 0;
+  double cost = 0;
+  for (const Routine* const routine : routines) {
+    requests += routine->name + routine->build;
+    for (const Requests& group : routine->groups) {
+      requests +=
+          fmt::format(" {} {} {} {}", group.weight, group.size_class, group.calls, group.bytes);
+      work += work_of(group);
+      cost += static_cast<double>(group.cost);
+    }
+  }
+  const auto number = static_cast<double>(counts.number);
+  // As many digits as any reader of JSON keeps.
+  return HistoryEntry::Routines{std::stoull(short_hash(requests).substr(0, 13), nullptr, 16),
+                                work / number, cost / number};
 }
 
 }  // namespace
@@ -59,7 +85,8 @@ HistoryEntry entry_of(const Result& result, const std::string& commit, HistoryFi
                                                 entry.toolchains.begin());
     if (index == entry.toolchains.size()) entry.toolchains.push_back(toolchain);
     entry.figures.push_back({benchmark.info.name, counts->per_iteration(counts->main_event()),
-                             spread_of({&*counts, &*counts}, counts->noise) / 2, index, hash});
+                             spread_of({&*counts, &*counts}, counts->noise) / 2, index, hash,
+                             routines_of(*counts)});
   }
   return entry;
 }
@@ -81,6 +108,10 @@ void add_entry_file(const HistoryEntry& entry, HistoryFiles& files) {
               {"toolchain", figure.toolchain},
               {"profile", figure.profile}};
     if (figure.spread != 0) json["spread"] = figure.spread;
+    if (const auto& routines = figure.routines) {
+      json["routines"] = {
+          {"requests", routines->requests}, {"work", routines->work}, {"cost", routines->cost}};
+    }
     return json;
   });
   // Named by its contents, so that two jobs never write one path.

@@ -12,6 +12,14 @@ inline constexpr const char* entries_folder = "commits";
 
 /// What one job recorded for one commit.
 struct HistoryEntry {
+  /// The C library's routines together, per iteration. With it, most steps of layout can be told
+  /// without reading profiles.
+  struct Routines {
+    /// A hash of all that was asked of them.
+    std::uint64_t requests = 0;
+    double work = 0;
+    double cost = 0;
+  };
   struct Figure {
     std::string name{};
     double per_iteration = 0;
@@ -21,6 +29,7 @@ struct HistoryEntry {
     std::size_t toolchain = 0;
     /// The hash of a file with its functions. Commits that did not change them share that file.
     std::string profile{};
+    std::optional<Routines> routines{};
   };
   /// The commit could not be built or measured.
   struct Skip {

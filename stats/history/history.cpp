@@ -96,6 +96,7 @@ void History::append(Commit commit, std::vector<HistoryEntry> entries) {
       std::vector<Point>& points = benchmarks[index->second].points;
       if (!points.empty() && points.back().commit == place) points.pop_back();
       points.push_back({place, known[figure.toolchain], figure.per_iteration, figure.spread});
+      points.back().routines = figure.routines;
       figure.profile.copy(points.back().hash.data(), points.back().hash.size());
     }
   }
@@ -119,8 +120,11 @@ void History::find_steps(const GateConfig& limits) {
         reason = toolchain_change(toolchains[before.toolchain], toolchains[after.toolchain]);
       }
       const double delta = after.value - before.value;
-      const bool has_moved = exceeds({before.value, after.value, std::abs(delta)}, limit) &&
-                             std::abs(delta) > before.spread + after.spread;
+      const double layout = after.layout - before.layout;
+      const double judged = std::abs(delta - layout);
+      // What is left of two sums that should cancel is no change.
+      const bool has_moved = exceeds({before.value, after.value, judged}, limit) &&
+                             judged > before.spread + after.spread + 1e-9 * std::abs(layout);
       // An edit to one benchmark should not end the trends of all the others.
       if (reason.empty() && has_moved && differ_in_carried(before.commit, after.commit)) {
         reason = "the carried files changed, and a figure with them";
@@ -128,7 +132,8 @@ void History::find_steps(const GateConfig& limits) {
       if (!reason.empty()) {
         series.breaks.push_back({i, std::move(reason)});
       } else if (has_moved) {
-        series.steps.push_back({i, {before.value, after.value, delta}});
+        series.steps.push_back(
+            {.point = i, .change = {before.value, after.value, delta}, .layout = layout});
       }
     }
   }

@@ -27,10 +27,14 @@ struct History {
     double value = 0;
     double spread = 0;
     std::array<char, 16> hash{};
+    std::optional<HistoryEntry::Routines> routines{};
+    /// How far layout alone has moved `value` since the first point.
+    double layout = 0;
 
+    double judged() const { return value - layout; }
     std::string profile() const { return {hash.begin(), hash.end()}; }
   };
-  /// A change of more than the limit, from the point before.
+  /// A judged change of more than the limit, from the point before.
   struct Step {
     std::size_t point = 0;
     Change change{};
@@ -38,6 +42,8 @@ struct History {
     std::vector<DiffRow> functions{};
     /// Why the functions are not known, if they are not.
     std::string note{};
+    /// The part of `change` that is not judged.
+    double layout = 0;
   };
   /// From this point on the toolchain is another, or the benchmark itself may be.
   struct Break {

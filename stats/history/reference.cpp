@@ -1,5 +1,6 @@
 #include "stats/history/reference.hpp"
 
+#include <algorithm>
 #include <span>
 
 #include "stats/counts/events.hpp"
@@ -12,13 +13,16 @@ using Point = History::Point;
 /// `since` begins with the record at which a change was last accepted.
 const Point* held_to(const Point& first, std::span<const Point> since) {
   const Point& accepted = since.front();
-  if (accepted.toolchain == first.toolchain && accepted.value <= first.value) return &accepted;
+  if (accepted.toolchain == first.toolchain && accepted.judged() <= first.judged()) {
+    return &accepted;
+  }
   // What has been given back of an accepted rise, as by a revert, cannot be spent again.
   const Point* lowest = &accepted;
   for (const Point& later : since) {
-    if (later.toolchain == accepted.toolchain && later.value < lowest->value) lowest = &later;
+    if (later.toolchain == accepted.toolchain && later.judged() < lowest->judged()) lowest = &later;
   }
-  return accepted.toolchain == first.toolchain && lowest->value <= first.value ? &first : lowest;
+  return accepted.toolchain == first.toolchain && lowest->judged() <= first.judged() ? &first
+                                                                                     : lowest;
 }
 
 /// Reads all the records of a benchmark at once, when the first is needed.
@@ -72,8 +76,8 @@ double References::drift(const History::Series& series, const Point& reference,
       std::ranges::lower_bound(series.points, places_.at(credit.grants[0].acceptance->landing), {},
                                [&](const Point& point) { return place_of(point); });
   if (landed == series.points.begin()) return 0;
-  const double before = std::prev(landed)->value;
-  const Change change{reference.value, before, std::max(before - reference.value, 0.0)};
+  const double rise = std::max(std::prev(landed)->judged() - reference.judged(), 0.0);
+  const Change change{reference.value, reference.value + rise, rise};
   return exceeds(change, rules_.of({{series.name}}).limit.value_or(usual_limit)) ? 0 : change.delta;
 }
 

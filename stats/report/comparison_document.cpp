@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -34,7 +35,7 @@ std::vector<const BenchmarkDiff*> notable_first(const Comparison& comparison) {
     double size = diff->time ? diff->time->estimate : 0;
     if (!diff->events.empty()) {
       size =
-          diff->events[0].denoised.delta / std::max(std::abs(diff->events[0].denoised.before), 1.0);
+          diff->events[0].judged().delta / std::max(std::abs(diff->events[0].denoised.before), 1.0);
     }
     return std::tuple(diff->passed(), diff->verdict != Verdict::failed, -std::abs(size));
   });
@@ -156,23 +157,26 @@ Table summary_table(const std::vector<const BenchmarkDiff*>& diffs, bool is_gate
                {"New"},
                {"Change"},
                {""},
+               {"Of it layout"},
                {"Time"},
                {"Benchmark", Align::name}}};
   for (const BenchmarkDiff* diff : diffs) {
     std::vector<std::string>& cells = table.rows.emplace_back(table.columns.size());
     cells[0] = shown_verdict(*diff, is_gated);
-    cells[6] = diff->name;
+    cells[7] = diff->name;
     table.tones.push_back(tone_of(diff->verdict));
     if (!diff->events.empty()) {
       const Change& change = diff->events[0].denoised;
       std::ranges::copy(std::vector{amount(change.before), amount(change.after),
                                     signed_amount(change.delta), relative_change(change)},
                         cells.begin() + 1);
+      const double layout = diff->events[0].layout_delta;
+      if (layout != 0) cells[5] = signed_amount(layout);
     }
     if (const auto& time = diff->time) {
       const bool is_clear =
           time->verdict == Verdict::regressed || time->verdict == Verdict::improved;
-      cells[5] = is_clear ? signed_percent(time->estimate) : time_verdict(*time);
+      cells[6] = is_clear ? signed_percent(time->estimate) : time_verdict(*time);
     }
   }
   table.drop_empty_columns();

@@ -71,10 +71,11 @@ void add_findings(Json& json, bool passed, const std::vector<Finding>& findings)
 Json benchmark_json(const BenchmarkDiff& diff, bool gated) {
   Json json{{"name", diff.name}, {"verdict", to_string(diff.verdict)}};
   if (diff.events.empty()) {
-    json["delta"] = nullptr;
+    json["delta"] = json["layout_delta"] = nullptr;
   } else {
     json["event"] = diff.events[0].event;
     json = with_change(std::move(json), diff.events[0].denoised);
+    json["layout_delta"] = diff.events[0].layout_delta;
   }
   if (diff.has_rise_in_noise) json["rise_in_noise"] = true;
   if (cycles_disagree(diff)) json["cycles_disagree"] = true;
@@ -85,6 +86,7 @@ Json benchmark_json(const BenchmarkDiff& diff, bool gated) {
   json["events"] = Json::object();
   for (const EventChange& event : diff.events) {
     Json& change = json["events"][event.event] = with_change({}, event.denoised);
+    if (event.layout_delta != 0) change["layout_delta"] = event.layout_delta;
     change["all"] = with_change({}, event.all);
   }
   if (diff.time) json["time"] = time_json(*diff.time);

@@ -121,6 +121,7 @@ Json series_json(const History& history, const History::Series& series) {
     }
     steps.push_back({{"commit", commit_at(history, series, step.point).id},
                      {"delta", step.change.delta},
+                     {"layout_delta", step.layout},
                      {"since", commit_at(history, series, step.point - 1).id},
                      {"functions", std::move(functions)},
                      {"notes", step_notes(history, series, step)}});
@@ -176,6 +177,10 @@ std::vector<std::string> step_notes(const History& history, const History::Serie
                                     const History::Step& step) {
   std::vector<std::string> notes;
   if (!step.note.empty()) notes.push_back(step.note);
+  if (step.layout != 0) {
+    notes.push_back(fmt::format("Of that, {} comes only from where things lie in memory.",
+                                signed_amount(step.layout)));
+  }
   std::int64_t between = -1;
   for (std::size_t commit = series.points[step.point - 1].commit + 1;
        commit <= series.points[step.point].commit; ++commit) {

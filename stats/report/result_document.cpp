@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "stats/report/counts_section.hpp"

@@ -32,8 +32,12 @@ CallgrindStats compact(const CallgrindStats& counts) {
                       .noise = counts.noise,
                       .scope = counts.scope,
                       .complete = counts.complete,
-                      .own_events = counts.own_events};
-  if (!counts.stable()) kept.varying = counts.varying;
+                      .own_events = counts.own_events,
+                      .routines = counts.routines};
+  if (!counts.stable()) {
+    kept.varying = counts.varying;
+    kept.chance = counts.chance;
+  }
   if (const auto& frames = counts.python_frames.counts) {
     kept.python_frames = {std::make_shared<CallgrindStats>(compact(*frames))};
   }

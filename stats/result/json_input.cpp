@@ -7,6 +7,7 @@
 #include "stats/profile/symbols.hpp"
 #include "stats/result/json.hpp"
 #include "stats/result/json_profile.hpp"
+#include "stats/result/json_routines.hpp"
 #include "stats/result/upgrade.hpp"
 #include "stats/text/printable.hpp"
 
@@ -141,6 +142,13 @@ CallgrindStats read_counts(const JsonValue& json, std::int64_t number) {
       stats.parts.push_back({read_ordinal(part.at("process")), read_ordinal(part.at("thread")),
                              part.at("command").text(), read_cost(part.at("total"))});
     }
+  }
+  if (const JsonValue* routines = json.find("routines")) stats.routines = read_routines(*routines);
+  if (const JsonValue* reads = json.find("reads_clock")) {
+    stats.chance.reads_clock = reads->boolean();
+  }
+  if (const JsonValue* draws = json.find("draws_randomness")) {
+    stats.chance.draws_randomness = draws->boolean();
   }
   if (const JsonValue* frames = json.find("python_frames")) {
     stats.python_frames = {std::make_shared<CallgrindStats>(read_counts(*frames, number))};

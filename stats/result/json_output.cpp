@@ -6,6 +6,7 @@
 #include "stats/io/json_text.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/result/json.hpp"
+#include "stats/result/json_routines.hpp"
 #include "stats/result/json_sites.hpp"
 #include "stats/text/strings.hpp"
 
@@ -131,6 +132,9 @@ Json counts_json(const CallgrindStats& stats, JsonForm form) {
   for (const std::string& event : stats.profile.events) {
     json["event_descriptions"].push_back(event_json(stats.describe(event)));
   }
+  if (stats.chance.reads_clock) json["reads_clock"] = true;
+  if (stats.chance.draws_randomness) json["draws_randomness"] = true;
+  if (stats.routines) json["routines"] = routines_json(*stats.routines);
   add_profile(json, stats.profile, form);
   if (!stats.baseline_profile.functions.empty()) {
     add_profile(json["baseline_profile"], stats.baseline_profile, form);

@@ -1,5 +1,6 @@
 #include "stats/time/rank_test.hpp"
 
+#include <algorithm>
 #include <numbers>
 #include <numeric>
 

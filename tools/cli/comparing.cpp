@@ -98,6 +98,11 @@ OptionGroup Comparer::gate_options() {
         "nanoseconds. With both a share and an amount, passing either fails."},
        {"--function-limit", "F=L", "A limit on each function that a glob matches",
         take_function_limit, true, "It is on the function's own cost, as in `'parse*=0'`."},
+       {"--judge-layout", "", "Also judge where things lie in memory",
+        [this](const std::string&) { from_flags_.judge_layout = true; }, false,
+        "Otherwise a limit sees only what the code asks of the C library's allocator and string "
+        "routines, and not what addresses and the heap's past add to their cost. Pass it if you "
+        "tune for the heap."},
        {"--allow", "KIND", "Let this pass: added, missing, unstable, ...",
         Offering{detail::allowable_names(), take_allowance}, true,
         "A gate that cannot be sure does not pass. These are the reasons that can be "

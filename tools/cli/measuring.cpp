@@ -129,17 +129,23 @@ OptionGroup counting_options(CallgrindOptions& options) {
         "KCachegrind and `callgrind_annotate` read it, whichever engine has counted."}}};
 }
 
-OptionGroup condition_options(Conditions& options, int& repeats) {
+OptionGroup condition_options(Conditions& options, CallgrindOptions& counting) {
+  const auto take_repeats = [&counting](const std::string& text) {
+    into(counting.repeats)(text);
+    counting.may_run_again = counting.repeats != 1;
+  };
   const auto take_variable = [&options](const std::string& text) {
     const auto [name, value] = name_and_value(text);
     options.env[name] = value;
   };
   return {
       "Conditions",
-      {{"--repeats", "N", "Measure in N new processes (default 1)", into(repeats), false,
+      {{"--repeats", "N", "Measure in N new processes (default 1)", take_repeats, false,
         "Of several counts the middle one is kept, and if they disagree, a warning names the "
         "functions that vary. A comparison of times needs several processes on each side, such as "
-        "8."},
+        "8.\nWithout this option, code that keeps reading a clock or draws real randomness is "
+        "counted up to three times, to see whether its count repeats. `--repeats 1` prevents "
+        "that."},
        {"--threads", "N", "OpenMP and BLAS threads (default 1)", into(options.threads), false,
         "This sets `OMP_NUM_THREADS`, `OPENBLAS_NUM_THREADS`, `MKL_NUM_THREADS` and "
         "`BLIS_NUM_THREADS`. In a suite, a case's parameter named `threads` takes its place."},

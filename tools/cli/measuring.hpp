@@ -24,7 +24,7 @@ Option warm_up_option(CallgrindOptions& options);
 OptionGroup timing_options(LoopOptions& options, GpuOptions& gpu);
 /// Without -n and --warm-up, which not everything has.
 OptionGroup counting_options(CallgrindOptions& options);
-OptionGroup condition_options(Conditions& options, int& repeats);
+OptionGroup condition_options(Conditions& options, CallgrindOptions& counting);
 
 /// Throws `UsageError` unless `text` is NAME=VALUE.
 std::pair<std::string, std::string> name_and_value(const std::string& text);

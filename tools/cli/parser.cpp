@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <tallygrind/error.hpp>
 
 #include "stats/text/printable.hpp"

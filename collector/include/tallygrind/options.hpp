@@ -44,6 +44,9 @@ struct CallgrindOptions {
   bool python_frames = true;
   /// By default `tally`, unless it was not built or another option needs Callgrind.
   std::optional<CountingEngine> engine{};
+  /// Whether the code may run more often than `repeats` asks. A single count is then checked by up
+  /// to two more if the code keeps reading a clock or draws real randomness.
+  bool may_run_again = true;
 };
 
 struct BlockedOptions {

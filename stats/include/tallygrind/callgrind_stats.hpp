@@ -48,6 +48,40 @@ struct CallgrindStats {
     bool operator==(const Part&) const = default;
   };
 
+  /// Calls of one routine that asked for about the same.
+  struct Requests {
+    /// What such a call is worth apart from its bytes, in bytes. An allocator's have several.
+    Cost weight = 0;
+    /// Their numbers of bytes are within a quarter of each other.
+    Cost size_class = 0;
+    Cost calls = 0;
+    /// Moved, cleared, scanned or compared by all of them.
+    Cost bytes = 0;
+    /// The instructions of all of them, with all that they called.
+    Cost cost = 0;
+    bool operator==(const Requests&) const = default;
+  };
+
+  /// An entry to the system's allocator, or one of the C library's string and memory routines. Its
+  /// cost follows from addresses and the heap's past, as well as from what it is asked.
+  struct Routine {
+    std::string name{};
+    std::string object{};
+    /// The same for the same code with the same settings.
+    std::string build{};
+    std::vector<Requests> groups{};
+    bool operator==(const Routine&) const = default;
+  };
+
+  /// What the counted code took in that differs from run to run.
+  struct Chance {
+    bool reads_clock = false;
+    bool draws_randomness = false;
+
+    explicit operator bool() const { return reads_clock || draws_randomness; }
+    bool operator==(const Chance&) const = default;
+  };
+
   /// Counts from another run of the same code. They explain ours, and are never gated.
   struct SecondPass {
     std::shared_ptr<const CallgrindStats> counts{};
@@ -73,6 +107,9 @@ struct CallgrindStats {
   std::vector<Event> own_events{};
   /// For Python: the same work by Python function, with the C functions below those.
   SecondPass python_frames{};
+  /// What the statement asked of them, less the baseline. Only the engine tally records it.
+  std::optional<std::vector<Routine>> routines{};
+  Chance chance{};
 
   /// What verdicts and a plain limit go by: instructions, or without those the first event.
   const std::string& main_event() const;

@@ -73,6 +73,13 @@ struct EventChange {
   Change denoised{};
   Change all{};
   Event description{};
+  /// The part of `denoised.delta` that comes only from where things lie in memory.
+  double layout_delta = 0;
+
+  /// What limits and verdicts go by: `denoised`, had the layout stayed as it was.
+  Change judged() const {
+    return {denoised.before, denoised.after - layout_delta, denoised.delta - layout_delta};
+  }
 };
 
 /// Judged on the medians of separate processes.
@@ -158,7 +165,7 @@ struct BenchmarkDiff {
   std::vector<std::string> noise{};
   /// The noisy symbols, which no limit sees, rose by over a quarter of the old total.
   bool has_rise_in_noise = false;
-  /// For `events[0]`, in the direction of its change, largest first.
+  /// For `events[0]`, in the direction of its judged change, largest first.
   std::vector<Blame> blame{};
   /// Calls of `malloc` and its kin, where the sides have no event "Allocs".
   std::optional<Change> allocations{};

@@ -15,6 +15,8 @@ struct Rule {
   std::map<std::string, Limit> functions{};
   std::vector<std::string> noise{};
   std::vector<Finding::Kind> allow{};
+  /// Whether limits also see what comes only from where things lie in memory. By default, not.
+  std::optional<bool> judge_layout{};
   bool operator==(const Rule&) const = default;
 };
 

@@ -1,4 +1,5 @@
 // Changes that come up in any review.
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>

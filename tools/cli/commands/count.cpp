@@ -52,7 +52,7 @@ class Count : public Subcommand {
         timing.options.begin() + 2,
         {"--adaptive", "", "Sample until IQR is under 10%, or for 10 s", setting(adaptive_), false,
          "It needs `--mode time`, and takes no `-n` or `--samples`."});
-    const OptionGroup conditions = condition_options(conditions_, counting_.repeats);
+    const OptionGroup conditions = condition_options(conditions_, counting_);
     if (only_times_) {
       return {snippet_options(timer_), {"Loop", {number}}, timing, conditions, output_.options()};
     }

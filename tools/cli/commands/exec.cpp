@@ -49,7 +49,7 @@ class Exec : public Subcommand {
               {"--name", "NAME", "The benchmark's name in the result", into(command_.name), false,
                "With named regions, it is a prefix for their names."}}},
             counting_options(counting_),
-            condition_options(conditions_, counting_.repeats),
+            condition_options(conditions_, counting_),
             output_.options()};
   }
 

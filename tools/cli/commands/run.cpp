@@ -69,7 +69,7 @@ class Run : public Subcommand {
           warm_up_option(suite_.counting)}},
         counting_options(suite_.counting),
         timing_options(loop_, conditions_.gpu),
-        condition_options(conditions_, suite_.counting.repeats),
+        condition_options(conditions_, suite_.counting),
         output_.options()};
   }
 

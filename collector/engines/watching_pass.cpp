@@ -1,4 +1,4 @@
-#include "collector/engines/memory_pass.hpp"
+#include "collector/engines/watching_pass.hpp"
 
 #include <fmt/format.h>
 
@@ -49,12 +49,14 @@ void join_allocations(CallgrindStats& counted, CallgrindStats watched) {
   counted.complete = counted.complete && watched.complete;
 }
 
-class MemoryPass final : public ExtraPass {
+class WatchingPass final : public ExtraPass {
  public:
+  explicit WatchingPass(bool memory) : memory_(memory) {}
+
   void prepare(Job& job) const override {
     job.plan.simulates = false;
     job.recording = {
-        .engine = CountingEngine::tally, .memory = true, .following = job.recording.following};
+        .engine = CountingEngine::tally, .memory = memory_, .following = job.recording.following};
     job.reading = {};
   }
 
@@ -65,19 +67,34 @@ class MemoryPass final : public ExtraPass {
       const auto same = std::ranges::find(watched, benchmark.info.name, [&](const Repeat& repeat) {
         return repeat.name.value_or(known.name);
       });
-      if (same == watched.end() || same->failure) {
+      const bool has_counts = same != watched.end() && !same->failure;
+      if (has_counts && same->stats.total() == benchmark.counts->total()) {
+        benchmark.counts->routines = std::move(same->stats.routines);
+      }
+      if (!memory_) continue;
+      if (has_counts) {
+        join_allocations(*benchmark.counts, std::move(same->stats));
+      } else {
         benchmark = {benchmark.info, Status::failed,
                      "in the run that watched its memory, " +
                          (same == watched.end() ? "it was never entered." : *same->failure)};
-      } else {
-        join_allocations(*benchmark.counts, std::move(same->stats));
       }
     }
   }
+
+  bool forgive(std::vector<Benchmark>& /*benchmarks*/,
+               const std::string& /*reason*/) const override {
+    return !memory_;
+  }
+
+ private:
+  bool memory_;
 };
 
 }  // namespace
 
-std::shared_ptr<const ExtraPass> memory_pass() { return std::make_shared<MemoryPass>(); }
+std::shared_ptr<const ExtraPass> watching_pass(bool memory) {
+  return std::make_shared<WatchingPass>(memory);
+}
 
 }  // namespace tallygrind::detail

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "collector/tool/processor.hpp"
+#include "collector/tool/records.hpp"
+#include "collector/tool/symbols.hpp"
+
+/// What calls of the C library's allocator and its string and memory routines ask for, and what
+/// they cost. The first is the program's doing. The second also follows from addresses.
+namespace tallygrind::tool {
+
+/// Forgets which blocks were allocated and freed.
+void start_requests();
+/// For a call that has returned.
+void add_request(Function& routine, const Arguments& arguments, Addr result, Count cost);
+/// For a call that is not counted.
+void skip_request(const Function& routine, const Arguments& arguments);
+
+/// Gives each group of requests since the last time, and forgets it.
+using TakeRequests = void(const Function& routine, tally::Requests group);
+void take_requests(TakeRequests* take);
+
+}  // namespace tallygrind::tool
