@@ -43,7 +43,7 @@ std::string build_of_static_glibc(const std::string& routine, const ElfFile& elf
 
 std::vector<Routine> system_routines(const Sum& sum, Binaries& binaries, std::string_view tuning) {
   std::map<std::pair<std::string, std::string>, Routine> by_name_and_build;
-  for (const auto& [key, groups] : sum.requests) {
+  for (const auto& [key, heard] : sum.routines) {
     const std::string path(key.first);
     const std::string name = standard_name(key.second);
     if (path.empty() || is_noise(name, file_name(path), {})) continue;
@@ -54,7 +54,10 @@ std::vector<Routine> system_routines(const Sum& sum, Binaries& binaries, std::st
     if (build.empty()) continue;
     build = short_hash(build.append(tuning));
     Routine routine{name, standard_object(file_name(path)), build};
-    for (const auto& [kind, group] : groups) routine.groups.push_back(group);
+    for (const auto& [kind, group] : heard.groups) routine.groups.push_back(group);
+    if (heard.placement != 0) {
+      routine.placement = static_cast<std::uint32_t>(heard.placement >> 32U);
+    }
     // Of several programs with one static library, the first will do.
     by_name_and_build.try_emplace({name, build}, std::move(routine));
   }

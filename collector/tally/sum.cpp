@@ -46,7 +46,9 @@ void Sum::add(const RecordFile& file, const RecordFile::Stretch& stretch, bool k
   }
   for (const auto& [more, routine, object] : stretch.requests) {
     const std::pair kind(static_cast<Cost>(more.weight), static_cast<Cost>(more.size_class));
-    CallgrindStats::Requests& group = requests[{object, routine}][kind];
+    Routine& known = routines[{object, routine}];
+    known.placement += more.placement;
+    CallgrindStats::Requests& group = known.groups[kind];
     group = {kind.first, kind.second, group.calls + static_cast<Cost>(more.calls),
              group.bytes + static_cast<Cost>(more.bytes),
              group.cost + static_cast<Cost>(more.cost)};

@@ -25,13 +25,18 @@ struct Sum {
     std::map<std::pair<std::uint64_t, Key>, Calls> calls{};
   };
 
+  struct Routine {
+    /// By weight and class of size.
+    std::map<std::pair<Cost, Cost>, CallgrindStats::Requests> groups{};
+    std::uint64_t placement = 0;
+  };
+
   /// A peak is not the sum of two, so only some stretches can keep theirs. Throws if this one has
   /// allocated in a way that the tool could not follow.
   void add(const RecordFile& file, const RecordFile::Stretch& stretch, bool keeps_peak = true);
 
   std::map<Key, Function> functions;
-  /// By routine, and then by weight and class of size.
-  std::map<Key, std::map<std::pair<Cost, Cost>, CallgrindStats::Requests>> requests;
+  std::map<Key, Routine> routines;
   CallgrindStats::Chance chance;
   /// Those of the first file.
   std::string_view valgrind_release;

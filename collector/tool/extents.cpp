@@ -63,6 +63,7 @@ bool is_version(const char* rest) {
 }
 
 constexpr Count unlimited = ~Count{0};
+constexpr Count page_bytes = 4096;
 constexpr Count word_bytes = sizeof(Count);
 
 const unsigned char* bytes_at(Addr address) {
@@ -75,7 +76,7 @@ Count word_at(Addr address) {
   return word;
 }
 
-bool word_fits_page(Addr address) { return address % 4096 <= 4096 - word_bytes; }
+bool word_fits_page(Addr address) { return address % page_bytes <= page_bytes - word_bytes; }
 
 /// The lowest bit that it sets is in the first byte that is zero.
 Count zeros_in(Count word) { return (word - 0x0101010101010101U) & ~word & 0x8080808080808080U; }
@@ -175,6 +176,15 @@ Count bytes_asked(Extent extent, const Arguments& arguments, Addr result) {
     default:
       return 0;
   }
+}
+
+Count placement_of(Extent extent, const Arguments& arguments) {
+  const bool has_second =
+      extent != Extent::length_returned && extent != Extent::wide_length_returned;
+  const Count offsets =
+      (arguments[0] % page_bytes) * page_bytes + (has_second ? arguments[1] % page_bytes : 0);
+  const Count hash = mixed(0, offsets + 1);
+  return mixed(hash, 0);
 }
 
 bool has_large_set(Extent extent, const Arguments& arguments) {

@@ -110,8 +110,9 @@ struct Requests {
   std::uint64_t calls;
   std::uint64_t bytes;
   std::uint64_t cost;
+  /// A sum of hashes of their addresses; 0 for an allocator.
+  std::uint64_t placement;
 };
-inline constexpr std::uint64_t plain_weight = 64;
 
 /// An allocator that the tool cannot follow was called. Its bytes are the function's name.
 struct Unfollowed {

@@ -19,20 +19,37 @@ std::size_t class_of(Count bytes) {
   return most_exact_bytes + 1 + 4 * (doubling - 5) + (((bytes - 1) >> (doubling - 2)) & 3U);
 }
 
-/// How hard a request is, apart from its bytes. Those of an allocator follow glibc's: from the
-/// thread's cache, from a fast bin, from a small bin, and larger by each doubling.
-enum Tier : std::uint8_t { plain, tiny, small, large, tiers = large + 24 };
+// An allocator's tiers follow glibc's: from the thread's cache, from a fast bin, from a small bin,
+// and then two for each doubling, by whether a block of that size has just been freed.
+constexpr std::size_t plain = 0;
+constexpr std::size_t tiny = 1;
+constexpr std::size_t small = 2;
+constexpr std::size_t large = 3;
+constexpr std::size_t doublings = 24;
+constexpr std::size_t tiers = large + 2 * doublings;
 constexpr Count most_tiny_bytes = 120;
 constexpr Count most_small_bytes = 1032;
 
-std::size_t tier_of_block(Count bytes) {
-  if (bytes <= most_small_bytes) return bytes <= most_tiny_bytes ? tiny : small;
-  const auto tier = large + static_cast<std::size_t>(std::bit_width(bytes >> 11U));
-  return tier < tiers ? tier : tiers - 1;
+std::size_t doubling_of(Count bytes) {
+  const auto doubling = static_cast<std::size_t>(std::bit_width(bytes >> 11U));
+  return doubling < doublings ? doubling : doublings - 1;
 }
 
-Count weight_of(std::size_t tier) {
-  return tier < large ? (tier + 1) * tally::plain_weight : 4 * tally::plain_weight + tier - large;
+std::size_t tier_of_block(Count bytes, bool is_cached) {
+  if (bytes > most_small_bytes) return large + doubling_of(bytes) + (is_cached ? 0 : doublings);
+  if (is_cached) return plain;
+  return bytes <= most_tiny_bytes ? tiny : small;
+}
+
+/// In round proportion to what glibc 2.36 spends on each tier. No two have the same.
+Count weight_of(std::size_t tier, Extent extent) {
+  constexpr std::array<Count, large> of_allocating{64, 112, 256};
+  constexpr std::array<Count, large> of_freeing{64, 80, 128};
+  if (extent != Extent::allocated && extent != Extent::freed) return tier == plain ? 128 : 512;
+  const auto& weights = extent == Extent::freed ? of_freeing : of_allocating;
+  if (tier < large) return weights[tier];
+  const bool is_fresh = extent == Extent::allocated && tier >= large + doublings;
+  return (is_fresh ? 2 : 1) * weights[small] + tier - small;
 }
 
 struct Listed {
@@ -45,11 +62,12 @@ constinit List<Listed> listed;
 constinit Heap blocks;
 /// By size, how many blocks the allocator would have at hand if it had served nothing else. So
 /// code that stops giving its blocks back in time asks for more, and a setup cannot.
-constinit std::array<std::uint8_t, most_small_bytes / 16 + 1> at_hand{};
-constexpr std::uint8_t most_at_hand = 7;
+constexpr std::size_t small_sizes = most_small_bytes / 16;
+constinit std::array<std::uint8_t, small_sizes + doublings> at_hand{};
 
-std::uint8_t* at_hand_for(Count bytes) {
-  return bytes > most_small_bytes ? nullptr : &at_hand[bytes <= 24 ? 0 : (bytes - 9) / 16];
+std::uint8_t& at_hand_for(Count bytes) {
+  if (bytes > most_small_bytes) return at_hand[small_sizes + doubling_of(bytes)];
+  return at_hand[bytes <= 24 ? 0 : (bytes - 9) / 16];
 }
 
 struct Asked {
@@ -60,22 +78,23 @@ struct Asked {
 Asked freeing(Addr block) {
   const Count size = blocks.remove(block);
   if (size == 0) return {block == 0 ? plain : tiny, 0};
-  std::uint8_t* const kept = at_hand_for(size);
-  if (kept == nullptr || *kept == most_at_hand) return {tier_of_block(size), 0};
-  ++*kept;
-  return {plain, 0};
+  const bool is_large = size > most_small_bytes;
+  std::uint8_t& kept = at_hand_for(size);
+  const bool has_room = kept < (is_large ? 1 : 7);
+  if (has_room) ++kept;
+  return {tier_of_block(size, has_room || is_large), 0};
 }
 
 Asked allocating(const Role& role, const Arguments& arguments, Addr result) {
   const bool has_factor = role.factor != Role::no_argument;
   const Count size = arguments[role.size] * (has_factor ? arguments[role.factor] : 1);
-  Asked asked{tier_of_block(size), has_factor ? size : 0};
+  Asked asked{tier_of_block(size, false), has_factor ? size : 0};
   if (role.old_block != Role::no_argument && arguments[role.old_block] != 0) {
     const Count old_size = blocks.remove(arguments[role.old_block]);
     asked.bytes = old_size != 0 && old_size < size ? old_size : size;
-  } else if (std::uint8_t* const kept = at_hand_for(size); kept != nullptr && *kept != 0) {
-    --*kept;
-    asked.tier = plain;
+  } else if (std::uint8_t& kept = at_hand_for(size); kept != 0) {
+    --kept;
+    asked.tier = tier_of_block(size, true);
   }
   if (role.place != Role::no_argument) {
     result =
@@ -102,6 +121,7 @@ void start_requests() {
 void add_request(Function& routine, const Arguments& arguments, Addr result, Count cost) {
   const Role& role = routine.role;
   Asked asked{plain, 0};
+  Count placement = 0;
   if (role.extent == Extent::allocated) {
     asked = allocating(role, arguments, result);
   } else if (role.extent == Extent::freed) {
@@ -109,18 +129,20 @@ void add_request(Function& routine, const Arguments& arguments, Addr result, Cou
   } else {
     asked.bytes = bytes_asked(role.extent, arguments, result);
     if (has_large_set(role.extent, arguments)) asked.tier = small;
+    placement = placement_of(role.extent, arguments);
   }
   tally::Requests* const row =
       routine.requests.size() == 0 ? nullptr : routine.requests[asked.tier];
   const std::size_t size_class = class_of(asked.bytes);
   tally::Requests& group = (row != nullptr ? row : new_row(routine, asked.tier))[size_class];
   if (group.calls++ == 0) [[unlikely]] {
-    group.weight = weight_of(asked.tier);
+    group.weight = weight_of(asked.tier, role.extent);
     group.size_class = size_class;
     listed.push({&routine, &group});
   }
   group.bytes += asked.bytes;
   group.cost += cost;
+  group.placement += placement;
 }
 
 void skip_request(const Function& routine, const Arguments& arguments) {

@@ -81,8 +81,10 @@ void Strand::collect(bool collects) {
 }
 
 bool Strand::is_within_library() const {
-  for (const Frame* frame = top_; frame != frames_.begin() && top_ - frame < 4; --frame) {
-    if (VG_(strstr)(frame->node->function->name, "_tempname") != nullptr) return true;
+  for (const Frame* frame = top_; frame != frames_.begin() && top_ - frame < 6; --frame) {
+    for (const char* part : {"_tempname", "PyThread_acquire_lock"}) {
+      if (VG_(strstr)(frame->node->function->name, part) != nullptr) return true;
+    }
   }
   return request_.routine != nullptr;
 }

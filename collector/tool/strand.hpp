@@ -53,8 +53,8 @@ class Strand {
   void relist();
   void collect(bool collects);
   bool is_collecting() const { return pause_bit_ == 0; }
-  /// Whether the running code is the C library's own business: a routine, or finding a name for a
-  /// temporary file.
+  /// Whether the running code is a library's own business: a routine, finding a name for a
+  /// temporary file, or Python setting the deadline of a lock.
   bool is_within_library() const;
   Key key() const { return top_->key | pause_bit_; }
 

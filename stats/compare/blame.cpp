@@ -86,13 +86,17 @@ class Blamer {
 
   void set_aside(const Layout& layout) {
     for (const Layout::Part& part : layout.parts()) {
-      // Of two with its name, the other is the user's.
+      bool is_placed = false;
       for (std::uint32_t entry = 0; entry < size(); ++entry) {
         const Tally::Entry& function = tally_.entries[entry];
-        if (function.name != part.routine->name || is_own_[entry]) continue;
+        // A C library that is linked in is no more the user's than one that is loaded.
+        if (function.object == part.routine->object && part.functions.contains(function.name)) {
+          is_own_[entry] = false;
+        }
+        if (function.name != part.routine->name || is_own_[entry] || is_placed) continue;
         own_layout_[entry] += part.layout;
         held_[entry][1] -= part.layout;
-        break;
+        is_placed = true;
       }
     }
     graph_.set_aside(own_layout_, circles_);

@@ -78,7 +78,10 @@ Split split_change(const BothSides<const Routine*>& routine, const BothSides<dou
   // What is left is then only the error of the price. The margin leans toward judging a rise.
   const double rest = std::round(measured - asked);
   const bool is_all_asked = rest >= -0.1 * std::abs(asked) && rest <= 0.5 * std::abs(asked);
-  if (is_all_asked || (measured == 0 && all[0].count == all[1].count)) return {0, measured};
+  const bool has_stayed = routine[0]->placement && routine[0]->placement == routine[1]->placement;
+  if (is_all_asked || has_stayed || (measured == 0 && all[0].count == all[1].count)) {
+    return {0, measured};
+  }
   return {rest, measured - rest};
 }
 

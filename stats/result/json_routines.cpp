@@ -19,6 +19,7 @@ Json routines_json(const std::vector<Routine>& routines) {
                     {"object", routine.object},
                     {"build", routine.build},
                     {"requests", numbers}});
+    if (routine.placement) list.back()["placement"] = *routine.placement;
   }
   return list;
 }
@@ -28,6 +29,9 @@ std::vector<Routine> read_routines(const JsonValue& json) {
   std::vector<Routine> routines;
   for (const JsonValue& item : json.items()) {
     Routine routine{item.at("name").text(), item.at("object").text(), item.at("build").text()};
+    if (const JsonValue* placement = item.find("placement")) {
+      routine.placement = static_cast<std::uint32_t>(placement->integer(0, UINT32_MAX));
+    }
     std::span<const Cost> numbers = item.at("requests").integers();
     if (numbers.size() % per_group != 0) throw Error("\"requests\" must hold groups of 5 numbers");
     for (; !numbers.empty(); numbers = numbers.subspan(per_group)) {

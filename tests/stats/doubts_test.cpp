@@ -139,5 +139,19 @@ TEST_CASE("merging keeps the warnings of shards and notices another build") {
              has("different builds of libx.so"));
 }
 
+TEST_CASE("a rise that chance may explain is instability, with its cause and no culprit") {
+  Benchmark before = costing("a", 1000);
+  before.counts->varying = {{"f", "", 990, 1020}};
+  CHECK(gate(before, costing("a", 1100)).has_regression());
+  before.counts->chance.reads_clock = true;
+  const Comparison doubtful = gate(before, costing("a", 1100));
+  CHECK_FALSE(doubtful.has_regression());
+  CHECK_FALSE(doubtful.passed());
+  CHECK(doubtful.benchmarks.at(0).verdict == Verdict::inconclusive);
+  CHECK(doubtful.benchmarks[0].blame.empty());
+  CHECK_THAT(doubtful.benchmarks[0].findings.at(0).message, has("keeps reading a clock"));
+  CHECK(gate(before, costing("a", 2000)).has_regression());
+}
+
 }  // namespace
 }  // namespace tallygrind::test

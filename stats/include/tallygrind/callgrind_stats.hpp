@@ -70,6 +70,9 @@ struct CallgrindStats {
     /// The same for the same code with the same settings.
     std::string build{};
     std::vector<Requests> groups{};
+    /// A hash of the addresses in all its calls. An allocator has none, since more decides its
+    /// cost.
+    std::optional<std::uint32_t> placement{};
     bool operator==(const Routine&) const = default;
   };
 
