@@ -59,12 +59,15 @@ void remove_abandoned(const fs::path& root) {
 
 }  // namespace
 
-Scratch::Scratch() {
+Scratch::Scratch(std::string_view wish) {
   const fs::path root = scratch_root();
   static std::once_flag swept;
   std::call_once(swept, remove_abandoned, root);
   std::string name = (root / name_pattern).string();
-  if (::mkdtemp(name.data()) == nullptr) {
+  const std::string wished = name.substr(0, name.size() - wish.size()).append(wish);
+  if (!wish.empty() && ::mkdir(wished.c_str(), 0700) == 0) {
+    name = wished;
+  } else if (::mkdtemp(name.data()) == nullptr) {
     throw Error("cannot make a temporary folder in " + root.string() + ": " + errno_text());
   }
   path_ = name;

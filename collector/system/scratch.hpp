@@ -11,7 +11,9 @@ namespace tallygrind::detail {
 /// removed by the next process that makes one.
 class Scratch {
  public:
-  Scratch();
+  Scratch() : Scratch("") {}
+  /// Its name ends with `wish`, six characters, unless that name is taken.
+  explicit Scratch(std::string_view wish);
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch();

@@ -52,7 +52,9 @@ InterpretedWorkload::InterpretedWorkload(const std::string& python, Driver drive
     : driver_(driver) {
   const Interpreter interpreter = find_interpreter(python);
   path_ = interpreter.path;
-  context_ = {{method_key, "2"}, {"python", interpreter.version}};
+  context_ = {{method_key, "2"},
+              {"python", interpreter.version},
+              {"folder_length", std::to_string(std::filesystem::current_path().string().size())}};
   write_file(scratch_.path() / frame_hook_name, embedded::frame_hook_library());
 }
 

@@ -21,6 +21,8 @@ class Site {
                           const std::vector<std::string>& arguments) const = 0;
   /// Throws if what was loaded is not this side's own code. Gives warnings if it only may not be.
   virtual std::vector<std::string> review(const Result& result) const = 0;
+  /// Its folder, if that is ours to move.
+  virtual std::optional<std::filesystem::path> own_folder() const { return std::nullopt; }
 
   /// It may lack some of today's programs, targets and cases, and is then measured without them.
   bool is_older = false;
@@ -52,6 +54,7 @@ class Checkout final : public Site {
   std::vector<std::string> review(const Result& result) const override {
     return check_measured_code(result, tree, built);
   }
+  std::optional<std::filesystem::path> own_folder() const override { return tree.top(); }
 
   const Worktree& tree;
   BuildTimes built{};

@@ -58,20 +58,24 @@ std::optional<UnknownTarget> unknown_target(const std::string& script, std::stri
   return std::nullopt;
 }
 
-bool measures_only(const std::vector<std::string>& measure,
-                   const std::vector<std::string>& targets) {
-  bool has_any = false;
+std::vector<std::string> programs_in(const std::vector<std::string>& measure) {
+  std::vector<std::string> programs;
   for (std::size_t i = 1; i < measure.size(); ++i) {
     const std::string& word = measure[i];
     const bool may_be_value = measure[i - 1].starts_with('-') && !contains(word, "/");
-    if (word.starts_with('-') || may_be_value) continue;
-    has_any = true;
-    const auto makes_it = [&](const std::string& target) {
-      return file_name(target) == file_name(word);
-    };
-    if (std::ranges::none_of(targets, makes_it)) return false;
+    if (!word.starts_with('-') && !may_be_value) programs.push_back(word);
   }
-  return has_any;
+  return programs;
+}
+
+bool measures_only(const std::vector<std::string>& measure,
+                   const std::vector<std::string>& targets) {
+  const std::vector<std::string> programs = programs_in(measure);
+  return !programs.empty() && std::ranges::all_of(programs, [&](const std::string& program) {
+    return std::ranges::any_of(targets, [&](const std::string& target) {
+      return file_name(target) == file_name(program);
+    });
+  });
 }
 
 }  // namespace tallygrind::detail

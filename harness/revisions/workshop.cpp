@@ -6,6 +6,7 @@
 #include "collector/child/failure.hpp"
 #include "collector/compile/inputs.hpp"
 #include "harness/revisions/targets.hpp"
+#include "harness/workloads/kinds.hpp"
 #include "stats/gate/project.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/text/hash.hpp"
@@ -87,6 +88,20 @@ void Workshop::build(Checkout& checkout) const {
   }
 }
 
+Outcome Workshop::run_measuring(Command command, const Site& site,
+                                const std::filesystem::path& output) const {
+  const std::optional<std::filesystem::path> folder = site.own_folder();
+  const std::vector<std::string> words = site.own_recipe.value_or(options_.recipe).measure;
+  const std::vector<std::string> programs = programs_in(words);
+  // Compiled programs know the path that they were built at, and so stay there.
+  if (!folder || words[0] != "run" || programs.empty() ||
+      !is_for_pytest(command.folder / programs[0])) {
+    return run(std::move(command));
+  }
+  if (!stage_) stage_.emplace();
+  return stage_->run(std::move(command), *folder, output);
+}
+
 Result Workshop::measure(Site& site) const {
   if (site.lacks_all) return {};
   constexpr int wrong_usage = 2;
@@ -98,7 +113,7 @@ Result Workshop::measure(Site& site) const {
   words.insert(words.begin() + 2, {"--export", "json=" + file.string()});
   if (site.is_older && words[1] == "run") words.insert(words.begin() + 2, "--skip-absent");
   command.capture_output = true;
-  const Outcome outcome = run(std::move(command));
+  const Outcome outcome = run_measuring(std::move(command), site, file);
   if (outcome.exit_status == wrong_usage && !site.own_recipe) {
     throw UsageError("the command to measure is wrong." + last_lines("It says:", outcome.log));
   }

@@ -4,6 +4,7 @@
 
 #include "harness/revisions/carried.hpp"
 #include "harness/revisions/site.hpp"
+#include "harness/revisions/stage.hpp"
 
 namespace tallygrind::detail {
 
@@ -37,11 +38,14 @@ class Workshop {
 
  private:
   void report_progress(const std::string& step) const;
+  Outcome run_measuring(Command command, const Site& site,
+                        const std::filesystem::path& output) const;
 
   const RevisionOptions& options_;
   std::filesystem::path program_;
   timespec started_;
   std::optional<Carried> carried_;
+  mutable std::optional<Stage> stage_;
 };
 
 bool has_times(const Result& result);

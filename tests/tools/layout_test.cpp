@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <random>
 #include <tallygrind/gate.hpp>
 
+#include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/locations.hpp"
@@ -288,6 +290,26 @@ TEST_CASE("layout is no step in a history, and no culprit for revs or bisect") {
   CHECK(project.run("tallygrind history check --since HEAD~2").exit_status == 3);
   project.write("repo/tallygrind.toml", settings + "judge_layout = true\n");
   CHECK(steps().size() == 3);
+}
+
+TEST_CASE("pytest sees each checkout at the same path") {
+  const Project project;
+  project.write("repo/tallygrind.toml", "measure = 'run tests -n 2 --python /usr/bin/python3'\n");
+  project.write("repo/tests/test_where.py", fmt::format(R"(
+def test_where(benchmark):
+    print(__file__, file=open("{}", "a"), flush=True)
+    things = [object() for i in range(300)]
+    benchmark(set, things)
+)",
+                                                        project.path("paths").string()));
+  project.commit();
+  const detail::Outcome outcome = project.run("tallygrind revs HEAD HEAD --limit 0");
+  CHECK(outcome.exit_status == 0);
+  const std::string seen = project.read("paths");
+  const std::vector<std::string_view> paths = detail::split(seen, "\n");
+  REQUIRE(paths.size() > 1);
+  CHECK(std::ranges::count(paths, paths[0]) == std::ssize(paths));
+  CHECK(project.leftovers().empty());
 }
 
 }  // namespace
