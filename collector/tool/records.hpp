@@ -19,6 +19,8 @@ inline constexpr const char* from_start_option = "--tally-from-start";
 /// Dumps before a fork, before an exec and at the end, so that all work is recorded once.
 inline constexpr const char* follow_option = "--tally-follow";
 inline constexpr const char* memory_option = "--tally-memory";
+/// Only for the bench, which measures what recording them costs.
+inline constexpr const char* no_requests_option = "--tally-no-requests";
 /// A glob for functions that are not counted, with all that they call.
 inline constexpr const char* leave_out_option = "--tally-leave-out=";
 /// A glob for functions that are booked to whoever called them, once `split_request` is made.

@@ -106,6 +106,7 @@ Role role_in_library(const char* symbol, const char* object_path) {
   if (role.kind == frees && !is_wrapper) role.extent = Extent::freed;
   if (role.kind == none) role.extent = extent_of_string_routine(name.data());
   if (!settings.watches_memory) role.kind = none;
+  if (!settings.records_requests) role.extent = Extent::none;
   return role;
 }
 

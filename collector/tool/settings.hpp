@@ -10,6 +10,7 @@ struct Settings {
   bool counts_from_start = false;
   bool follows = false;
   bool watches_memory = false;
+  bool records_requests = true;
   List<const char*> left_out;
   List<const char*> glue;
   /// The program has asked for the glue to be booked to its callers.

@@ -34,6 +34,8 @@ Bool take_option(const char* word) {
     settings.follows = true;
   } else if (is(tally::memory_option)) {
     settings.watches_memory = true;
+  } else if (is(tally::no_requests_option)) {
+    settings.records_requests = false;
   } else if (is(tally::leave_out_option)) {
     settings.left_out.push(value);
   } else if (is(tally::glue_option)) {

@@ -34,6 +34,10 @@ CallgrindStats compact(const CallgrindStats& counts) {
                       .complete = counts.complete,
                       .own_events = counts.own_events,
                       .routines = counts.routines};
+  if (kept.routines) {
+    // It changes with most edits, and the same figures should give the same file.
+    for (CallgrindStats::Routine& routine : *kept.routines) routine.placement.reset();
+  }
   if (!counts.stable()) {
     kept.varying = counts.varying;
     kept.chance = counts.chance;

@@ -12,9 +12,13 @@ def main():
 main()"""
 
 
-def long_counts(bench: Bench) -> None:
+def build_long_counts(bench: Bench) -> None:
     source = Path(__file__).with_name("long_counts.cpp")
     bench.run(["g++", "-std=c++20", "-O2", "-g", source, "-o", "long"])
+
+
+def long_counts(bench: Bench) -> None:
+    build_long_counts(bench)
     (bench.folder / "unit.cpp").write_text("#include <regex>\n#include <iostream>\n")
     works = {"Sorting": ["./long", "sort"], "A map of strings": ["./long", "map"],
              "A JSON parser": ["./long", "parse"],
@@ -39,6 +43,19 @@ def long_counts(bench: Bench) -> None:
             "4×, 1.3×, 1.5×, and no more memory",
             faster >= 4 and slower <= 1.3 and watching <= 1.5
             and ours.peak_bytes <= theirs.peak_bytes)
+
+
+def requests(bench: Bench) -> None:
+    build_long_counts(bench)
+    tool = bench.build / "libexec" / "tallygrind" / "tally"
+    alone: list[str | Path] = ["env", f"VALGRIND_LAUNCHER={tool}", tool, "--tool=tally",
+                               "--sanity-level=0", "--tally-from-start", "--tally-follow"]
+    recording, plain = bench.medians_in_turns(
+        [[*alone, "./long", "map"], [*alone, "--tally-no-requests", "./long", "map"]], 5)
+    share = 1 - plain.seconds / recording.seconds
+    bench.record("Recording what the map of strings asks of the C library",
+                 f"{recording.seconds:.2f} s against {plain.seconds:.2f} s without: "
+                 f"{share:.0%} of the count's time", "15%", share <= 0.15)
 
 
 def short_counts(bench: Bench) -> None:

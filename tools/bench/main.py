@@ -24,6 +24,7 @@ BENCHES: dict[str, Callable[[Bench], None]] = {
     "torch": snippets.torch_snippet,
     "small": snippets.small_snippet,
     "engines": engines.long_counts,
+    "engines-requests": engines.requests,
     "engines-start": engines.short_counts,
     "reading": reading.large_profile,
     "reading-events": reading.many_events,
