@@ -3,8 +3,6 @@
 #include <elfutils/libdwelf.h>
 #include <zlib.h>
 
-#include <deque>
-
 #include "collector/binaries/dwarf.hpp"
 #include "stats/io/files.hpp"
 
@@ -51,27 +49,60 @@ class DebugFile::Units {
                       : separate_debug_file(elf, path)),
         dwarf_(dwarf_begin_elf((separate_ ? *separate_ : elf).handle(), DWARF_C_READ, nullptr),
                dwarf_end) {
+    if (!dwarf_) return;
+    // Opening a unit takes long, so the table of their addresses is used as far as it goes.
+    Dwarf_Aranges* table = nullptr;
+    std::size_t rows = 0;
+    if (dwarf_getaranges(dwarf_.get(), &table, &rows) != 0) rows = 0;
+    for (std::size_t row = 0; row < rows; ++row) {
+      Dwarf_Addr start = 0;
+      Dwarf_Word bytes = 0;
+      Dwarf_Off offset = 0;
+      dwarf_getarangeinfo(dwarf_onearange(table, row), &start, &bytes, &offset);
+      Unit& unit = units_.try_emplace(offset, Unit{offset}).first->second;
+      if (is_kept_code(start, start + bytes)) unit_at_.set(start, start + bytes, &unit);
+    }
+    // clang lists none there.
+    std::size_t header = 0;
+    for (Dwarf_Off at = 0, next = 0;
+         dwarf_nextcu(dwarf_.get(), at, &next, &header, nullptr, nullptr, nullptr) == 0;
+         at = next) {
+      const auto [known, is_new] = units_.try_emplace(at + header, Unit{at + header});
+      Unit* const unit = &known->second;
+      Dwarf_Die entry;
+      if (!is_new || dwarf_offdie(dwarf_.get(), unit->offset, &entry) == nullptr) continue;
+      for_each_range(&entry,
+                     [&](Dwarf_Addr start, Dwarf_Addr end) { unit_at_.set(start, end, unit); });
+    }
+  }
+
+  DebugUnit* at(std::uint64_t address) {
+    Unit* const unit = unit_at_.at(address);
+    if (unit == nullptr) return nullptr;
+    if (unit->opened) return &*unit->opened;
     Dwarf_Die entry;
     Dwarf_Die split;
     Dwarf_Half version = 0;
     std::uint8_t type = 0;
-    // clang writes no table of the units' addresses.
-    for (Dwarf_CU* unit = nullptr; dwarf_ && dwarf_get_units(dwarf_.get(), unit, &unit, &version,
-                                                             &type, &entry, &split) == 0;) {
-      const bool is_split = type == DW_UT_skeleton && split.addr != nullptr;
-      DebugUnit& added = units_.emplace_back(DebugUnit{entry, is_split ? split : entry, version});
-      for_each_range(&entry,
-                     [&](Dwarf_Addr start, Dwarf_Addr end) { unit_at_.set(start, end, &added); });
+    if (dwarf_offdie(dwarf_.get(), unit->offset, &entry) == nullptr ||
+        dwarf_cu_info(entry.cu, &version, &type, nullptr, &split, nullptr, nullptr, nullptr) != 0) {
+      return nullptr;
     }
+    const bool is_split = type == DW_UT_skeleton && split.addr != nullptr;
+    return &unit->opened.emplace(DebugUnit{entry, is_split ? split : entry, version});
   }
 
-  DebugUnit* at(std::uint64_t address) const { return unit_at_.at(address); }
-
  private:
+  struct Unit {
+    /// Of its first entry.
+    Dwarf_Off offset;
+    std::optional<DebugUnit> opened{};
+  };
+
   std::optional<ElfFile> separate_;
   std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
-  std::deque<DebugUnit> units_;
-  AddressMap<DebugUnit> unit_at_;
+  std::map<Dwarf_Off, Unit> units_;
+  AddressMap<Unit> unit_at_;
 };
 
 DebugFile::DebugFile(const ElfFile& elf, fs::path path) : elf_(elf), path_(std::move(path)) {}

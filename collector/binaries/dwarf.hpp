@@ -23,14 +23,16 @@ inline std::string text_of(Dwarf_Die* entry, unsigned name) {
   return text == nullptr ? "" : text;
 }
 
+/// The linker leaves code that it dropped at address 0, or at 1.
+inline bool is_kept_code(Dwarf_Addr start, Dwarf_Addr end) { return start > 1 && start < end; }
+
 template <typename Visit>
 void for_each_range(Dwarf_Die* entry, Visit visit) {
   Dwarf_Addr base = 0;
   Dwarf_Addr start = 0;
   Dwarf_Addr end = 0;
   for (std::ptrdiff_t at = 0; (at = dwarf_ranges(entry, at, &base, &start, &end)) > 0;) {
-    // The linker leaves code that it dropped at address 0, or at 1.
-    if (start > 1 && start < end) visit(start, end);
+    if (is_kept_code(start, end)) visit(start, end);
   }
 }
 

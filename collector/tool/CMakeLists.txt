@@ -39,6 +39,7 @@ target_compile_options(tallygrind_tool PRIVATE
   -fno-pie -fno-builtin -fno-strict-aliasing -fno-tree-vectorize -fno-threadsafe-statics)
 target_link_options(tallygrind_tool PRIVATE -static -no-pie -nodefaultlibs -nostartfiles
   -fno-sanitize=all -fuse-ld=bfd LINKER:-u,_start,--build-id=none,-Ttext-segment=${load_address}
+  LINKER:--wrap=h_generic_calc_GetMSBs8x16
   LINKER:--wrap=sanityCheckIRSB,--wrap=vgModuleLocal_read_debuginfo_dwarf3
   LINKER:--wrap=vgModuleLocal_read_callframe_info_dwarf3,-u,vgModuleLocal_read_callframe_info_dwarf3)
 target_link_libraries(tallygrind_tool PRIVATE ${VALGRIND_CORE_LIBRARY}

@@ -111,6 +111,35 @@ Asked allocating(const Role& role, const Arguments& arguments, Addr result) {
   return routine.requests[tier] = row.begin();
 }
 
+[[gnu::noinline]] void list_group(Function& routine, tally::Requests& group, Asked asked) {
+  group.weight = weight_of(asked.tier, routine.role.extent);
+  group.size_class = class_of(asked.bytes);
+  listed.push({&routine, &group});
+}
+
+[[gnu::always_inline]] inline tally::Requests& add_to_group(Function& routine, Asked asked,
+                                                            Count cost) {
+  tally::Requests* const row =
+      routine.requests.size() == 0 ? nullptr : routine.requests[asked.tier];
+  tally::Requests& group =
+      (row != nullptr ? row : new_row(routine, asked.tier))[class_of(asked.bytes)];
+  if (group.calls++ == 0) [[unlikely]] {
+    list_group(routine, group, asked);
+  }
+  group.bytes += asked.bytes;
+  group.cost += cost;
+  return group;
+}
+
+[[gnu::noinline]] void add_heap_request(Function& routine, const Arguments& arguments, Addr result,
+                                        Count cost) {
+  const Role& role = routine.role;
+  add_to_group(
+      routine,
+      role.extent == Extent::freed ? freeing(arguments[0]) : allocating(role, arguments, result),
+      cost);
+}
+
 }  // namespace
 
 void start_requests() {
@@ -118,31 +147,16 @@ void start_requests() {
   at_hand = {};
 }
 
-void add_request(Function& routine, const Arguments& arguments, Addr result, Count cost) {
-  const Role& role = routine.role;
-  Asked asked{plain, 0};
-  Count placement = 0;
-  if (role.extent == Extent::allocated) {
-    asked = allocating(role, arguments, result);
-  } else if (role.extent == Extent::freed) {
-    asked = freeing(arguments[0]);
-  } else {
-    asked.bytes = bytes_asked(role.extent, arguments, result);
-    if (has_large_set(role.extent, arguments)) asked.tier = small;
-    placement = placement_of(role.extent, arguments);
+[[gnu::flatten]] void add_request(Function& routine, const Arguments& arguments, Addr result,
+                                  Count cost) {
+  const Extent extent = routine.role.extent;
+  if (extent == Extent::allocated || extent == Extent::freed) {
+    add_heap_request(routine, arguments, result, cost);
+    return;
   }
-  tally::Requests* const row =
-      routine.requests.size() == 0 ? nullptr : routine.requests[asked.tier];
-  const std::size_t size_class = class_of(asked.bytes);
-  tally::Requests& group = (row != nullptr ? row : new_row(routine, asked.tier))[size_class];
-  if (group.calls++ == 0) [[unlikely]] {
-    group.weight = weight_of(asked.tier, role.extent);
-    group.size_class = size_class;
-    listed.push({&routine, &group});
-  }
-  group.bytes += asked.bytes;
-  group.cost += cost;
-  group.placement += placement;
+  const Asked asked{has_large_set(extent, arguments) ? small : plain,
+                    bytes_asked(extent, arguments, result)};
+  add_to_group(routine, asked, cost).placement += placement_of(extent, arguments);
 }
 
 void skip_request(const Function& routine, const Arguments& arguments) {

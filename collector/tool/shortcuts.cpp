@@ -13,6 +13,16 @@ void __wrap_vgModuleLocal_read_debuginfo_dwarf3() {}
 /// It checks each block twice, for faults of Valgrind's own.
 void __wrap_sanityCheckIRSB() {}
 
+#ifdef VGA_amd64
+/// Valgrind does the work of `pmovmskb` bit by bit, and every string routine has that instruction.
+UInt __wrap_h_generic_calc_GetMSBs8x16(ULong high, ULong low) {
+  const auto top_bits = [](ULong bytes) {
+    return ((bytes & 0x8080808080808080U) * 0x0002040810204081U) >> 56U;
+  };
+  return static_cast<UInt>(top_bits(high) << 8U | top_bits(low));
+}
+#endif
+
 struct Section {
   void* image;
   ULong offset;
