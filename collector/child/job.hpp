@@ -33,6 +33,9 @@ struct Recording {
   Reader reader = Reader::native;
   /// Globs for the functions that have a cost for each chain of callers.
   std::vector<std::string> by_callers{};
+  /// Globs for the functions that read a clock or draw randomness to no effect on a count, as
+  /// glibc's does that names a temporary file.
+  std::vector<std::string> steady{"*_tempname*"};
   /// Without it, the runtime marks what counts, and no child process does.
   std::optional<Following> following{};
   bool operator==(const Recording&) const = default;

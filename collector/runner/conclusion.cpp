@@ -25,12 +25,31 @@ std::optional<std::string> failure_of(const std::vector<Repeat>& repeats, int ex
       count_of(fewest, "time"), count_of(most, "time"));
 }
 
-CallgrindStats combined(std::vector<Repeat> repeats, std::string& raw_profile) {
+/// As when a command fills a cache: the later runs agree with each other, and do much less.
+bool has_left_less_to_do(const std::vector<CallgrindStats>& counts) {
+  if (counts.size() != 3) return false;
+  const Cost saved = counts[0].denoised() - counts[1].denoised();
+  return saved > counts[0].denoised() / 3 &&
+         std::abs(counts[2].denoised() - counts[1].denoised()) <= saved / 1000;
+}
+
+/// Of runs that nobody `asked` for, the first is the count and the others only check it.
+CallgrindStats combined(std::vector<Repeat> repeats, bool asked, std::string& raw_profile) {
   std::vector<CallgrindStats> counts;
   counts.reserve(repeats.size());
   for (Repeat& repeat : repeats) counts.push_back(std::move(repeat.stats));
-  raw_profile += repeats[median_repeat(counts)].raw_profile;
-  CallgrindStats stats = combine_repeats(std::move(counts));
+  if (!asked && has_left_less_to_do(counts)) {
+    counts[0].info.warn(WarningCode::other,
+                        fmt::format("It was run again to see whether its count repeats. That is "
+                                    "not known, since the first run seems to "
+                                    "have left less to do for the others, which took {} "
+                                    "instructions. --repeats 1 prevents them.",
+                                    grouped(counts[1].denoised())));
+    counts.resize(1);
+  }
+  const std::size_t kept = asked ? median_repeat(counts) : 0;
+  raw_profile += repeats[kept].raw_profile;
+  CallgrindStats stats = combine_repeats(std::move(counts), kept);
   add_advice(stats);
   return stats;
 }
@@ -79,7 +98,7 @@ std::vector<Benchmark> conclude(const Info& known, std::vector<Repeat> repeats, 
       benchmark.status = Status::failed;
       benchmark.reason = *failure;
     } else {
-      benchmark.add(combined(std::move(alike), raw_profile));
+      benchmark.add(combined(std::move(alike), runs == options.repeats, raw_profile));
     }
   }
   if (!options.keep_profile.empty()) replace_file(options.keep_profile, raw_profile);

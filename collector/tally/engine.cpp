@@ -53,6 +53,7 @@ class TallyEngine final : public ValgrindEngine {
     const Recording& recording = job.recording;
     if (recording.memory) words.emplace_back(tally::memory_option);
     for (const std::string& glob : recording.by_callers) words.push_back(tally::glue_option + glob);
+    for (const std::string& glob : recording.steady) words.push_back(tally::steady_option + glob);
     if (!recording.following) {
       // The core insists on one, though it starts none.
       command.environment["VALGRIND_LAUNCHER"] = words[0];

@@ -14,8 +14,8 @@ struct StringRoutine {
 
 // `strstr` and `memmem` are missing, since their cost follows from more than a length.
 constexpr auto string_routines =
-    std::to_array<StringRoutine>({{"memcpy", Extent::length_given},
-                                  {"memmove", Extent::length_given},
+    std::to_array<StringRoutine>({{"memcpy", Extent::length_moved},
+                                  {"memmove", Extent::length_moved},
                                   {"mempcpy", Extent::length_given},
                                   {"memset", Extent::length_given},
                                   {"wmemset", Extent::wide_length_given},
@@ -32,11 +32,11 @@ constexpr auto string_routines =
                                   {"strpbrk", Extent::found_of_set},
                                   {"strspn", Extent::span_of_set},
                                   {"strcspn", Extent::span_of_set},
-                                  {"strrchr", Extent::whole_string, true},
+                                  {"strrchr", Extent::found_last, true},
                                   {"strcpy", Extent::whole_string, true},
                                   {"stpcpy", Extent::whole_string, true},
-                                  {"strcat", Extent::whole_string},
-                                  {"strncat", Extent::whole_string},
+                                  {"strcat", Extent::joined_strings},
+                                  {"strncat", Extent::joined_start},
                                   {"strncpy", Extent::padded_string},
                                   {"stpncpy", Extent::padded_string},
                                   {"memcmp", Extent::equal_memory, true},
@@ -136,13 +136,16 @@ Count bytes_asked(Extent extent, const Arguments& arguments, Addr result) {
   constexpr Count wide = 4;
   const auto [first, second, length] = arguments;
   switch (extent) {
+    case Extent::length_moved:
+      return first == second ? 0 : length;
     case Extent::length_given:
       return length;
     case Extent::wide_length_given:
       return wide * length;
     case Extent::length_returned:
-    case Extent::span_of_set:
       return result;
+    case Extent::span_of_set:
+      return result + length_of(second);
     case Extent::wide_length_returned:
       return wide * result;
     case Extent::found_in_memory:
@@ -156,11 +159,18 @@ Count bytes_asked(Extent extent, const Arguments& arguments, Addr result) {
     case Extent::found_of_set:
       // Without a character to look for, it does not read the string.
       if (result == 0 && *bytes_at(second) == 0) return 0;
-      return result != 0 ? result - first : length_of(first);
+      return (result != 0 ? result - first : length_of(first)) + length_of(second);
     case Extent::whole_string:
       return length_of(first);
+    // A byte that is copied, or that may match, costs more than one that is only passed.
+    case Extent::found_last:
+      return length_of(first) + (result != 0 ? result - first : 0);
+    case Extent::joined_strings:
+      return length_of(first) + length_of(second);
+    case Extent::joined_start:
+      return length_of(first) + length_of(second, length);
     case Extent::padded_string:
-      return length + length_of(first, length);
+      return length + 2 * length_of(first, length);
     case Extent::equal_memory:
       return static_cast<int>(result) == 0 ? length : equal_bytes<false>(first, second, length);
     case Extent::equal_wide_memory:

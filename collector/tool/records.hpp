@@ -23,6 +23,8 @@ inline constexpr const char* memory_option = "--tally-memory";
 inline constexpr const char* no_requests_option = "--tally-no-requests";
 /// A glob for functions that are not counted, with all that they call.
 inline constexpr const char* leave_out_option = "--tally-leave-out=";
+/// A glob for functions whose use of a clock or of randomness is known not to matter.
+inline constexpr const char* steady_option = "--tally-steady=";
 /// A glob for functions that are booked to whoever called them, once `split_request` is made.
 inline constexpr const char* glue_option = "--tally-glue=";
 inline constexpr unsigned split_request = ('T' << 24U) | ('Y' << 16U);

@@ -16,36 +16,37 @@ struct NamedRole {
 };
 
 constexpr Role sized_first{allocates, 0};
-constexpr Role sized_second{allocates, 1};
+constexpr Role aligned_first{.kind = allocates, .size = 1, .alignment = 0};
+constexpr Role aligned_second{.kind = allocates, .size = 0, .alignment = 1};
 constexpr Role resizing{.kind = allocates, .size = 1, .old_block = 0};
 
 /// Valgrind knows a function by the shortest of its names, which may have any of these in front.
 constexpr std::array allocator_prefixes{"",    "__libc_", "je_",       "_rjem_",
                                         "tc_", "mi_",     "scalable_", "rp"};
 
-constexpr auto prefixed_roles =
-    std::to_array<NamedRole>({{"malloc", sized_first},
-                              {"valloc", sized_first},
-                              {"pvalloc", sized_first},
-                              {"mallocx", sized_first},
-                              {"calloc", {allocates, 1, 0}},
-                              {"memalign", sized_second},
-                              {"aligned_alloc", sized_second},
-                              {"posix_memalign", {.kind = allocates, .size = 2, .place = 0}},
-                              {"realloc", resizing},
-                              {"rallocx", resizing},
-                              {"reallocarray", {allocates, 2, 1, 0}},
-                              {"free", {frees}},
-                              {"cfree", {frees}},
-                              {"free_sized", {frees}},
-                              {"free_aligned_sized", {frees}},
-                              {"dallocx", {frees}},
-                              {"sdallocx", {frees}}});
+constexpr auto prefixed_roles = std::to_array<NamedRole>(
+    {{"malloc", sized_first},
+     {"valloc", sized_first},
+     {"pvalloc", sized_first},
+     {"mallocx", sized_first},
+     {"calloc", {allocates, 1, 0}},
+     {"memalign", aligned_first},
+     {"aligned_alloc", aligned_first},
+     {"posix_memalign", {.kind = allocates, .size = 2, .place = 0, .alignment = 1}},
+     {"realloc", resizing},
+     {"rallocx", resizing},
+     {"reallocarray", {allocates, 2, 1, 0}},
+     {"free", {frees}},
+     {"cfree", {frees}},
+     {"free_sized", {frees}},
+     {"free_aligned_sized", {frees}},
+     {"dallocx", {frees}},
+     {"sdallocx", {frees}}});
 
 constexpr auto whole_roles =
     std::to_array<NamedRole>({{"operator new*(unsigned long)", sized_first},
                               {"operator new*(unsigned long, std::nothrow_t const&)", sized_first},
-                              {"operator new*(unsigned long, std::align_val_t*)", sized_first},
+                              {"operator new*(unsigned long, std::align_val_t*)", aligned_second},
                               {"operator delete*(void?)", {frees}},
                               {"operator delete*(void?, unsigned long*)", {frees}},
                               {"operator delete*(void?, std::*)", {frees}},
@@ -118,6 +119,8 @@ Role role_of(const char* name, const char* object_path) {
   if (settings.follows && matches_any(forking, name)) return {forks};
   return role_in_library(name, object_path);
 }
+
+bool is_steady(const char* name) { return matches_any(settings.steady, name); }
 
 bool is_glue(const char* name) { return settings.splits_glue && matches_any(settings.glue, name); }
 

@@ -10,6 +10,7 @@ enum class Extent : std::uint8_t {
   none,
   allocated,
   freed,
+  length_moved,
   length_given,
   wide_length_given,
   length_returned,
@@ -22,7 +23,10 @@ enum class Extent : std::uint8_t {
   /// The same with a set of characters, or up to the length that it returns.
   found_of_set,
   span_of_set,
+  found_last,
   whole_string,
+  joined_strings,
+  joined_start,
   /// A string that is padded with zeros to the length that was given.
   padded_string,
   /// Up to the first difference.
@@ -51,16 +55,18 @@ struct Role {
 
   Kind kind = Kind::none;
   /// Of an allocator, which of its arguments is the size, a factor of that, the block that it
-  /// resizes, and the place that it stores the new one at.
+  /// resizes, the place that it stores the new one at, and its alignment.
   std::uint8_t size = no_argument;
   std::uint8_t factor = no_argument;
   std::uint8_t old_block = no_argument;
   std::uint8_t place = no_argument;
+  std::uint8_t alignment = no_argument;
   Extent extent = Extent::none;
 };
 
 /// Only those that the settings call for.
 Role role_of(const char* name, const char* object_path);
 bool is_glue(const char* name);
+bool is_steady(const char* name);
 
 }  // namespace tallygrind::tool

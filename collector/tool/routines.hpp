@@ -8,12 +8,10 @@
 /// they cost. The first is the program's doing. The second also follows from addresses.
 namespace tallygrind::tool {
 
-/// Forgets which blocks were allocated and freed.
-void start_requests();
 /// For a call that has returned.
 void add_request(Function& routine, const Arguments& arguments, Addr result, Count cost);
-/// For a call that is not counted.
-void skip_request(const Function& routine, const Arguments& arguments);
+/// The same for one that is not counted.
+void skip_request(const Function& routine, const Arguments& arguments, Addr result);
 
 /// Gives each group of requests since the last time, and forgets it.
 using TakeRequests = void(const Function& routine, tally::Requests group);

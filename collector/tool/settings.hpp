@@ -12,6 +12,7 @@ struct Settings {
   bool watches_memory = false;
   bool records_requests = true;
   List<const char*> left_out;
+  List<const char*> steady;
   List<const char*> glue;
   /// The program has asked for the glue to be booked to its callers.
   bool splits_glue = false;

@@ -77,14 +77,16 @@ void Strand::collect(bool collects) {
 [[gnu::always_inline]] inline void Strand::end_request(const Registers* returned, Count now) {
   Function& routine = *std::exchange(request_.routine, nullptr);
   if (returned == nullptr) return;
-  add_request(routine, request_.arguments, returned_value(*returned), now - request_.start);
+  if (is_collecting()) [[likely]] {
+    add_request(routine, request_.arguments, returned_value(*returned), now - request_.start);
+  } else {
+    skip_request(routine, request_.arguments, returned_value(*returned));
+  }
 }
 
 bool Strand::is_within_library() const {
   for (const Frame* frame = top_; frame != frames_.begin() && top_ - frame < 6; --frame) {
-    for (const char* part : {"_tempname", "PyThread_acquire_lock"}) {
-      if (VG_(strstr)(frame->node->function->name, part) != nullptr) return true;
-    }
+    if (is_steady(frame->node->function->name)) return true;
   }
   return request_.routine != nullptr;
 }
@@ -96,12 +98,7 @@ void Strand::push(Edge& edge, Addr stack_pointer, Addr return_address, bool is_j
   edge.count += is_collecting() ? 1U : 0U;
   open(edge, stack_pointer, return_address, is_jump, clock());
   if (edge.role != Role::Kind::none) begin_role(registers);
-  if (!edge.is_request) return;
-  if (is_collecting()) {
-    begin_request(*edge.target, registers, clock());
-  } else {
-    skip_request(edge.target->function(), arguments_in(registers));
-  }
+  if (edge.is_request) begin_request(*edge.target, registers, clock());
 }
 
 [[gnu::always_inline]] inline bool Strand::try_plain_call(const Exit& exit, const Block& block,

@@ -53,8 +53,7 @@ class Strand {
   void relist();
   void collect(bool collects);
   bool is_collecting() const { return pause_bit_ == 0; }
-  /// Whether the running code is a library's own business: a routine, finding a name for a
-  /// temporary file, or Python setting the deadline of a lock.
+  /// Whether the running code is within a routine, or close below a function that is steady.
   bool is_within_library() const;
   Key key() const { return top_->key | pause_bit_; }
 

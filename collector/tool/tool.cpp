@@ -7,7 +7,6 @@
 #include "collector/tool/dump.hpp"
 #include "collector/tool/heap.hpp"
 #include "collector/tool/instrument.hpp"
-#include "collector/tool/routines.hpp"
 #include "collector/tool/settings.hpp"
 #include "collector/tool/threads.hpp"
 
@@ -38,6 +37,8 @@ Bool take_option(const char* word) {
     settings.records_requests = false;
   } else if (is(tally::leave_out_option)) {
     settings.left_out.push(value);
+  } else if (is(tally::steady_option)) {
+    settings.steady.push(value);
   } else if (is(tally::glue_option)) {
     settings.glue.push(value);
   } else {
@@ -48,16 +49,11 @@ Bool take_option(const char* word) {
 
 void print_usage() { VG_(printf)("    This tool is started by tallygrind.\n"); }
 
-void start_region() {
-  heap.start_region();
-  start_requests();
-}
-
 void start_counting() {
   if (is_counting()) return;
   set_counting(true);
   note_counting();
-  start_region();
+  heap.start_region();
 }
 
 /// For naming the lines of a stack trace.
@@ -78,7 +74,7 @@ Bool take_request(ThreadId thread, UWord* words, UWord* answer) {
       break;
     case VG_USERREQ__DUMP_STATS_AT:
       dump(Cause::labelled_request, text);
-      if (VG_(strcmp)(text, protocol::warm_up_label) == 0) start_region();
+      if (VG_(strcmp)(text, protocol::warm_up_label) == 0) heap.start_region();
       break;
     case VG_USERREQ__ZERO_STATS:
       forget_counts();
@@ -122,7 +118,7 @@ void after_system_call(ThreadId thread, UInt number, UWord* words, UInt /*count*
 void begin_child(ThreadId thread) {
   note_being_forked();
   end_threads_but(thread);
-  start_region();
+  heap.start_region();
   if (settings.follows && strand_of(thread).forking != 0) {
     dump(Cause::fork, "", thread);
   } else {

@@ -5,6 +5,7 @@
 #include "collector/engines/engines.hpp"
 #include "collector/runner/runner.hpp"
 #include "collector/system/elf.hpp"
+#include "harness/workloads/kinds.hpp"
 #include "stats/result/conditions.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
@@ -60,6 +61,7 @@ class WholeCommand final : public Workload {
         {"PYTHONHASHSEED", "0"}, {"PYTHONDONTWRITEBYTECODE", "1"}, {"PERL_HASH_SEED", "0"}};
     if (how_.regions) job.variables[regions_variable] = "1";
     job.recording.following = how_;
+    job.recording.steady.emplace_back(python_locking);
   }
 
   std::vector<Repeat> interpret_all(const Ended& ended) const override {

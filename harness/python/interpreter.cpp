@@ -8,6 +8,7 @@
 #include "collector/system/process.hpp"
 #include "harness/python/frames.hpp"
 #include "harness/workloads/embedded.hpp"
+#include "harness/workloads/kinds.hpp"
 #include "stats/io/files.hpp"
 #include "stats/result/conditions.hpp"
 #include "stats/text/strings.hpp"
@@ -64,6 +65,8 @@ void InterpretedWorkload::start_driver(Job& job) const {
   // -B, since a first run that wrote bytecode would differ from those that then read it.
   job.arguments = {"-B", "-c", std::string(embedded::python_boot())};
   job.variables = {{"PYTHONHASHSEED", "0"}, {"PYTHONUTF8", "1"}, {"PYTHONUNBUFFERED", "1"}};
+
+  job.recording.steady.emplace_back(python_locking);
 
   // Each may import those before it, and the last one's main() is called.
   job.hooks = {{"tallygrind_runtime", std::string(embedded::python_runtime())},

@@ -46,6 +46,9 @@ inline constexpr Kind compiled_kind{
     }};
 
 /// A folder, a Python file or the id of a test.
+/// It reads the clock to set a deadline, even where it will not wait.
+inline constexpr const char* python_locking = "PyThread_acquire_lock*";
+
 bool is_for_pytest(const std::string& operand);
 /// The tests there that take the fixture `benchmark`.
 std::unique_ptr<Workload> open_pytest(const Operands& operands);

@@ -43,7 +43,10 @@ double priced(const BothSides<Calls>& calls) {
 double change_of_unmatched(const BothSides<Calls>& calls) {
   const double measured = calls[1].cost - calls[0].cost;
   const double expected = priced(calls);
-  return expected != 0 && measured / expected >= 2.0 / 3 ? measured : expected;
+  if (expected != 0 && measured / expected >= 2.0 / 3) return measured;
+  // Placement can about double the cost of a call, but no more.
+  const double most_by_layout = 1.25 * std::min(calls[0].cost, calls[1].cost);
+  return std::clamp(expected, measured - most_by_layout, measured + most_by_layout);
 }
 
 struct Split {

@@ -94,14 +94,15 @@ std::size_t median_repeat(const std::vector<CallgrindStats>& repeats) {
   return ranked.at((ranked.size() - 1) / 2).second;
 }
 
-CallgrindStats combine_repeats(std::vector<CallgrindStats> repeats) {
+CallgrindStats combine_repeats(std::vector<CallgrindStats> repeats,
+                               std::optional<std::size_t> kept) {
   std::vector<CallgrindStats::Variation> varying = find_varying(repeats);
   std::vector<Cost> totals;
   for (const CallgrindStats& repeat : repeats) {
     if (repeat.repeats.empty()) totals.push_back(repeat.total());
     totals.insert(totals.end(), repeat.repeats.begin(), repeat.repeats.end());
   }
-  std::swap(repeats[median_repeat(repeats)], repeats.back());
+  std::swap(repeats[kept.value_or(median_repeat(repeats))], repeats.back());
   CallgrindStats stats = std::move(repeats.back());
   repeats.pop_back();
   stats.repeats = std::move(totals);

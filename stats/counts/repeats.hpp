@@ -13,7 +13,9 @@ std::string remedy_for(CallgrindStats::Chance chance);
 /// The index of the repeat with the median count.
 std::size_t median_repeat(const std::vector<CallgrindStats>& repeats);
 
-/// The median repeat, with the totals of all, the functions that vary, and everyone's warnings.
-CallgrindStats combine_repeats(std::vector<CallgrindStats> repeats);
+/// One repeat, by default the median, with the totals of all, the functions that vary, and
+/// everyone's warnings.
+CallgrindStats combine_repeats(std::vector<CallgrindStats> repeats,
+                               std::optional<std::size_t> kept = std::nullopt);
 
 }  // namespace tallygrind::detail

@@ -113,6 +113,14 @@ class Judge {
                         change.judged(), limit);
   }
 
+  /// Two counts can agree by luck.
+  std::string doubt_of_chance() const {
+    const bool draws = sides()[0]->chance.draws_randomness || sides()[1]->chance.draws_randomness;
+    return draws
+               ? " It draws real randomness, so make sure with --repeats 8 that this is no chance."
+               : "";
+  }
+
   void judge_counts(std::set<std::string>& matched) {
     if (!rule_.judge_layout.value_or(false)) layout_ = Layout(sides(), noise_);
     std::map<std::string, Limit> limits = rule_.events;
@@ -219,7 +227,8 @@ class Judge {
     if (change->description.is_better_higher) worsening.delta = -worsening.delta;
     const double doubt = event == main_event() ? by_chance_ : 0;
     if (exceeds({worsening.before, worsening.after, worsening.delta - doubt}, limit)) {
-      add_regression(event, worsening, tolerance(limit, worsening), broken_limit(*change, limit),
+      add_regression(event, worsening, tolerance(limit, worsening),
+                     broken_limit(*change, limit) + doubt_of_chance(),
                      blame(event, change->judged().delta));
     } else if (const std::string split = sass::split_accesses(diff_, event);
                !split.empty() && change->all.delta >= 0) {

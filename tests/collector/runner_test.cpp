@@ -83,7 +83,7 @@ TEST_CASE("the runner loads a program once, and again when it has changed") {
   cases.count();
   CHECK(cases.engine->loads == 2);
   cases.engine->is_fresh = true;
-  cases.count({.cache_sim = true});
+  cases.count({.cache_sim = true, .may_run_again = false});
   CHECK(cases.engine->loads == 3);
   CHECK(cases.engine->new_processes == 0);
 }

@@ -64,16 +64,17 @@ TEST_CASE("a difference in variables or warm-up or stack limit is named") {
 }
 
 TEST_CASE("what setup leaves at the top of the heap does not fail the gate") {
-  const auto after = [](const std::string& setup, const std::string& more = "") {
+  const CountingEngine engine = GENERATE(CountingEngine::tally, CountingEngine::callgrind);
+  const auto after = [&](const std::string& setup, const std::string& more = "") {
     return Result{{Benchmark().add(
         Timer({.stmt = "void* p = malloc(8000); tallygrind::keep(p); free(p);" + more,
                .setup = setup,
                .global_setup = "#include <cstdlib>"})
-            .collect_callgrind())}};
+            .collect_callgrind({.engine = engine}))}};
   };
   const Result before = after("tallygrind::keep(malloc(4000));");
   CHECK(check(before, after(";"), {{{.limit = Limit{.absolute = 0}}}}).passed());
-  CHECK(check(before, after(";", nops(9))).benchmarks[0].events[0].denoised.delta == 9);
+  CHECK(check(before, after(";", nops(9))).benchmarks[0].events[0].judged().delta == 9);
 }
 
 TEST_CASE(

@@ -75,5 +75,14 @@ TEST_CASE("a command that cannot run twice keeps its first count") {
   CHECK_THAT(all_warnings(once.info), has("That is not known, since the run failed"));
 }
 
+TEST_CASE("a command that leaves less to do for a later run keeps its first count") {
+  const Programs programs;
+  programs.build(R"(getrandom(&drawn, 4, 0); if (mkdir("cache", 0700) == 0) spin(1000000);)");
+  const Benchmark first = programs.count();
+  CHECK(first.counts->per_iteration() > 2'000'000);
+  CHECK(first.counts->stable());
+  CHECK_THAT(all_warnings(first.info), has("left less to do"));
+}
+
 }  // namespace
 }  // namespace tallygrind::test

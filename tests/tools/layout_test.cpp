@@ -194,6 +194,35 @@ TEST_CASE("a change that the code has made alone is judged as it was measured") 
   CHECK(hoarding.denoised.delta > 0);
 }
 
+TEST_CASE("no costlier request passes for layout") {
+  const Sandbox sandbox;
+  const std::string resizing =
+      "void* p = malloc(40000); void* next = malloc(2000); keep(next); keep(p = realloc(p, n)); "
+      "free(p); free(next);";
+  const std::string aligning = "void* p = aligned_alloc(n, 64); keep(p); free(p);";
+  const std::string spanning = "keep(strspn(text, other)); keep(text);";
+  const std::string zeroing = "void* p = calloc(1, n); keep(p); free(p);";
+  const std::string moving = "memmove(text, at, n); keep(text);";
+  const std::string pool =
+      "static void* pool[200]; void** next = pool; for (auto& p : pool) p = malloc(n);";
+  const std::vector<std::array<std::string, 3>> edits{
+      {resizing, "n = 40000;", "n = 60000;"},
+      {aligning, "n = 16;", "n = 64;"},
+      {spanning, "memset(text, 1, 20); memset(other, 1, 26);",
+       "memset(text, 1, 20); memset(other, 1, 63);"},
+      {zeroing, "n = 33 << 20;", "n = 31 << 20;"},
+      {moving, "n = 4000; at = text;", "n = 4000; at = text + 1;"},
+      {"free(*next++);", "n = 32;" + pool, "n = 200;" + pool}};
+  for (const auto& [statement, old_setup, new_setup] : edits) {
+    CAPTURE(statement);
+    const Words few = statement == zeroing ? Words{"-n", "1", "--warm-up", "2"} : Words();
+    const EventChange change = change_between(count_snippet(sandbox, old_setup, statement, few),
+                                              count_snippet(sandbox, new_setup, statement, few));
+    REQUIRE(change.denoised.delta > 0);
+    CHECK(change.judged().delta > 0.9 * change.denoised.delta);
+  }
+}
+
 TEST_CASE("nothing is set aside if the routine differs, or a side has not recorded it") {
   const Sandbox sandbox;
   const auto with = [&](const std::string& setup, const Words& options) {
