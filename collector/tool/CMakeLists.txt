@@ -28,6 +28,9 @@ set(load_address ${CMAKE_MATCH_1})
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tallygrind_tool ${sources})
 tallygrind_configure_runtime(tallygrind_tool)
+if(arch STREQUAL arm64)
+  target_compile_options(tallygrind_tool PRIVATE -ffixed-x21)
+endif()
 # One unit, so that the work at each call and return is inlined across the files.
 tallygrind_unify(tallygrind_tool)
 set_target_properties(tallygrind_tool PROPERTIES OUTPUT_NAME tally DEBUG_POSTFIX ""

@@ -185,7 +185,7 @@ class Instrumenter {
     static_assert(offsetof(Block, key) == 0);
     IRDirty* const call =
         unsafeIRDirty_0_N(0, "arrive", reinterpret_cast<void*>(arrival_for(*block_, strand_)),
-                          mkIRExprVec_2(base_, IRExpr_GSPTR()));
+                          mkIRExprVec_2(base_, registers_argument()));
     call->guard = computed(IRExpr_Binop(Iop_CmpNE64, get(key_offset), load(base_)), Ity_I1);
     call->nFxState = 2;
     call->fxState[0] = {Ifx_Read, stack_pointer_offset, sizeof(Addr), 0, 0};

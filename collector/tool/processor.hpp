@@ -22,6 +22,9 @@ inline Addr returned_value(const Registers& registers) { return registers.guest_
 inline Arguments arguments_in(const Registers& registers) {
   return {registers.guest_RDI, registers.guest_RSI, registers.guest_RDX};
 }
+/// The argument by which a helper gets the thread's registers, and how it finds them.
+inline IRExpr* registers_argument() { return IRExpr_GSPTR(); }
+inline Registers* registers_from(Registers* argument) { return argument; }
 inline bool is_call(IRJumpKind kind, Addr /*instruction*/) {
   return kind == Ijk_Call || kind == Ijk_NoRedir;
 }
@@ -36,6 +39,14 @@ inline Addr stack_pointer(const Registers& registers) { return registers.guest_X
 inline Addr returned_value(const Registers& registers) { return registers.guest_X0; }
 inline Arguments arguments_in(const Registers& registers) {
   return {registers.guest_X0, registers.guest_X1, registers.guest_X2};
+}
+/// Valgrind cannot pass them to a helper here. But it keeps them in x21, which our code leaves
+/// alone.
+inline IRExpr* registers_argument() { return mkIRExpr_HWord(0); }
+inline Registers* registers_from(Registers* /*argument*/) {
+  Registers* registers = nullptr;
+  asm("mov %0, x21" : "=r"(registers));
+  return registers;
 }
 /// Valgrind takes a plain B for a call too.
 inline bool is_call(IRJumpKind kind, Addr instruction) {

@@ -109,9 +109,10 @@ bool follow(Strand& strand, Exit* exit, Block& block, const Registers& registers
 
 // One function for each usual way of arriving lets the processor predict their branches.
 
-[[gnu::noinline]] void arrive_by_call(Block* block, Registers* registers);
+[[gnu::noinline]] void arrive_by_call(Block* block, Registers* argument);
 
-[[gnu::noinline]] void arrive_by_return(Block* block, Registers* registers) {
+[[gnu::noinline]] void arrive_by_return(Block* block, Registers* argument) {
+  Registers* const registers = registers_from(argument);
   Running& live = shadow_of(registers);
   const Exit* const exit = exit_in(live.key);
   if (exit == nullptr || exit->kind != Exit::Kind::return_) [[unlikely]] {
@@ -123,7 +124,8 @@ bool follow(Strand& strand, Exit* exit, Block& block, const Registers& registers
   }
 }
 
-void arrive_by_call(Block* block, Registers* registers) {
+void arrive_by_call(Block* block, Registers* argument) {
+  Registers* const registers = registers_from(argument);
   Running& live = shadow_of(registers);
   const Exit* const exit = exit_in(live.key);
   if (exit == nullptr || !running_strand->try_plain_call(*exit, *block, *registers, live))
