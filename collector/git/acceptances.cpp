@@ -53,7 +53,7 @@ std::vector<LoggedCommit> read_log(const Repository& repository,
   words.emplace_back("--");
   const std::string log = repository.ask(words);
   std::vector<LoggedCommit> commits;
-  for (const std::string_view text : split(log, std::string_view("\0", 1))) {
+  for (const std::string_view text : split(log, nul)) {
     const std::vector<std::string_view> fields = split(text.substr(0, text.find('\n')));
     const std::string_view message = text.substr(text.find('\n') + 1);
     commits.push_back({std::string(fields.at(0)),

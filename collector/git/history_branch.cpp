@@ -91,24 +91,6 @@ void HistoryBranch::require_history() const {
   }
 }
 
-std::vector<std::string> HistoryBranch::contents(const std::vector<std::string>& objects) const {
-  if (objects.empty()) return {};
-  const Outcome outcome =
-      Repository::feed(repository_.git({"cat-file", "--batch"}), join(objects, "\n") + "\n");
-  if (!outcome.succeeded()) {
-    throw Error(fmt::format("git cannot read the branch {}: {}", name_, trim(outcome.log)));
-  }
-  std::vector<std::string> texts;
-  for (std::string_view rest = outcome.output; !rest.empty();) {
-    const std::string_view header = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(header.size() + 1);
-    const std::optional<std::int64_t> size = parse_integer(header.substr(header.rfind(' ') + 1));
-    texts.emplace_back(rest.substr(0, static_cast<std::size_t>(size.value_or(0))));
-    if (size) rest.remove_prefix(texts.back().size() + 1);
-  }
-  return texts;
-}
-
 HistoryBranch::Entries HistoryBranch::entries(const std::vector<History::Commit>& commits,
                                               std::vector<std::string>& warnings) const {
   std::set<std::string> wanted;
@@ -119,7 +101,7 @@ HistoryBranch::Entries HistoryBranch::entries(const std::vector<History::Commit>
   std::vector<std::string> objects;
   objects.reserve(files.size());
   for (const EntryFile& file : files) objects.push_back(file.object);
-  std::vector<std::string> texts = contents(objects);
+  std::vector<std::string> texts = repository_.contents(objects);
   Entries found;
   for (std::size_t i = 0; i < files.size(); ++i) {
     try {
@@ -157,7 +139,7 @@ History::ReadProfiles HistoryBranch::profiles() const {
       std::vector<std::string> objects;
       objects.reserve(hashes.size());
       for (const std::string& hash : hashes) objects.push_back(tip + ":" + profile_path(hash));
-      std::vector<std::string> found = contents(objects);
+      std::vector<std::string> found = repository_.contents(objects);
       for (std::size_t i = 0; i < texts.size(); ++i) {
         if (texts[i].empty()) texts[i] = std::move(found.at(i));
       }
@@ -174,7 +156,7 @@ void HistoryBranch::add(HistoryEntry entry, HistoryFiles files) const {
   for (const auto& [path, object] :
        list(fmt::format("{}/{}", entries_folder, entry.commit.substr(0, 2)))) {
     if (commit_of_entry(path) != entry.commit) continue;
-    const std::string text = contents({object}).at(0);
+    const std::string text = repository_.contents({object}).at(0);
     bool is_dropped = true;
     try {
       is_dropped = entry.supersedes(parse_entry(path, text));

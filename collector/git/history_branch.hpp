@@ -41,8 +41,6 @@ class HistoryBranch {
   /// Of the local branch and the remote's, without one that the other contains.
   std::vector<std::string> tips() const;
   std::vector<EntryFile> list(const std::string& folder) const;
-  /// A missing object reads as empty.
-  std::vector<std::string> contents(const std::vector<std::string>& objects) const;
   /// `changes` are commands of git fast-import. The commit joins both tips.
   void commit(const std::string& message, const std::string& changes) const;
   std::string changes_from(const std::string& other, const std::string& ours) const;

@@ -31,7 +31,7 @@ class OwnFiles {
  public:
   explicit OwnFiles(const Worktree& tree) : top_(fs::canonical(tree.top())) {
     const std::string listing = tree.git({"ls-files", "-z"}).output;
-    for (const std::string_view name : split(listing, std::string_view("\0", 1))) {
+    for (const std::string_view name : split(listing, nul)) {
       tracked_.emplace(name);
     }
     std::error_code ignored;

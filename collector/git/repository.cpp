@@ -72,6 +72,23 @@ std::string Repository::ask(std::vector<std::string> arguments, const fs::path& 
   return std::string(trim(outcome.output));
 }
 
+std::vector<std::string> Repository::contents(const std::vector<std::string>& objects) const {
+  if (objects.empty()) return {};
+  const Outcome outcome = feed(git({"cat-file", "--batch"}), join(objects, "\n") + "\n");
+  if (!outcome.succeeded()) {
+    throw Error(fmt::format("git cannot read its objects: {}", trim(outcome.log)));
+  }
+  std::vector<std::string> texts;
+  for (std::string_view rest = outcome.output; !rest.empty();) {
+    const std::string_view header = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(header.size() + 1);
+    const std::optional<std::int64_t> size = parse_integer(header.substr(header.rfind(' ') + 1));
+    texts.emplace_back(rest.substr(0, static_cast<std::size_t>(size.value_or(0))));
+    if (size) rest.remove_prefix(texts.back().size() + 1);
+  }
+  return texts;
+}
+
 Outcome Repository::feed(Command command, const std::string& input) {
   const Scratch scratch;
   command.input = scratch.path() / "input";

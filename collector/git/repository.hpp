@@ -7,6 +7,9 @@
 
 namespace tallygrind::detail {
 
+/// What git puts between paths under -z.
+inline constexpr std::string_view nul("\0", 1);
+
 /// Ours, without the variables by which a git hook would aim commands at the user's tree and index.
 Environment without_git_locations();
 
@@ -41,6 +44,8 @@ class Repository {
   /// Throws with git's own message if it fails.
   std::string ask(std::vector<std::string> arguments,
                   const std::filesystem::path& folder = {}) const;
+  /// Of blobs, in order. One that is missing is empty.
+  std::vector<std::string> contents(const std::vector<std::string>& objects) const;
   /// Runs it with `input` as its standard input.
   static Outcome feed(Command command, const std::string& input);
   /// Empty if it fails.

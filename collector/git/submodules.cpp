@@ -11,8 +11,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view nul("\0", 1);
-
 /// From .gitmodules, by path.
 std::map<std::string, std::string> submodule_names(const Repository& repository,
                                                    const fs::path& tree) {

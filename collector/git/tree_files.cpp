@@ -43,7 +43,7 @@ void TreeFiles::list(const fs::path& folder, const std::vector<std::string>& pat
   words.emplace_back("--");
   append(words, paths);
   const std::string listing = repository_.ask(std::move(words), top_ / folder);
-  for (const std::string_view entry : split(listing, std::string_view("\0", 1))) {
+  for (const std::string_view entry : split(listing, nul)) {
     const bool is_tracked = entry[0] != '?';
     const fs::path path = folder / entry.substr(2);
     const fs::file_status status = fs::symlink_status(top_ / path);

@@ -17,6 +17,7 @@ class TreeFiles {
   TreeFiles(const Repository& repository, std::filesystem::path top, std::vector<std::string> paths,
             Untracked untracked);
 
+  const std::vector<std::string>& paths() const { return paths_; }
   /// Whether that is one of them, or a folder with some.
   bool has(const std::filesystem::path& path) const;
   /// Of their names and contents.

@@ -3,6 +3,7 @@
 #include "collector/git/acceptances.hpp"
 #include "collector/git/bisection.hpp"
 #include "harness/revisions/accepted_costs.hpp"
+#include "harness/revisions/pricing.hpp"
 #include "stats/gate/first_bad.hpp"
 
 namespace tallygrind::detail {
@@ -72,6 +73,7 @@ class Search {
     comparison.first_bad_commit = {commit, repository_.subject(commit)};
     comparison.seeks_improvement = options_.seeks_improvement;
     comparison.revisions = {old_side, revision_of(repository_, commit, commit)};
+    price_edits(found, repository_, old_side.commit.value().id, commit, workshop_, options_);
     tried_tree_.check_out(commit, false);
     if (const Carried* const carried = workshop_.carried()) {
       carried->files.put_into(tried_tree_.top());

@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "collector/git/acceptances.hpp"
+#include "collector/git/changes.hpp"
 #include "harness/revisions/accepted_costs.hpp"
 #include "harness/revisions/base_cache.hpp"
+#include "harness/revisions/pricing.hpp"
 #include "stats/gate/rules.hpp"
 
 namespace tallygrind::detail {
@@ -55,6 +57,8 @@ class Revs {
     // side's files too soon, nor find them newer than its sources.
     Checkout new_side(trees_->add(new_commit_), new_.name);
     if (working_tree_) working_tree_->put_into(new_side.tree.top());
+    const std::string new_tree =
+        working_tree_ ? tree_of_files(repository_, new_side.tree.top()) : new_commit_;
     Compared compared{.checkouts = trees_};
     try {
       workshop_.build(new_side);
@@ -77,6 +81,11 @@ class Revs {
       judge_without_base(compared, *base.failure);
     } else {
       judge(compared, std::move(base.notes));
+      using enum RevisionOptions::Proving;
+      const bool proves = options_.proving == always ||
+                          (options_.proving == if_failed && compared.comparison.has_regression());
+      price_edits(compared, repository_, old_commit(), new_tree, workshop_, options_,
+                  proves ? &old_side.tree : nullptr);
     }
     return compared;
   }

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "stats/compare/blame.hpp"
-#include "stats/compare/causes.hpp"
+#include "stats/compare/cycle_reasons.hpp"
 #include "stats/compare/layout.hpp"
 #include "stats/compare/net_of_inlining.hpp"
 #include "stats/compare/pairs.hpp"

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "stats/profile/ownership.hpp"
+#include "stats/profile/subsequence.hpp"
 #include "stats/text/hash.hpp"
 #include "stats/text/strings.hpp"
 
@@ -15,33 +16,10 @@ namespace {
 constexpr std::uint32_t margin = 3;
 /// A longer gap between the lines of one function is more likely a macro's or a template's doing.
 constexpr std::uint32_t longest_gap = 40;
-constexpr std::size_t largest_table = 4U << 20U;
 
 using Line = std::pair<std::uint32_t, std::uint16_t>;
 using Lines = std::span<const Line>;
 using Matches = std::map<std::uint32_t, std::uint32_t>;
-
-void match_common_subsequence(Lines before, Lines after, Matches& matches) {
-  const std::size_t width = after.size() + 1;
-  std::vector<std::uint16_t> longest((before.size() + 1) * width);
-  for (std::size_t i = before.size(); i-- > 0;) {
-    for (std::size_t j = after.size(); j-- > 0;) {
-      longest[i * width + j] =
-          before[i].second == after[j].second
-              ? static_cast<std::uint16_t>(longest[(i + 1) * width + j + 1] + 1)
-              : std::max(longest[(i + 1) * width + j], longest[i * width + j + 1]);
-    }
-  }
-  for (std::size_t i = 0, j = 0; i < before.size() && j < after.size();) {
-    if (before[i].second == after[j].second) {
-      matches[before[i++].first] = after[j++].first;
-    } else if (longest[(i + 1) * width + j] >= longest[i * width + j + 1]) {
-      ++i;
-    } else {
-      ++j;
-    }
-  }
-}
 
 /// A function that moved within its file is out of order, but its lines are the same.
 void match_moved(Lines before, Lines after, Matches& matches) {
@@ -147,7 +125,9 @@ Matches match_lines(const Profile::Source& before, const Profile::Source& after)
     matches[a.back().first] = b.back().first;
     a = a.first(a.size() - 1);
   }
-  if (a.size() * b.size() <= largest_table) match_common_subsequence(a, b, matches);
+  for_common_subsequence(
+      a.size(), b.size(), [&](std::size_t i, std::size_t j) { return a[i].second == b[j].second; },
+      [&](std::size_t i, std::size_t j) { matches[a[i].first] = b[j].first; });
   match_moved(a, b, matches);
   return matches;
 }

@@ -2,8 +2,9 @@
 #include <cmath>
 #include <set>
 
-#include "stats/compare/causes.hpp"
+#include "stats/compare/cycle_reasons.hpp"
 #include "stats/gate/rules.hpp"
+#include "stats/report/causes_section.hpp"
 #include "stats/report/pivot.hpp"
 #include "stats/report/sweeps.hpp"
 #include "stats/report/wording.hpp"
@@ -116,6 +117,7 @@ std::vector<std::string> condition_lines(const Comparison& comparison) {
 
 void add_finding_lines(Document& document, const Comparison& comparison,
                        const std::vector<const BenchmarkDiff*>& diffs) {
+  add_causes(document, comparison);
   std::vector<std::string> lines;
   const auto add = [&](const Finding& finding, const std::string& subject) {
     std::string line =

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "stats/compare/causes.hpp"
+#include "stats/compare/cycle_reasons.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/io/json_text.hpp"
 #include "stats/report/formats.hpp"
@@ -33,6 +33,24 @@ Json blame_json(const Blame& blame) {
   if (const auto& into = blame.into) {
     json["into"] = {{"name", into->name}, {"object", into->object}};
     if (into->more_calls) json["into"]["more_calls"] = *into->more_calls;
+  }
+  return json;
+}
+
+Json edit_json(const Edit& edit) {
+  return {{"file", edit.file},
+          {"line", edit.line},
+          {"old_text", edit.old_text},
+          {"new_text", edit.new_text},
+          {"first_line", edit.first_line}};
+}
+
+Json cause_json(const Cause& cause) {
+  Json json = edit_json(cause.edit);
+  json["proven"] = cause.proven;
+  for (const Edit& edit : cause.together_with) json["together_with"].push_back(edit_json(edit));
+  for (const auto& [name, delta] : cause.benchmarks) {
+    json["benchmarks"].push_back({{"name", name}, {"delta", delta}});
   }
   return json;
 }
@@ -77,6 +95,7 @@ Json benchmark_json(const BenchmarkDiff& diff, bool gated) {
     json = with_change(std::move(json), diff.events[0].denoised);
     json["layout_delta"] = diff.events[0].layout_delta;
   }
+  if (diff.unexplained != 0) json["unexplained"] = diff.unexplained;
   if (diff.has_rise_in_noise) json["rise_in_noise"] = true;
   if (cycles_disagree(diff)) json["cycles_disagree"] = true;
   if (diff.allocations) json["allocations"] = with_change({}, *diff.allocations);
@@ -124,6 +143,8 @@ std::string comparison_json(const Comparison& comparison) {
                              {"changed", sweep.has_changed()}});
   }
   if (comparison.gated) add_findings(top, comparison.passed(), comparison.findings);
+  top["causes"] = Json::array();
+  for (const Cause& cause : comparison.causes) top["causes"].push_back(cause_json(cause));
   top["warnings"] = comparison.warnings;
   top["conditions"] = Json::array();
   for (const Comparison::Condition& condition : comparison.conditions) {

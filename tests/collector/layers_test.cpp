@@ -76,7 +76,7 @@ void check_order(const std::string& layer, const Words& order) {
 
 TEST_CASE("each folder of stats uses only those before it") {
   check_order("stats", {"include", "text", "io", "time", "profile", "cycles", "counts", "sass",
-                        "result", "compare", "gate", "history", "report"});
+                        "result", "compare", "causes", "gate", "history", "report"});
 }
 
 TEST_CASE("each folder of collector uses only those before it") {

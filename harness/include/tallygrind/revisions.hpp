@@ -59,6 +59,11 @@ struct RevisionOptions {
   std::function<void(std::string_view)> on_progress{};
   /// Given what a person should know meanwhile, and a word for its kind, such as "warning".
   std::function<void(std::string_view kind, std::string_view text)> on_notice{};
+
+  /// For `compare_revisions`: when to prove the causes, by building parts of the diff.
+  enum class Proving : char { never, if_failed, always };
+  Proving proving = Proving::never;
+  int proving_builds = 12;
 };
 
 /// A comparison with all that `report` needs for it.

@@ -68,6 +68,34 @@ struct Blame {
   std::optional<Callee> into{};
 };
 
+/// Some lines of a diff.
+struct Edit {
+  /// From the top of the repository.
+  std::string file{};
+  /// In the new revision: the line that matters most or, for a deletion, the line after it.
+  std::uint32_t line = 0;
+  /// Each has 40 lines at most. `new_text` begins at `first_line`.
+  std::string old_text{};
+  std::string new_text{};
+  std::uint32_t first_line = 0;
+};
+
+/// An edit that has moved counts.
+struct Cause {
+  struct Price {
+    std::string name{};
+    /// Instructions per iteration, apart from layout.
+    double delta = 0;
+  };
+
+  Edit edit{};
+  /// Those that it does not build without, or only costs with.
+  std::vector<Edit> together_with{};
+  /// By building with and without it. Otherwise it is inferred from where the cost landed.
+  bool proven = false;
+  std::vector<Price> benchmarks{};
+};
+
 struct EventChange {
   std::string event{};
   Change denoised{};
@@ -177,6 +205,9 @@ struct BenchmarkDiff {
   bool named = true;
   /// Between commits: the line of a commit's message that would accept what fails here.
   std::string acceptance{};
+  /// Where causes were sought: the part of its judged change that none explains, unless that is a
+  /// trifle.
+  double unexplained = 0;
 
   bool passed() const;
 };
@@ -217,6 +248,8 @@ struct Comparison {
   std::optional<std::pair<Revision, Revision>> revisions{};
   /// How they were built and measured, where that is not plain, such as which files were carried.
   std::vector<std::string> notes{};
+  /// Between commits: the edits that moved the counts, the costliest first.
+  std::vector<Cause> causes{};
 
   bool passed() const;
   bool has_regression() const;

@@ -1,4 +1,5 @@
 #include "tools/cli/revisions.hpp"
+#include "tools/cli/values.hpp"
 
 namespace tallygrind::cli {
 namespace {
@@ -15,7 +16,20 @@ class Revs : public RevisionsCommand {
   }
 
   std::vector<OptionGroup> options() override {
-    return {{"Revisions", {build_option(), rounds_option()}},
+    using enum RevisionOptions::Proving;
+    return {{"Revisions",
+             {build_option(),
+              rounds_option(),
+              {"--prove", "", "Price the edits by building parts of the diff",
+               [this](const std::string&) { options_.proving = always; }, false,
+               "Without it, the causes are inferred from where the cost landed. With it, the old "
+               "side is built again in place with some of the edits, until those that carry the "
+               "change are found. That needs no knowledge of the language, so it also finds a flag "
+               "or a data file."},
+              {"--prove-failed", "", "The same, but only if a limit is broken",
+               [this](const std::string&) { options_.proving = if_failed; }},
+              {"--prove-builds", "N", "Stop proving after N builds (default 12)",
+               into(options_.proving_builds)}}},
             comparer_.optional_gate_options(),
             comparer_.view_options(),
             comparer_.output_options()};

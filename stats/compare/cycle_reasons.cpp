@@ -1,4 +1,4 @@
-#include "stats/compare/causes.hpp"
+#include "stats/compare/cycle_reasons.hpp"
 
 #include <fmt/format.h>
 
@@ -25,14 +25,14 @@ double relative(const BenchmarkDiff& diff, std::string_view event) {
   return change.delta / std::max(change.before, 1.0);
 }
 
-struct Cause {
+struct Reason {
   std::string_view event;
   /// The events that count what it prices, separated by spaces.
   std::string_view counted;
   std::string_view words;
 };
 
-constexpr std::array<Cause, 6> causes{
+constexpr std::array<Reason, 6> reasons{
     {{"CyclesIssue", "CyclesIssue", "cycles of issuing"},
      {"CyclesChain", "CyclesChain", "cycles of dependency chains"},
      {"CyclesMiss", "CyclesMiss", "cycles of cache misses"},
@@ -52,13 +52,13 @@ bool cycles_disagree(const BenchmarkDiff& diff) {
 
 std::string cycles_against_instructions(const BenchmarkDiff& diff) {
   const double cycles = relative(diff, modelled_cycles_event);
-  const Cause cause = std::ranges::max(
-      causes, {}, [&](const Cause& one) { return cycles * change_of(diff, one.event).delta; });
+  const Reason reason = std::ranges::max(
+      reasons, {}, [&](const Reason& one) { return cycles * change_of(diff, one.event).delta; });
   double count = 0;
-  for (const std::string_view event : split(cause.counted)) count += change_of(diff, event).delta;
+  for (const std::string_view event : split(reason.counted)) count += change_of(diff, event).delta;
   return fmt::format("{} instructions, but {} cycles, mostly for {} {}",
                      signed_percent(relative(diff, instructions_event)), signed_percent(cycles),
-                     signed_amount(std::abs(count) < 10 ? count : std::round(count)), cause.words);
+                     signed_amount(std::abs(count) < 10 ? count : std::round(count)), reason.words);
 }
 
 }  // namespace tallygrind::detail
