@@ -234,14 +234,17 @@ class Blamer {
     const FunctionLines::Lines& lines = suspects_.text_of(entry).lines;
     const auto rank = [&](const FunctionLines::Lines::value_type& one) {
       const auto& [place, line] = one;
-      return std::tuple(place.removed == 0, line.is_edited, change_of(entry, line));
+      const double moved = change_of(entry, line);
+      return std::tuple(place.removed == 0 || moved > 0, line.is_edited || place.removed != 0,
+                        moved);
     };
     const auto guilty = std::ranges::max_element(lines, {}, rank);
     const bool can_compare = suspects_.knows_edits() || tally_.sides[0]->profile.files.size() > 1;
-    if (guilty != lines.end() && guilty->first.removed == 0) {
+    if (guilty != lines.end() && std::get<0>(rank(*guilty))) {
       const auto& [place, line] = *guilty;
       blame.file = suspects_.file_name(place.file);
       if (can_compare || lines.size() == 1) blame.line = place.line;
+      blame.is_deleted = blame.line != 0 && place.removed != 0;
       if (blame.line != 0 && line.inlined != nullptr) blame.name = *line.inlined;
       const auto is_elsewhere = [&](std::uint32_t index) {
         return !guilty->second.calls.contains(call(index).callee) || change(handed_up_[index]) <= 0;

@@ -21,7 +21,10 @@ std::string shown_name(const std::string& name) {
 
 std::string blame_text(const Blame& blame) {
   std::string text = shown_name(blame.name);
-  if (blame.line != 0) text += fmt::format(" at {}:{}", file_name(blame.file), blame.line);
+  if (blame.line != 0) {
+    text += fmt::format(" at {}{}:{}", blame.is_deleted ? "a line deleted after " : "",
+                        file_name(blame.file), blame.line);
+  }
   text += ", " + signed_amount(blame.delta);
   if (!blame.into) return text;
   const auto& [name, object, more] = *blame.into;

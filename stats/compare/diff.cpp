@@ -12,6 +12,7 @@
 #include "stats/compare/unrecorded.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/profile/rewrite.hpp"
+#include "stats/profile/symbols.hpp"
 #include "stats/result/conditions.hpp"
 #include "stats/sass/judgement.hpp"
 #include "stats/text/numbers.hpp"
@@ -273,6 +274,15 @@ void add_diff(Comparison& comparison, const Pair& pair, const Rule& rule) {
   if (pair.has_new_versions) {
     diff.notes.emplace_back(
         "A library's version changed. The old names are spelt with the new one.");
+  }
+  if (const Renames& functions = pair.refactored; !functions.empty()) {
+    const auto& [from, to] = *functions.begin();
+    diff.notes.push_back(fmt::format(
+        "Going by its lines, {} is compared with the old {}.{}", short_name(to, 60),
+        short_name(from, 60),
+        functions.size() == 1 ? ""
+                              : fmt::format(" {} are paired like that.",
+                                            count_of(std::ssize(functions), "function"))));
   }
   WarningCodes codes = pair.after->info.warning_codes;
   for (const std::string& warning : pair.after->info.warnings) {

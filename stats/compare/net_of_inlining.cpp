@@ -64,11 +64,18 @@ class InliningFacts {
   }
 
   bool rule_out(const Tally::Edge& edge) const {
-    return described_.contains(edge.callee) &&
-           !inlined_[edge.present[0] ? 1 : 0].contains(tally_.entries[edge.callee].name);
+    return described_.contains(edge.callee) && !is_inlined(edge);
+  }
+  /// The side without the call has the callee only inlined.
+  bool confirm(const Tally::Edge& edge) const {
+    return !tally_.entries[edge.callee].present[edge.present[0] ? 1 : 0] && is_inlined(edge);
   }
 
  private:
+  bool is_inlined(const Tally::Edge& edge) const {
+    return inlined_[edge.present[0] ? 1 : 0].contains(tally_.entries[edge.callee].name);
+  }
+
   const Tally& tally_;
   std::set<std::uint32_t> described_;
   BothSides<std::set<std::string>> inlined_;
@@ -88,7 +95,7 @@ std::vector<DiffRow> rows_net_of_inlining(const Tally& tally) {
   std::vector<bool> is_callee(tally.entries.size());
   const InliningFacts facts(tally);
   for (const Tally::Edge& edge : tally.edges) {
-    if (!may_be_inlining(tally, edge) || facts.rule_out(edge)) continue;
+    if (!facts.confirm(edge) && (!may_be_inlining(tally, edge) || facts.rule_out(edge))) continue;
     sets.join(edge.callee, edge.caller);
     is_callee[edge.callee] = true;
   }

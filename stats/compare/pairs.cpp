@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "stats/compare/matching.hpp"
+#include "stats/compare/refactorings.hpp"
 #include "stats/compare/versions.hpp"
 #include "stats/counts/advice.hpp"
 #include "stats/counts/events.hpp"
@@ -24,6 +25,11 @@ Pair make_pair_of(const Benchmark* before, const Benchmark* after) {
     pair.has_new_versions = true;
     pair.adjusted = std::make_shared<BothSides<CallgrindStats>>(
         BothSides<CallgrindStats>{std::move(*respelt), *after->counts});
+  }
+  pair.refactored = refactored_functions(pair.sides());
+  if (!pair.refactored.empty()) {
+    pair.adjusted = std::make_shared<BothSides<CallgrindStats>>(BothSides<CallgrindStats>{
+        with_functions_renamed(*pair.sides()[0], pair.refactored), *after->counts});
   }
   if (before->info.context.contains(annotate_context_key) ||
       after->info.context.contains(annotate_context_key)) {

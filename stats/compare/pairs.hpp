@@ -15,6 +15,8 @@ struct Pair {
   /// Stands in for the counts of both where they had to be made comparable.
   std::shared_ptr<const BothSides<CallgrindStats>> adjusted{};
   bool has_new_versions = false;
+  /// Functions that the old side has by other names.
+  Renames refactored{};
 
   const Benchmark& latest() const { return after != nullptr ? *after : *before; }
   const std::string& name() const { return latest().info.name; }

@@ -30,6 +30,7 @@ Json blame_json(const Blame& blame) {
   Json json{{"name", blame.name}, {"object", blame.object}, {"delta", blame.delta}};
   if (!blame.file.empty()) json["file"] = blame.file;
   if (blame.line != 0) json["line"] = blame.line;
+  if (blame.is_deleted) json["deleted"] = true;
   if (const auto& into = blame.into) {
     json["into"] = {{"name", into->name}, {"object", into->object}};
     if (into->more_calls) json["into"]["more_calls"] = *into->more_calls;

@@ -66,6 +66,8 @@ struct Blame {
   /// Per iteration: its own change, and that of the code which it made run more or less.
   double delta = 0;
   std::optional<Callee> into{};
+  /// The line is gone, and stood after `line`.
+  bool is_deleted = false;
 };
 
 /// Some lines of a diff.
