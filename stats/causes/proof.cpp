@@ -59,6 +59,17 @@ class Prover {
     return false;
   }
 
+  /// Half an edit can build, and then give up early, as a parser does that fails on its input.
+  bool has_lost_its_work(const Prices& prices) const {
+    for (std::size_t i = 0; i < prices.size(); ++i) {
+      const BenchmarkDiff& diff = comparison_.benchmarks[i];
+      if (!has_moved_count(diff)) continue;
+      const Change whole = diff.events[0].judged();
+      if (whole.before + prices[i] < std::min(whole.before, whole.after) / 2) return true;
+    }
+    return false;
+  }
+
   bool may_build() const { return proof_.builds < budget_; }
 
   /// With the first `length` bundles, and these edits.
@@ -68,7 +79,8 @@ class Prover {
       edits.insert(row_[i].edits.begin(), row_[i].edits.end());
     }
     ++proof_.builds;
-    return trial_(edits);
+    const std::optional<Prices> prices = trial_(edits);
+    return prices && has_lost_its_work(*prices) ? std::nullopt : prices;
   }
 
   /// The places at which a stretch can be cut, the most promising first.

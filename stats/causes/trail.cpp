@@ -84,7 +84,7 @@ void Trail::add_touches(std::uint32_t edit, std::size_t side) {
     }
     const auto provide = [&](const Names& names, int distance) {
       for (const std::string_view name : names) {
-        providers_.emplace(name, std::pair(suspect, distance));
+        providers_.emplace(name, Provider{suspect, distance, statement.function.has_value()});
       }
     };
     if (statement.function && statement.function != index) {
@@ -209,7 +209,12 @@ class Trail::Search {
 
   void follow_outside(std::string_view name, int distance) {
     for (auto [at, end] = trail_.providers_.equal_range(name); at != end; ++at) {
-      offer(at->second.first, distance + at->second.second);
+      // A setup is not counted, so any work in the file has to do as a sign.
+      const auto& [suspect, further, is_in_function] = at->second;
+      const std::uint32_t file = sources_.patch.edits()[suspect.edit].file;
+      const auto next = landings_.functions.lower_bound(Spot{file, 0});
+      const bool has_run = next != landings_.functions.end() && next->first->file == file;
+      if (has_run || !is_in_function) offer(suspect, distance + further);
     }
     for (auto [at, end] = trail_.declarations_.equal_range(name); at != end; ++at) {
       reach(at->second, distance + to_declaration);

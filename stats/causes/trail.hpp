@@ -32,14 +32,21 @@ class Trail {
     std::optional<Spot> spot;
   };
 
+  /// An edit that gives a name another meaning or value for other functions.
+  struct Provider {
+    Suspect suspect;
+    int distance;
+    /// It then has an effect only if it runs.
+    bool is_in_function;
+  };
+
   void add_touches(std::uint32_t edit, std::size_t side);
 
   const Sources& sources_;
   /// By the function that they are in.
   std::map<Spot, std::vector<Touch>> touches_;
   std::map<Spot, Suspect> edited_;
-  /// The edits that give a name another meaning or value for other functions, and how surely.
-  std::multimap<std::string_view, std::pair<Suspect, int>> providers_;
+  std::multimap<std::string_view, Provider> providers_;
   /// The statements outside functions that declare a name, in the files that have changed.
   std::multimap<std::string_view, Spot> declarations_;
 };

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <tallygrind/comparison.hpp>
 
 #include "tests/support/catch.hpp"

@@ -120,6 +120,10 @@ TEST_CASE("edits that only cost or build together are one cause, and a budget en
           if (edits.contains(9) != edits.contains(10)) return std::nullopt;
           return edits.contains(9) ? 100 : 0;
         })) == std::set<std::uint32_t>{9, 10});
+  CHECK(edits_of(thirty.prove([](const std::set<std::uint32_t>& edits) {
+          if (edits.contains(14) != edits.contains(15)) return -900;
+          return edits.contains(14) ? 100 : 0;
+        })) == std::set<std::uint32_t>{14, 15});
   const detail::Proof apart = thirty.prove(
       [](const std::set<std::uint32_t>& edits) {
         return (edits.contains(3) ? 130 : 0) - (edits.contains(20) ? 30 : 0);

@@ -1,5 +1,6 @@
 #include "stats/report/side_by_side.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <tallygrind/gate.hpp>
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <tallygrind/timer.hpp>
 
 #include "stats/profile/symbols.hpp"
