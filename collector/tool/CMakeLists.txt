@@ -33,8 +33,11 @@ if(arch STREQUAL arm64)
 endif()
 # One unit, so that the work at each call and return is inlined across the files.
 tallygrind_unify(tallygrind_tool)
+# clang-tidy looks for its settings above that unit.
+configure_file(.clang-tidy .clang-tidy COPYONLY)
 set_target_properties(tallygrind_tool PROPERTIES OUTPUT_NAME tally DEBUG_POSTFIX ""
-  RUNTIME_OUTPUT_DIRECTORY $<1:${tool_folder}> POSITION_INDEPENDENT_CODE OFF SKIP_BUILD_RPATH ON)
+  RUNTIME_OUTPUT_DIRECTORY $<1:${tool_folder}> POSITION_INDEPENDENT_CODE OFF SKIP_BUILD_RPATH ON
+  INSTALL_RPATH "" INSTALL_RPATH_USE_LINK_PATH OFF)
 target_include_directories(tallygrind_tool SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIR}/valgrind)
 target_compile_definitions(tallygrind_tool PRIVATE VGA_${arch}=1 VGO_linux=1 VGP_${arch}_linux=1
   VGPV_${arch}_linux_vanilla=1 VALGRIND_RELEASE="${valgrind_release}")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <new>
@@ -74,6 +75,11 @@ inline Count hash_of_text(const char* text) {
   Count hash = 0;
   for (; *text != '\0'; ++text) hash = mixed(hash, static_cast<unsigned char>(*text));
   return hash;
+}
+
+bool matches_any(const auto& globs, const char* name) {
+  return std::any_of(globs.begin(), globs.end(),
+                     [&](const char* glob) { return VG_(string_match)(glob, name) != 0; });
 }
 
 /// A hash table of lasting items, which are never taken out.

@@ -136,7 +136,7 @@ void write_edge(const Edge& edge) {
     any |= edge.inclusive[event] | edge.own[event];
   }
   if (any == 0 || !is_wanted(caller)) return;
-  const bool has_callee = edge.callee != nullptr && !(edge.callee == &caller && caller.is_glue);
+  const bool has_callee = edge.callee != nullptr && (edge.callee != &caller || !caller.is_glue);
   const bool has_address = edge.exit->block != nullptr && !caller.is_glue;
   output.write(tally::Call{
       id_of(caller), has_callee ? id_of(*edge.callee) : 0,

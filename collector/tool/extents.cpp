@@ -54,12 +54,10 @@ bool is_version(const char* rest) {
   for (const char* part : {"chk_", "l_"}) {
     if (VG_(strncmp)(rest, part, VG_(strlen)(part)) == 0) rest += VG_(strlen)(part);
   }
-  for (const char* glob :
-       {"ss*", "avx*", "evex*", "erms", "generic", "*simd", "mte", "mops", "sve*", "zva64", "a64fx",
-        "falkor", "thunderx*", "emag", "kunpeng", "oryon*"}) {
-    if (VG_(string_match)(glob, rest) != 0) return true;
-  }
-  return false;
+  static constexpr std::array versions{"ss*",       "avx*", "evex*",   "erms",  "generic", "*simd",
+                                       "mte",       "mops", "sve*",    "zva64", "a64fx",   "falkor",
+                                       "thunderx*", "emag", "kunpeng", "oryon*"};
+  return matches_any(versions, rest);
 }
 
 constexpr Count unlimited = ~Count{0};

@@ -73,13 +73,6 @@ constexpr auto whole_roles =
 constexpr std::array forking{"fork",  "_Fork",    "vfork", "syscall.rawVforkSyscall*",
                              "clone", "__spawnix"};
 
-bool matches_any(const auto& globs, const char* name) {
-  for (const char* glob : globs) {
-    if (VG_(string_match)(glob, name) != 0) return true;
-  }
-  return false;
-}
-
 Role allocating_role(const char* name) {
   for (const auto& [glob, role] : whole_roles) {
     if (VG_(string_match)(glob, name) != 0) return role;

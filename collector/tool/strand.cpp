@@ -204,7 +204,7 @@ void Strand::charge(Edge& site, tally::Event event, Count amount) {
 }
 
 // Like Callgrind, we take a stub for a part of the call that goes through it.
-[[gnu::always_inline]] inline void Strand::charge_stubs(Edge& edge) {
+[[gnu::always_inline]] inline void Strand::charge_stubs(Edge& edge) const {
   const Count cost = std::exchange(running->stub_cost, 0);
   running->stub_bytes = 0;
   running->total += cost;

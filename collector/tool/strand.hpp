@@ -115,11 +115,11 @@ class Strand {
   void book(const Frame& frame, Count now);
   void book_more(Frame& frame);
   void charge(Edge& site, tally::Event event, Count amount);
-  void charge_stubs(Edge& edge);
+  void charge_stubs(Edge& edge) const;
   void grow();
 
-  bool has_left_handler(Addr stack_pointer) const;
-  bool unwind(Addr stack_pointer);
+  bool has_left_handler(Addr now) const;
+  bool unwind(Addr now);
   void jump_into(Exit* exit, Block& block, const Registers& registers);
   void land_in(Block& block, const Registers& registers);
   bool on_stray_return(Block& block, const Registers& registers);

@@ -24,8 +24,9 @@ void Strand::on_start(Block& block, const Registers& registers) {
 [[gnu::always_inline]] inline void Strand::on_call(Exit& exit, Block& block,
                                                    const Registers& registers) {
   const Addr now = stack_pointer(registers) + running->stub_bytes;
-  if (now > top_->stack_pointer) [[unlikely]]
+  if (now > top_->stack_pointer) [[unlikely]] {
     unwind(now);
+  }
   push(edge_for(exit, *top_->node, block), now, exit.return_address, false, registers);
 }
 
@@ -133,8 +134,9 @@ void Strand::leave_resolver(Block& block, const Registers& registers) {
 
 bool Strand::on_jump(Exit* exit, Block& block, const Registers& registers) {
   const Addr now = stack_pointer(registers);
-  if (has_left_handler(now)) [[unlikely]]
+  if (has_left_handler(now)) [[unlikely]] {
     return false;
+  }
   if (now > top_->stack_pointer && unwind(now)) [[unlikely]] {
     land_in(block, registers);
     return true;

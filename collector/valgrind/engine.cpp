@@ -65,7 +65,7 @@ Child ValgrindEngine::start(const Job& job, const Conditions& conditions,
           }};
 }
 
-void ValgrindEngine::require_started(const Valgrind& valgrind, const Outcome& outcome) const {
+void ValgrindEngine::require_started(const Valgrind& valgrind, const Outcome& outcome) {
   if (outcome.timed_out) return;
   if (const std::optional<Error> limit = diagnose("the program", outcome, outcome.log).limit) {
     throw Error(*limit);

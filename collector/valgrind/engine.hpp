@@ -27,7 +27,7 @@ class ValgrindEngine : public Engine {
   /// Has the child run under the tool.
   Child start(const Job& job, const Conditions& conditions, const Valgrind& valgrind) const;
   /// For a child that has left no log: throws, unless it only ran out of time.
-  void require_started(const Valgrind& valgrind, const Outcome& outcome) const;
+  static void require_started(const Valgrind& valgrind, const Outcome& outcome);
   virtual std::unique_ptr<Profiles> profiles(const Remains& remains) const = 0;
 
  private:

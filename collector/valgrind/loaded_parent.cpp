@@ -97,7 +97,7 @@ protocol::Reply LoadedParent::receive() {
   if (protocol::Reply reply; child_.receive(reply, [this] { watch(); })) return reply;
   const Outcome outcome = child_.process().wait();
   const std::string log = valgrind_log(child_.scratch(), child_.process().id());
-  if (log.empty()) engine_.require_started(valgrind_, outcome);
+  if (log.empty()) ValgrindEngine::require_started(valgrind_, outcome);
   const ChildStatus status = child_.status();
   require_finished(job_, outcome, status, diagnose(subject_of(job_, status), outcome, log));
   throw Error("the program ended before its cases were counted.");

@@ -60,8 +60,9 @@ BaseCache::BaseCache(const Worktree& tree, const Recipe& recipe, const std::stri
   }
   std::string build = replace_all(replace_all(recipe.build, "\"", ""), "~/", "$HOME/");
   for (const auto& [name, value] : environment) {
+    const std::string folder = value + "/";
     for (const std::string& use : {fmt::format("${}/", name), fmt::format("${{{}}}/", name)}) {
-      build = replace_all(build, use, value + "/");
+      build = replace_all(build, use, folder);
     }
   }
   for (const fs::path& path : absolute_paths_in(build)) {

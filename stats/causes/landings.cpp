@@ -68,37 +68,39 @@ class SideReader {
     return std::nullopt;
   }
 
+  double loose_share(const Profile::Function& function, const std::vector<double>& shares,
+                     const std::vector<std::string>& noise, const Layout& layout) const {
+    if (function.inclusive[event_] <= 0 ||
+        is_noise(function.name, profile_.objects[function.object], noise)) {
+      return 0.0;
+    }
+    auto loose = static_cast<double>(function.self[event_]);
+    for (const Profile::Call& call : function.callees) {
+      loose += static_cast<double>(call.inclusive[event_]) * shares[call.callee];
+    }
+    for (const Profile::Site& site : function.sites) {
+      if (chain_of(site.frame).empty()) continue;
+      loose -= static_cast<double>(site.cost[event_]) * (site.callee ? shares[*site.callee] : 1);
+    }
+    for (const Layout::Part& part : layout.parts()) {
+      if (side_ == 1 && function.name.starts_with(part.routine->name) &&
+          standard_name(function.name) == part.routine->name) {
+        loose -= part.layout * number_;
+      }
+    }
+    return std::max(loose, 0.0) / static_cast<double>(function.inclusive[event_]);
+  }
+
   /// For each function, the share of its inclusive cost that falls on no line of the project, and
   /// so goes to its callers.
   std::vector<double> loose_shares(const std::vector<std::string>& noise,
                                    const Layout& layout) const {
     std::vector<double> shares(profile_.functions.size());
-    const auto share_of = [&](const Profile::Function& function) {
-      if (function.inclusive[event_] <= 0 ||
-          is_noise(function.name, profile_.objects[function.object], noise)) {
-        return 0.0;
-      }
-      auto loose = static_cast<double>(function.self[event_]);
-      for (const Profile::Call& call : function.callees) {
-        loose += static_cast<double>(call.inclusive[event_]) * shares[call.callee];
-      }
-      for (const Profile::Site& site : function.sites) {
-        if (chain_of(site.frame).empty()) continue;
-        loose -= static_cast<double>(site.cost[event_]) * (site.callee ? shares[*site.callee] : 1);
-      }
-      for (const Layout::Part& part : layout.parts()) {
-        if (side_ == 1 && function.name.starts_with(part.routine->name) &&
-            standard_name(function.name) == part.routine->name) {
-          loose -= part.layout * number_;
-        }
-      }
-      return std::max(loose, 0.0) / static_cast<double>(function.inclusive[event_]);
-    };
     for (const std::vector<std::uint32_t>& circle : strong_components(profile_).members) {
       const int rounds = circle.size() == 1 ? 1 : 8;
       for (int round = 0; round < rounds; ++round) {
         for (const std::uint32_t index : circle) {
-          const double share = share_of(profile_.functions[index]);
+          const double share = loose_share(profile_.functions[index], shares, noise, layout);
           shares[index] = circle.size() == 1 ? share : std::min(share, 1.0);
         }
       }

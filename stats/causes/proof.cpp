@@ -37,7 +37,7 @@ class Prover {
 
   Proof run() && {
     search(0, row_.size());
-    for (std::size_t i = 0; i < found_.size(); ++i) find_partner(found_[i]);
+    for (Found& found : found_) find_partner(found);
     for (const Found& found : found_) {
       if (!found.cause.edits.empty()) proof_.causes.push_back(found.cause);
     }
@@ -85,9 +85,8 @@ class Prover {
 
   /// The places at which a stretch can be cut, the most promising first.
   std::vector<std::size_t> cuts_of(std::size_t first, std::size_t end) const {
-    const std::size_t best = first < inferred_ && inferred_ < end ? inferred_
-                             : first < inferred_                  ? first + 1
-                                                                  : (first + end) / 2;
+    std::size_t best = (first + end) / 2;
+    if (first < inferred_) best = inferred_ < end ? inferred_ : first + 1;
     std::vector<std::size_t> cuts;
     for (std::size_t cut = first + 1; cut < end; ++cut) {
       if (!broken_.contains(cut)) cuts.push_back(cut);

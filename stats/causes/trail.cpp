@@ -163,7 +163,12 @@ class Trail::Search {
       if (spot != function) follow_within(name, spot, function, distance);
       if (!locals.contains(name)) follow_outside(name, distance);
     }
-    if (spot == function) return;
+    if (spot != function) follow_control(spot, function, distance);
+  }
+
+  /// To what decides how often it runs.
+  void follow_control(Spot spot, Spot function, int distance) {
+    const Outline::Statement& statement = sources_[spot];
     if (statement.parent && statement.parent != statement.function) {
       reach({spot.file, *statement.parent}, distance + to_enclosing);
     }

@@ -32,7 +32,7 @@ TEST_CASE("comments, docstrings, white space and renamings are no edits") {
   CHECK(edits_between(
             "a.cpp", loop,
             "\xEF\xBB\xBF/* New.\n */\nint f(int count) {\r\n  int total=0; // Why.\n"
-            "  for (int k = 0; k < count; ++k)\n    total += g(k);\n  return total;\n}\n") == 0);
+            "  for (int k = 0; k < count; ++k) total += g(k);\n  return\n    total;\n}\n") == 0);
   CHECK(edits_between("a.cpp", "void f() {\n  sink = first;\n}\n",
                       "void f() {\n  sink = second;\n}\n") == 1);
   CHECK(edits_between("a.cpp", "auto s = \"a // b\";\n", "auto s = \"a // c\";\n") == 1);

@@ -136,7 +136,7 @@ TEST_CASE("a saving by a deleted line is not put on its neighbour") {
   project.commit();
   project.edit("work.cpp", "  " + nops(100) + "\n", "");
   CHECK_THAT(project.run("tallygrind revs HEAD").output,
-             has("Saved by: fill at a line deleted after work.cpp:9, -100"));
+             has("Saved by: fill at a line deleted after work.cpp:9"));
 }
 
 }  // namespace

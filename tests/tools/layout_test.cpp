@@ -85,12 +85,12 @@ class Variants : public Sandbox {
 };
 
 TEST_CASE("no neutral edit fails the gate, and no rise in what is asked hides behind one") {
-  std::mt19937 random(7);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the test must repeat.
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   const Variants variants;
-  std::vector<Result> neutral;
-  std::vector<Result> risen;
-  for (int i = 0; i < 8; ++i) neutral.push_back(variants.count(random, 100));
-  for (int i = 0; i < 4; ++i) risen.push_back(variants.count(random, 103));
+  std::vector<Result> neutral(8);
+  std::vector<Result> risen(4);
+  for (Result& result : neutral) result = variants.count(random, 100);
+  for (Result& result : risen) result = variants.count(random, 103);
   const GateConfig all_judged{{{.judge_layout = true}}};
   int false_alarms_spared = 0;
   int hidden_by_layout = 0;
@@ -287,7 +287,7 @@ TEST_CASE("layout is no step in a history, and no culprit for revs or bisect") {
                                           padding, calls));
     return project.commit(message);
   };
-  const std::string first = commit(64, 100, "first");
+  commit(64, 100, "first");
   commit(4080, 100, "pad");
   const std::string guilty = commit(64, 700, "ask for more");
   commit(4081, 700, "pad again");

@@ -168,11 +168,11 @@ TEST_CASE("an allocator's own interface is followed, or else refused by name") {
           extern "C" { void* mallocx(size_t, int); void* rallocx(void*, size_t, int); void sdallocx(void*, size_t, int); })",
                        "sdallocx(rallocx(mallocx(100, 0), 300, 0), 300, 0);"});
   CHECK(memory_of(own) == Memory{2, 400, 300});
-  const detail::Outcome refused =
-      sandbox.tallygrind({"count", "--memory", "--lang", "c", "--global-setup",
-                          "__attribute__((noipa)) void* GC_malloc(long size) { static char "
-                          "pool[99]; return pool + size; }",
-                          "GC_malloc(8);"});
+  const std::string collector =
+      "__attribute__((noipa)) void* GC_malloc(long size) { static char pool[99]; return pool + "
+      "size; }";
+  const detail::Outcome refused = sandbox.tallygrind(
+      {"count", "--memory", "--lang", "c", "--global-setup", collector, "GC_malloc(8);"});
   CHECK(refused.exit_status == 1);
   CHECK_THAT(refused.log, has("it allocates with GC_malloc"));
 }

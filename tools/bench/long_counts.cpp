@@ -9,7 +9,7 @@
 namespace {
 
 std::size_t sort_numbers() {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): each run must do the same.
   std::vector<std::size_t> numbers(15'000'000);
   std::ranges::generate(numbers, random);
   std::ranges::sort(numbers);
@@ -17,7 +17,7 @@ std::size_t sort_numbers() {
 }
 
 std::size_t fill_maps() {
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): each run must do the same.
   std::size_t keys = 0;
   for (int round = 0; round < 180; ++round) {
     std::map<std::string, int> counts;

@@ -117,5 +117,5 @@ int main(int argc, char** argv) {
   // Valgrind's own launcher adds its name after this, and the first one counts.
   ::setenv("VALGRIND_LAUNCHER", self.data(), 1);
   ::execve(valgrind.data(), argv, is_tally ? with_skipped_launcher(folder, length) : environ);
-  return 127;
+  return 127;  // NOLINT(clang-analyzer-unix.Malloc): the process ends here.
 }
