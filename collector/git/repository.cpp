@@ -49,6 +49,14 @@ Repository::Repository() : program_(find_program("git")) {
   if (fs::equivalent(other, tops_[0], ignored)) add_once(tops_, other);
 }
 
+Repository Repository::with_new_objects_in(const fs::path& folder) const {
+  fs::create_directories(folder / "info");
+  write_file(folder / "info/alternates", fs::absolute(common_folder_ / "objects").string() + "\n");
+  Repository borrowing = *this;
+  borrowing.new_objects_ = folder;
+  return borrowing;
+}
+
 Command Repository::git(std::vector<std::string> arguments, const fs::path& folder) const {
   // No hook of the user's runs, and `status` does not refresh the index.
   arguments.insert(arguments.begin(),
@@ -58,6 +66,7 @@ Command Repository::git(std::vector<std::string> arguments, const fs::path& fold
                   .capture_output = true,
                   .stop_gently = true};
   if (!folder.empty()) command.environment = without_git_locations();
+  if (new_objects_) command.environment["GIT_OBJECT_DIRECTORY"] = *new_objects_;
   command.environment["LC_ALL"] = "C";
   command.environment["GIT_TERMINAL_PROMPT"] = "0";
   return command;

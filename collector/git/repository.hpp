@@ -52,6 +52,10 @@ class Repository {
   std::string try_asking(std::vector<std::string> arguments,
                          const std::filesystem::path& folder = {}) const;
 
+  /// The same repository, but the objects that git writes go to `folder`, and only this one sees
+  /// them.
+  Repository with_new_objects_in(const std::filesystem::path& folder) const;
+
   /// Of the working tree; empty if the repository is bare.
   std::filesystem::path top() const { return tops_.empty() ? "" : tops_[0]; }
   const std::string& prefix() const { return prefix_; }
@@ -65,6 +69,7 @@ class Repository {
   std::vector<std::string> tops_;
   /// The current folder, from the top of the working tree.
   std::string prefix_;
+  std::optional<std::filesystem::path> new_objects_;
 };
 
 }  // namespace tallygrind::detail

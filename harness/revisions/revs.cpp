@@ -57,8 +57,14 @@ class Revs {
     // side's files too soon, nor find them newer than its sources.
     Checkout new_side(trees_->add(new_commit_), new_.name);
     if (working_tree_) working_tree_->put_into(new_side.tree.top());
+    // Uncommitted files stay out of the user's repository, unless parts of them must be checked
+    // out.
+    const Scratch objects;
+    const Repository store = options_.proving == RevisionOptions::Proving::never
+                                 ? repository_.with_new_objects_in(objects.path())
+                                 : repository_;
     const std::string new_tree =
-        working_tree_ ? tree_of_files(repository_, new_side.tree.top()) : new_commit_;
+        working_tree_ ? tree_of_files(store, new_side.tree.top()) : new_commit_;
     Compared compared{.checkouts = trees_};
     try {
       workshop_.build(new_side);
@@ -84,7 +90,7 @@ class Revs {
       using enum RevisionOptions::Proving;
       const bool proves = options_.proving == always ||
                           (options_.proving == if_failed && compared.comparison.has_regression());
-      price_edits(compared, repository_, old_commit(), new_tree, workshop_, options_,
+      price_edits(compared, store, old_commit(), new_tree, workshop_, options_,
                   proves ? &old_side.tree : nullptr);
     }
     return compared;

@@ -121,7 +121,16 @@ TEST_CASE("both engines give one count for a command, whole or in regions") {
   sandbox.must_run(
       {"g++", "-O2", "-g", "app.cpp", "-o", "app", "-I", source_folder() / "harness/include"});
   check_engines_agree(sandbox, {"exec", "--", "./app"});
-  check_engines_agree(sandbox, {"exec", "--whole", "--merge-threads", "--", "./app"});
+  const Words whole{"exec", "--whole", "--merge-threads", "--", "./app"};
+  if (prefix_path().empty()) {
+    check_engines_agree(sandbox, whole);
+    return;
+  }
+  // Outside /usr, the two have other paths in the variables that Valgrind shows a whole command.
+  Words reference = whole;
+  reference.insert(reference.begin() + 1, {"--engine", "callgrind"});
+  CHECK(std::abs(sandbox.measure(whole).counts->per_iteration() -
+                 sandbox.measure(reference).counts->per_iteration()) < 100);
 }
 
 TEST_CASE("recursion costs no more than the iteration, and a loop is no call") {

@@ -23,12 +23,12 @@ std::string project_file(const std::string& name) {
   return detail::read_if_present(source_folder() / name);
 }
 
-/// Recorded counts hold for the compiler and libc that they were made with.
+/// Recorded counts hold for the compiler and the libraries that they were made with.
 bool lacks_released_toolchain() {
   const Context context = Shell().measure({"count", ";"}).info.context;
   const bool has_it = context.at("compiler").ends_with(" 12.2.0") &&
                       context.at("libc") == "glibc 2.36" &&
-                      detail::contains(context.at("cpu_features"), "avx2");
+                      detail::contains(context.at("cpu_features"), "avx2") && prefix_path().empty();
   return skip_if(!has_it, "Debian 12 toolchain");
 }
 

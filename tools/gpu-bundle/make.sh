@@ -12,6 +12,8 @@ mkdir -p "$bundle"/{bin,lib,share,source/{harness,collector,valgrind}}
 cp "$build/bin/tallygrind" "$bundle/lib/"
 ldd "$build/bin/tallygrind" | sed -n 's|^\s*\(.* => \)\{0,1\}\(/.*\) (0x.*|\2|p' |
   xargs -d '\n' cp -L -t "$bundle/lib"
+chmod u+w "$bundle"/lib/*
+strip --strip-debug "$bundle"/lib/lib*
 cat >"$bundle/bin/tallygrind" <<'WRAPPER'
 #!/bin/sh
 lib=$(readlink -f "$0")
