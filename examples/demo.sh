@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A short tour. `tools/dev demo` builds tallygrind and runs this.
+# A short tour. `tools/dev demo` builds tallygrind and runs this. Arguments go to its last command.
 set -euo pipefail
 
 work=$(mktemp -d)
@@ -39,19 +39,29 @@ std::string text = "the quick brown fox";
 summarize(text);
 CODE
 
+cat >tallygrind.toml <<'CODE'
+measure = "count --file summarize.cpp --ldflags text.cpp"
+CODE
+export GIT_CONFIG_GLOBAL=/dev/null
+git init -q -b main
+git add .
+git -c user.name=Demo -c user.email=demo@example.invalid commit -q -m "Summarize a text"
+
 step "1. Measure"
 run tallygrind count --file summarize.cpp --ldflags text.cpp -o old.json
 
-step "2. Change: count_words now takes tabs for spaces too"
-sed -i "s/c == ' ';/c == ' ' || c == '\\\\t';/" text.cpp
-grep -n 'words +=' text.cpp
+step "2. Make three edits"
+sed -i -e "s/c == ' ';/c == ' ' || c == '\\\\t';/" -e 's/checksum(const std::string& text)/checksum(std::string text)/' \
+  -e 's/sum = 0;/sum = 7;/' text.cpp
+run git --no-pager diff -U0 text.cpp
 run tallygrind count --file summarize.cpp --ldflags text.cpp -o new.json --top 0
 
-step "3. Diff"
+step "3. See where the cost landed"
 run tallygrind diff old.json new.json --by line
+rm old.json new.json
 
-step "4. Gate"
+step "4. Gate, and see which edit cost what"
 status=0
-run tallygrind check old.json new.json || status=$?
+run tallygrind revs main "$@" || status=$?
 printf '\nThe exit status is %s, which fails a CI job.\n' "$status"
 [[ $status == 3 ]]

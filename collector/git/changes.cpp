@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "collector/system/scratch.hpp"
@@ -79,6 +80,7 @@ Changes::Changes(const Repository& repository, std::string old_tree, const std::
                  const std::vector<std::string>& left_out)
     : repository_(repository),
       old_tree_(std::move(old_tree)),
+      new_tree_(new_tree),
       patch(read(new_tree, left_out)),
       sources(patch, paths_in(repository, new_tree),
               [&repository, new_tree](const std::string& path) {
@@ -125,6 +127,24 @@ std::vector<FileChange> Changes::read(const std::string& new_tree,
     changes[i / 2].texts.at(i % 2) = std::move(texts[i]);
   }
   return changes;
+}
+
+void Changes::read_files_with(const std::set<std::string>& words) {
+  if (words.empty()) return;
+  constexpr std::size_t most_files = 500;
+  // A count for each file, so that those with the most come first. Finding none is no error.
+  const Outcome found = Repository::feed(
+      repository_.git({"grep", "-c", "-z", "-I", "-w", "-F", "--no-color", "--full-name", "-f", "-",
+                       new_tree_, "--", ":/"}),
+      join({words.begin(), words.end()}, "\n"));
+  std::multimap<std::int64_t, std::string_view, std::greater<>> files;
+  for (const std::string_view line : split(found.output, "\n")) {
+    const std::size_t end = line.find(nul);
+    if (!line.starts_with(new_tree_ + ":") || end == std::string_view::npos) continue;
+    const std::string_view path = line.substr(0, end).substr(new_tree_.size() + 1);
+    if (is_code(path)) files.emplace(parse_integer(line.substr(end + 1)).value_or(0), path);
+  }
+  for (const auto& [count, path] : files | std::views::take(most_files)) sources.file_for(1, path);
 }
 
 std::string Changes::commit_with(const std::set<std::uint32_t>& edits) const {

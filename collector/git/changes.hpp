@@ -14,6 +14,9 @@ class Changes {
   Changes(const Changes&) = delete;
   Changes& operator=(const Changes&) = delete;
 
+  /// Has `sources` read the new side's code that has any of these words.
+  void read_files_with(const std::set<std::string>& words);
+
   /// A commit, on no branch, of the old side with only these edits and with all that is no edit.
   std::string commit_with(const std::set<std::uint32_t>& edits) const;
 
@@ -30,6 +33,7 @@ class Changes {
 
   const Repository& repository_;
   std::string old_tree_;
+  std::string new_tree_;
   /// For each file of the patch.
   std::vector<BothSides<Entry>> entries_;
 

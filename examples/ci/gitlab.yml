@@ -31,3 +31,4 @@ tallygrind:
     paths: [tallygrind-report/report.html]
     reports:
       junit: tallygrind-report/junit.xml
+      codequality: tallygrind-report/code-quality.json

@@ -10,21 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> carried_paths(const Repository& repository, const Recipe& recipe) {
-  std::vector<std::string> paths;
-  for (const std::string& given : recipe.carry) {
-    const std::optional<fs::path> path = path_from_top(repository, given);
-    if (!path || path->empty() || path == path_from_top(repository, ".")) {
-      throw Error(
-          fmt::format("carry names \"{}\", which is {}. Name the files and folders that hold the "
-                      "benchmarks.",
-                      given, path ? "the whole project" : "outside the repository"));
-    }
-    paths.push_back(*path);
-  }
-  return paths;
-}
-
 Carried take_carried(const Repository& repository, const fs::path& top, const Recipe& recipe,
                      TreeFiles::Untracked untracked, const std::string& origin) {
   const std::vector<std::string> paths = carried_paths(repository, recipe);
@@ -49,6 +34,21 @@ std::optional<fs::path> path_from_top(const Repository& repository, const fs::pa
   fs::path normal = (below / "x").lexically_normal().parent_path();
   if (below.empty() || (!normal.empty() && *normal.begin() == "..")) return std::nullopt;
   return normal;
+}
+
+std::vector<std::string> carried_paths(const Repository& repository, const Recipe& recipe) {
+  std::vector<std::string> paths;
+  for (const std::string& given : recipe.carry) {
+    const std::optional<fs::path> path = path_from_top(repository, given);
+    if (!path || path->empty() || path == path_from_top(repository, ".")) {
+      throw Error(
+          fmt::format("carry names \"{}\", which is {}. Name the files and folders that hold the "
+                      "benchmarks.",
+                      given, path ? "the whole project" : "outside the repository"));
+    }
+    paths.push_back(*path);
+  }
+  return paths;
 }
 
 bool commit_has(const Repository& repository, const std::string& commit, const fs::path& path) {

@@ -31,6 +31,7 @@ std::optional<std::filesystem::path> path_from_top(const Repository& repository,
                                                    const std::filesystem::path& path);
 
 /// Whether the commit has a file or folder at a path from the top.
+std::vector<std::string> carried_paths(const Repository& repository, const Recipe& recipe);
 bool commit_has(const Repository& repository, const std::string& commit,
                 const std::filesystem::path& path);
 

@@ -1,11 +1,12 @@
 #include <algorithm>
+#include <ranges>
 
 #include "collector/git/acceptances.hpp"
 #include "collector/git/history_branch.hpp"
-#include "harness/revisions/workshop.hpp"
+#include "harness/revisions/pricing.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/history/creep.hpp"
-#include "stats/history/layout_steps.hpp"
+#include "stats/history/gate_view.hpp"
 #include "stats/report/history_report.hpp"
 #include "stats/result/names.hpp"
 
@@ -42,12 +43,13 @@ class HistoryReader {
 
   History with_steps(const std::string& range) const {
     constexpr std::size_t most_explained = 5000;
-    History history = read_range(range);
+    History history = read_range(range, true);
     Result nothing;
     const GateConfig config = apply_filters(options_, history, nothing);
-    set_layout_aside(history, config, branch_.profiles());
+    see_as_the_gate_does(history, config, branch_.profiles());
     history.find_steps(config);
-    history.explain_steps(branch_.profiles(), most_explained);
+    history.explain_steps(config, branch_.profiles(), most_explained);
+    price_latest(history, config);
     return history;
   }
 
@@ -60,14 +62,17 @@ class HistoryReader {
                 .value());
     }
     Result latest =
-        given ? std::move(*given) : last_records(read_range(head + "^!"), branch_.profiles());
+        given ? std::move(*given) : last_records(read_range(head + "^!", false), branch_.profiles());
     Stretch stretch = read_stretch(since, start, head);
     const GateConfig config = apply_filters(options_, stretch.history, latest);
-    if (!stretch.acceptances.empty()) set_layout_aside(stretch.history, config, stretch.read);
+    if (!stretch.acceptances.empty()) see_as_the_gate_does(stretch.history, config, stretch.read);
     Creep creep = check_creep(stretch, latest, config, options_.view);
     creep.comparison.revisions = {revision_of(repository_, since, start),
                                   revision_of(repository_, "HEAD", head)};
-    return {std::move(creep.comparison), std::move(creep.before), std::move(latest)};
+    Compared compared{std::move(creep.comparison), std::move(creep.before), std::move(latest)};
+    price_records(compared, repository_, start, head, options_.recipe,
+                  [&](const std::string& name) { return !creep.held_to_later.contains(name); });
+    return compared;
   }
 
  private:
@@ -77,14 +82,53 @@ class HistoryReader {
     return history;
   }
 
-  History read_range(const std::string& range) const {
-    History history = read(repository_.line_of(range));
+  void price_latest(History& history, const GateConfig& config) const {
+    constexpr std::size_t most_commits = 20;
+    const auto moves = history.moves();
+    for (const auto& [commit, own] : moves | std::views::take(most_commits)) {
+      BothSides<PointsByName> points;
+      const auto since = [](const History::Move& move) {
+        return move.series->points[move.step->point - 1].commit;
+      };
+      for (const History::Move& move : own) {
+        if (since(move) != since(own[0]) || move.step->functions.empty()) continue;
+        points[0][move.series->name] = &move.series->points[move.step->point - 1];
+        points[1][move.series->name] = &move.series->points[move.step->point];
+      }
+      if (points[0].empty()) continue;
+      Compared compared{.before = result_at(points[0], branch_.profiles()),
+                        .after = result_at(points[1], branch_.profiles())};
+      Comparison& comparison = compared.comparison =
+          check(compared.before, compared.after, {config.rules});
+      comparison.warnings.clear();
+      const History::Commit& new_side = history.commits[commit];
+      price_records(compared, repository_, history.commits[since(own[0])].id, new_side.id,
+                    options_.recipe);
+      // A step is told of, not judged.
+      for (BenchmarkDiff& diff : comparison.benchmarks) diff.findings.clear();
+      comparison.revisions = {{}, {new_side.id, {{new_side.id, new_side.subject}}}};
+      history.priced.emplace(commit, std::move(comparison));
+    }
+  }
+
+  History read_range(const std::string& range, bool with_lead_in) const {
+    std::vector<History::Commit> line = repository_.line_of(range);
+    const std::string parent =
+        with_lead_in && !line.empty()
+            ? repository_.try_asking({"rev-parse", "--verify", "--quiet", line[0].id + "^"})
+            : "";
+    if (!parent.empty()) line.insert(line.begin(), repository_.line_of(parent + "^!").at(0));
+    History history = read(line);
+    history.has_lead_in = !history.commits.empty() && history.commits[0].id == parent;
+    std::erase_if(history.benchmarks, [&](const History::Series& series) {
+      return history.has_lead_in && series.points.back().commit == 0;
+    });
     if (repository_.is_cut_short(range)) {
       notify(options_, "warning",
              "This is a shallow clone, so earlier commits are left out. `git fetch --unshallow` "
              "gets them.");
     }
-    if (!history.commits.empty()) return history;
+    if (!history.benchmarks.empty()) return history;
     throw Error(fmt::format("the branch {} has no figures for the commits of {}. Record some with "
                             "`tallygrind history fill`, or fetch them if {} has them.",
                             options_.branch, range, options_.remote),

@@ -5,6 +5,7 @@
 #include "collector/git/changes.hpp"
 #include "collector/system/interrupt.hpp"
 #include "stats/causes/proof.hpp"
+#include "stats/causes/restoration.hpp"
 #include "stats/text/numbers.hpp"
 
 namespace tallygrind::detail {
@@ -77,21 +78,33 @@ Proof proven(const Compared& compared, const Changes& changes, const std::vector
   return prove(whole, changes.patch, inferred, trial, options.proving_builds);
 }
 
+/// The verdict stands whatever becomes of its explanation.
+void try_explaining(Comparison& comparison, const std::function<void()>& explain) {
+  if (std::ranges::none_of(comparison.benchmarks, has_moved_count)) return;
+  try {
+    explain();
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const Error& error) {
+    comparison.warnings.push_back(std::string("The causes are not known: ") + error.what());
+  }
+}
+
 }  // namespace
 
 void price_edits(Compared& compared, const Repository& repository, const std::string& old_commit,
                  const std::string& new_tree, const Workshop& workshop,
                  const RevisionOptions& options, const Worktree* bench) {
   Comparison& comparison = compared.comparison;
-  if (std::ranges::none_of(comparison.benchmarks, has_moved_count)) return;
-  if (options.on_progress) options.on_progress("finding the causes");
-  // The verdict stands whatever becomes of its explanation.
-  try {
+  try_explaining(comparison, [&] {
+    if (options.on_progress) options.on_progress("finding the causes");
     const Carried* const carried = workshop.carried();
     Changes changes(repository, old_commit, new_tree,
                     carried != nullptr ? carried->files.paths() : std::vector<std::string>());
+    const std::vector<Pair> pairs =
+        pair_up(compared.before, compared.after, comparison.options.renamed);
     std::vector<Priced> causes =
-        infer_causes(comparison, compared.before, compared.after, changes.sources);
+        infer_causes(comparison, sides_that_moved(comparison, pairs), changes.sources);
     if (bench != nullptr) {
       Proof proof = proven(compared, changes, causes, workshop, options, *bench);
       comparison.notes.push_back(proof_note(proof, changes.patch.edits().size()));
@@ -100,11 +113,34 @@ void price_edits(Compared& compared, const Repository& repository, const std::st
       if (carried != nullptr) carried->files.put_into(bench->top());
     }
     state_causes(comparison, std::move(causes), changes.patch);
-  } catch (const Interrupted&) {
-    throw;
-  } catch (const Error& error) {
-    comparison.warnings.push_back(std::string("The causes are not known: ") + error.what());
-  }
+  });
+}
+
+void price_records(Compared& compared, const Repository& repository, const std::string& old_commit,
+                   const std::string& new_commit, const Recipe& recipe,
+                   const std::function<bool(const std::string&)>& is_from_old) {
+  Comparison& comparison = compared.comparison;
+  try_explaining(comparison, [&] {
+    Changes changes(repository, old_commit, new_commit, carried_paths(repository, recipe));
+    const std::vector<Pair> pairs =
+        pair_up(compared.before, compared.after, comparison.options.renamed);
+    MovedSides moved = sides_that_moved(comparison, pairs);
+    std::deque<BothSides<CallgrindStats>> restored;
+    std::set<std::string> names;
+    for (std::size_t i = 0; i < moved.size(); ++i) {
+      const std::optional<Sides> sides = std::exchange(moved[i], std::nullopt);
+      if (!sides || (is_from_old && !is_from_old(pairs[i].before->info.name))) continue;
+      restored.push_back({*sides->front(), *sides->back()});
+      moved[i] = Sides{&restored.back().front(), &restored.back().back()};
+      names.merge(own_names_in(sides->front()->profile));
+    }
+    changes.read_files_with(names);
+    for (const std::size_t side : {0U, 1U}) {
+      const Restorer restorer(changes.sources, side);
+      for (BothSides<CallgrindStats>& both : restored) restorer.restore_sites(both[side].profile);
+    }
+    state_causes(comparison, infer_causes(comparison, moved, changes.sources), changes.patch);
+  });
 }
 
 }  // namespace tallygrind::detail

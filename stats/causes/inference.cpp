@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "stats/compare/pairs.hpp"
+#include "stats/causes/excerpt.hpp"
 #include "stats/profile/rewrite.hpp"
 
 namespace tallygrind::detail {
@@ -182,36 +182,6 @@ void keep_what_matters(std::vector<Priced>& causes, const Comparison& comparison
                            [&](const Priced& cause) { return -weight_of(cause, comparison); });
 }
 
-/// Without the comments and blank lines around it.
-std::string text_of(const Outline& outline, LineRange& lines) {
-  while (lines.first < lines.end && outline.tokens[lines.end - 1].empty()) --lines.end;
-  while (lines.first < lines.end && outline.tokens[lines.first].empty()) ++lines.first;
-  std::string text;
-  for (std::uint32_t line = lines.first; line < lines.end; ++line) {
-    const std::string_view whole = outline.lines[line];
-    text.append(line == lines.first ? "" : "\n")
-        .append(whole.substr(0, whole.find_last_not_of("\r\n") + 1));
-  }
-  return text;
-}
-
-Edit described(const Patch& patch, Suspect suspect) {
-  constexpr std::uint32_t most_lines = 40;
-  auto [file, lines] = patch.edits()[suspect.edit];
-  const Patch::File& changed = patch.files()[file];
-  if (lines[1].end - lines[1].first > most_lines && lines[1].holds(suspect.line)) {
-    lines[1].first = std::max(lines[1].first + most_lines / 2, suspect.line) - most_lines / 2;
-  }
-  for (LineRange& range : lines) range.end = std::min(range.end, range.first + most_lines);
-  Edit edit{.file = changed.paths[1],
-            .old_text = text_of(changed.before, lines[0]),
-            .new_text = text_of(changed.after, lines[1])};
-  const bool is_deletion = lines[1].first == lines[1].end;
-  edit.first_line = (is_deletion ? patch.edits()[suspect.edit].lines[1].first : lines[1].first) + 1;
-  edit.line = lines[1].holds(suspect.line) ? suspect.line + 1 : edit.first_line;
-  return edit;
-}
-
 }  // namespace
 
 bool has_moved_count(const BenchmarkDiff& diff) {
@@ -225,21 +195,32 @@ bool matters_to(const BenchmarkDiff& diff, double amount) {
   return has_moved_count(diff) && std::abs(amount) > 0.05 * std::abs(judged_change(diff).delta);
 }
 
-std::vector<Priced> infer_causes(const Comparison& comparison, const Result& before,
-                                 const Result& after, Sources& sources) {
-  const std::vector<Pair> pairs = pair_up(before, after, comparison.options.renamed);
+MovedSides sides_that_moved(const Comparison& comparison, const std::vector<Pair>& pairs) {
+  MovedSides moved(pairs.size());
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    if (has_moved_count(comparison.benchmarks.at(i))) {
+      moved[i] = explaining(pairs[i].sides(), instructions_event);
+    }
+  }
+  return moved;
+}
+
+std::vector<Priced> infer_causes(const Comparison& comparison, const MovedSides& moved,
+                                 Sources& sources) {
+  if (sources.patch.edits().empty()) return {};
   const Trail trail(sources);
   std::vector<Priced> causes;
   std::vector<std::size_t> cause_of(sources.patch.edits().size());
   for (Bundle& bundle : bundles_of(sources.patch)) {
     for (const std::uint32_t edit : bundle) cause_of[edit] = causes.size();
-    causes.push_back({.edits = std::move(bundle), .prices = std::vector<double>(pairs.size())});
+    causes.push_back({.edits = std::move(bundle), .prices = std::vector<double>(moved.size())});
   }
   Pricer::Prices weights;
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
+  for (std::size_t i = 0; i < moved.size(); ++i) {
     const BenchmarkDiff& diff = comparison.benchmarks.at(i);
-    if (!has_moved_count(diff)) continue;
-    const Sides sides = explaining(pairs[i].sides(), diff.events[0].event);
+    const std::optional<Sides>& explaining = moved[i];
+    if (!explaining) continue;
+    const Sides& sides = *explaining;
     const Landings landings(
         sides, sources, diff.noise,
         diff.events[0].layout_delta == 0 ? Layout() : Layout(sides, diff.noise));
@@ -273,18 +254,25 @@ std::vector<Priced> infer_causes(const Comparison& comparison, const Result& bef
 
 void state_causes(Comparison& comparison, std::vector<Priced> causes, const Patch& patch) {
   keep_what_matters(causes, comparison);
+  std::vector<bool> is_cause(patch.edits().size());
   for (const Priced& priced : causes) {
     Cause& cause = comparison.causes.emplace_back(
-        Cause{.edit = described(patch, priced.shown), .proven = priced.is_proven});
+        Cause{.edit = excerpt_of(patch, priced.shown.edit, priced.shown.line), .proven = priced.is_proven});
     for (const std::uint32_t edit : priced.edits) {
-      if (edit != priced.shown.edit) {
-        cause.together_with.push_back(described(patch, {edit, patch.edits()[edit].lines[1].first}));
-      }
+      is_cause[edit] = true;
+      if (edit != priced.shown.edit) cause.together_with.push_back(excerpt_of(patch, edit));
     }
     for (std::size_t i = 0; i < priced.prices.size(); ++i) {
       if (priced.prices[i] != 0) {
         cause.benchmarks.push_back({comparison.benchmarks[i].name, priced.prices[i]});
       }
+    }
+  }
+  constexpr std::size_t most_others = 100;
+  for (std::uint32_t edit = 0; edit < is_cause.size() && !causes.empty(); ++edit) {
+    const Patch::File& file = patch.files()[patch.edits()[edit].file];
+    if (!is_cause[edit] && is_code(file.paths[1]) && comparison.other_edits.size() < most_others) {
+      comparison.other_edits.push_back(excerpt_of(patch, edit));
     }
   }
   for (std::size_t i = 0; i < comparison.benchmarks.size(); ++i) {

@@ -25,7 +25,14 @@ class SideReader {
       if (!frame.is_own || frame.line == 0) continue;
       const auto [file, is_new] = files.try_emplace(frame.file);
       if (is_new) file->second = sources.file_for(side, profile_.files[frame.file]);
-      if (file->second) line = {*file->second, frame.line - 1};
+      const std::optional<std::uint32_t> known = file->second;
+      if (!known) continue;
+      const auto numbers = sources.old_numbers.find(*known);
+      if (side == 1 || numbers == sources.old_numbers.end()) {
+        line = {*known, frame.line - 1};
+      } else if (numbers->second.contains(frame.line)) {
+        line = {*known, numbers->second.at(frame.line) - 1};
+      }
     }
   }
 

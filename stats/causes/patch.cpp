@@ -68,6 +68,7 @@ Patch::File::File(FileChange change)
     : paths(std::move(change.paths)),
       hunks(std::move(change.hunks)),
       is_whole(change.is_whole),
+      knows_old_text(change.knows_old_text),
       before(paths[0], std::move(change.texts[0])),
       after(paths[1], std::move(change.texts[1])),
       kept(before.lines.size()) {}

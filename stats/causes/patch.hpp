@@ -16,7 +16,7 @@ struct LineRange {
   bool holds(std::uint32_t line) const { return first <= line && line < end; }
 };
 
-/// A file that differs between two revisions, as git sees it.
+/// A file that differs between two revisions.
 struct FileChange {
   /// A side that lacks it has the other's.
   BothSides<std::string> paths{};
@@ -24,6 +24,8 @@ struct FileChange {
   std::vector<BothSides<LineRange>> hunks{};
   /// It came or went, or is no text, and so can only be applied as a whole.
   bool is_whole = false;
+  /// If not, the old lines of its hunks are stand-ins.
+  bool knows_old_text = true;
 };
 
 /// The edits between two revisions that can change what the code does. Comments, docstrings, white
@@ -39,6 +41,7 @@ class Patch {
     BothSides<std::string> paths;
     std::vector<BothSides<LineRange>> hunks;
     bool is_whole;
+    bool knows_old_text;
     Outline before;
     Outline after;
     /// By old line: the new one that has the same code, if any has.

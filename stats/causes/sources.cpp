@@ -22,7 +22,8 @@ std::optional<std::uint32_t> Sources::file_for(std::size_t side, std::string_vie
       return known->second;
     }
     if (!paths_.contains(end)) continue;
-    const auto file = static_cast<std::uint32_t>(patch.files().size() + unchanged_.size());
+    const auto file = static_cast<std::uint32_t>(size());
+    unchanged_paths_.push_back(end);
     unchanged_.emplace_back(end, read_(end));
     for (auto& known : known_) known.emplace(end, file);
     return file;
@@ -30,8 +31,14 @@ std::optional<std::uint32_t> Sources::file_for(std::size_t side, std::string_vie
   return std::nullopt;
 }
 
-const Outline& Sources::outline(std::uint32_t file) const {
-  return is_changed(file) ? patch.files()[file].after : unchanged_[file - patch.files().size()];
+const std::string& Sources::path(std::size_t side, std::uint32_t file) const {
+  return is_changed(file) ? patch.files()[file].paths[side]
+                          : unchanged_paths_[file - patch.files().size()];
+}
+
+const Outline& Sources::outline(std::size_t side, std::uint32_t file) const {
+  return is_changed(file) ? patch.files()[file].side(side)
+                          : unchanged_[file - patch.files().size()];
 }
 
 std::optional<Patch::Line> Sources::line_now(std::size_t side, Patch::Line line) const {

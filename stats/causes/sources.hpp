@@ -23,7 +23,11 @@ class Sources {
 
   /// The file that a path in one side's profile stands for: the one that has most of its end.
   std::optional<std::uint32_t> file_for(std::size_t side, std::string_view path);
-  const Outline& outline(std::uint32_t file) const;
+  /// How many files have been read.
+  std::size_t size() const { return patch.files().size() + unchanged_.size(); }
+  const std::string& path(std::size_t side, std::uint32_t file) const;
+  const Outline& outline(std::size_t side, std::uint32_t file) const;
+  const Outline& outline(std::uint32_t file) const { return outline(1, file); }
   bool is_changed(std::uint32_t file) const { return file < patch.files().size(); }
 
   const Outline::Statement& operator[](Spot spot) const {
@@ -36,12 +40,18 @@ class Sources {
   std::optional<Spot> function_at(std::size_t side, Patch::Line line) const;
 
   const Patch& patch;
+  /// By file, where its old text is a stand-in: the number there of each line that was measured.
+  using Renumbering = std::map<std::uint32_t, std::uint32_t>;
+  std::map<std::uint32_t, Renumbering> old_numbers;
+  /// The patch has only some of the files.
+  bool may_lack_edits = false;
 
  private:
   std::set<std::string> paths_;
   Read read_;
   BothSides<std::map<std::string, std::uint32_t, std::less<>>> known_;
   std::deque<Outline> unchanged_;
+  std::vector<std::string> unchanged_paths_;
 };
 
 }  // namespace tallygrind::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "stats/profile/source_text.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -117,6 +118,7 @@ class Lexer {
 }  // namespace
 
 Syntax syntax_of(std::string_view path) {
+  if (path.starts_with('<')) return path == python_snippet_file ? Syntax::python : Syntax::c;
   const std::string_view name = file_name(path);
   const std::string_view ending = name.substr(std::min(name.rfind('.'), name.size()));
   if (is_among(ending,

@@ -15,6 +15,9 @@ using Names = std::set<std::string_view>;
 /// In `data`, white space may matter, and so each line is one token.
 enum class Syntax : char { c, python, script, data };
 Syntax syntax_of(std::string_view path);
+inline bool is_code(std::string_view path) {
+  return syntax_of(path) == Syntax::c || syntax_of(path) == Syntax::python;
+}
 
 /// For each line, without comments and docstrings. A line keeps its end.
 std::vector<Tokens> tokens_by_line(const std::vector<std::string_view>& lines, Syntax syntax);

@@ -232,7 +232,8 @@ class Trail::Search {
   std::set<std::pair<int, Spot>> open_;
   std::set<Spot> seen_;
   std::optional<Suspect> best_;
-  int best_distance_ = farthest + 1;
+  /// Where a nearer edit may be unseen, a far one would be a guess.
+  int best_distance_ = sources_.may_lack_edits ? to_reader : farthest + 1;
 };
 
 std::optional<Suspect> Trail::from_cost(Patch::Line line, const Landings& landings) const {

@@ -20,12 +20,7 @@ std::string shown_name(const std::string& name) {
 }
 
 std::string blame_text(const Blame& blame) {
-  std::string text = shown_name(blame.name);
-  if (blame.line != 0) {
-    text += fmt::format(" at {}{}:{}", blame.is_deleted ? "a line deleted after " : "",
-                        file_name(blame.file), blame.line);
-  }
-  text += ", " + signed_amount(blame.delta);
+  std::string text = blamed_place(blame) + ", " + signed_amount(blame.delta);
   if (!blame.into) return text;
   const auto& [name, object, more] = *blame.into;
   const std::string callee = name == unnamed_code && !object.empty() ? object : shown_name(name);
@@ -35,6 +30,13 @@ std::string blame_text(const Blame& blame) {
 }
 
 }  // namespace
+
+std::string blamed_place(const Blame& blame) {
+  if (blame.line == 0) return shown_name(blame.name);
+  return fmt::format("{} at {}{}:{}", shown_name(blame.name),
+                     blame.is_deleted ? "a line deleted after " : "", file_name(blame.file),
+                     blame.line);
+}
 
 std::string blame_sentence(const std::vector<Blame>& blame, double total) {
   constexpr std::size_t most = 3;

@@ -11,5 +11,7 @@ inline constexpr std::string_view blame_lead = "To blame: ";
 /// It ends with the rest of the `total` change, unless that is small.
 std::string blame_sentence(const std::vector<Blame>& blame, double total);
 std::string blame_sentence(const BenchmarkDiff& diff);
+/// Such as "parse at json.cpp:12".
+std::string blamed_place(const Blame& blame);
 
 }  // namespace tallygrind::detail

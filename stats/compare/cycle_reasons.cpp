@@ -61,4 +61,8 @@ std::string cycles_against_instructions(const BenchmarkDiff& diff) {
                      signed_amount(std::abs(count) < 10 ? count : std::round(count)), reason.words);
 }
 
+std::string note_on_cycles(const BenchmarkDiff& diff) {
+  return fmt::format("Instructions and cycles disagree: {}.", cycles_against_instructions(diff));
+}
+
 }  // namespace tallygrind::detail

@@ -70,7 +70,7 @@ void explain_by(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& opti
   }
   if (options.by == Grouping::function && !options.inclusive) return;
   if (options.by == Grouping::inlined && !both_know_inlining(sides)) {
-    diff.notes.emplace_back(
+    diff.row_notes.emplace_back(
         "One side does not say what was inlined (it is a baseline file or a raw profile, or has no "
         "debug information), so the rows are whole functions.");
   }
@@ -79,7 +79,7 @@ void explain_by(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& opti
   };
   const bool needs_sources = options.by == Grouping::file || options.by == Grouping::line;
   if (needs_sources && has_sources(sides[0]) != has_sources(sides[1])) {
-    diff.notes.emplace_back(
+    diff.row_notes.emplace_back(
         "One side has no source lines (a baseline file keeps none), so the rows are functions.");
     return;
   }
@@ -96,7 +96,7 @@ void explain_counts(BenchmarkDiff& diff, const Sides& sides, const DiffOptions& 
     return;
   }
   explain_by(diff, shown, options, layout.parts().empty() ? layout : Layout(shown, options.noise));
-  diff.notes.emplace_back(
+  diff.row_notes.emplace_back(
       "The rows and the blame are from a second pass, which finds Python functions.");
   if (options.inclusive) return;
   Change rest = counted;
@@ -151,13 +151,10 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
   const double delta = judged.judged().delta;
   std::rotate(events.begin(), viewed, viewed + 1);
   diff.events = std::move(events);
-  if (layout.total() != 0) diff.notes.push_back(layout.sentence());
+  if (layout.total() != 0) diff.row_notes.push_back(layout.sentence());
   explain_counts(diff, sides, options, options.event == instructions_event ? layout : Layout());
   if (delta != 0) diff.allocations = change_in_allocations(sides);
-  if (cycles_disagree(diff)) {
-    diff.notes.push_back(
-        fmt::format("Instructions and cycles disagree: {}.", cycles_against_instructions(diff)));
-  }
+  if (cycles_disagree(diff)) diff.notes.push_back(note_on_cycles(diff));
   append(diff.notes, sass::doubts_about_accesses(diff));
 
   diff.verdict = Verdict::unchanged;
@@ -213,9 +210,8 @@ void note_disagreement(BenchmarkDiff& diff) {
   const TimeChange& time = *diff.time;
   const double counted_change =
       counted.before > 0 ? counted.delta / counted.before : std::min(counted.delta, 1.0);
-  const bool is_clear = time.verdict == Verdict::regressed || time.verdict == Verdict::improved;
-  const bool opposed =
-      is_clear && (counted.delta == 0 || (counted.delta > 0) != (time.estimate > 0));
+  if (time.verdict != Verdict::regressed && time.verdict != Verdict::improved) return;
+  const bool opposed = counted.delta == 0 || (counted.delta > 0) != (time.estimate > 0);
   const bool outruns = time.estimate > 1 && 1 + time.estimate > 2 * (1 + counted_change);
   if (!opposed && !outruns) return;
   diff.notes.push_back(
@@ -272,12 +268,12 @@ void add_diff(Comparison& comparison, const Pair& pair, const Rule& rule) {
     diff.notes.push_back(fmt::format("Compared with \"{}\".", pair.before->info.name));
   }
   if (pair.has_new_versions) {
-    diff.notes.emplace_back(
+    diff.row_notes.emplace_back(
         "A library's version changed. The old names are spelt with the new one.");
   }
   if (const Renames& functions = pair.refactored; !functions.empty()) {
     const auto& [from, to] = *functions.begin();
-    diff.notes.push_back(fmt::format(
+    diff.row_notes.push_back(fmt::format(
         "Going by its lines, {} is compared with the old {}.{}", short_name(to, 60),
         short_name(from, 60),
         functions.size() == 1 ? ""

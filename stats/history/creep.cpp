@@ -12,20 +12,6 @@
 namespace tallygrind::detail {
 namespace {
 
-using PointsByName = std::map<std::string, const History::Point*>;
-
-Result result_at(const PointsByName& points, const History::ReadProfiles& read) {
-  const std::vector<std::string> hashes =
-      names_in(points, [](const auto& entry) { return entry.second->profile(); });
-  const std::vector<std::string> texts = read(hashes);
-  Result result;
-  for (const auto& [name, point] : points) {
-    const std::size_t next = result.benchmarks.size();
-    result.benchmarks.emplace_back(parse_profile(hashes[next], texts.at(next))).info.name = name;
-  }
-  return result;
-}
-
 bool differ_in_carried(const Context& before, const Context& after) {
   return before.contains(carried_key) && after.contains(carried_key) &&
          before.at(carried_key) != after.at(carried_key);
@@ -92,11 +78,13 @@ Creep check_creep(const Stretch& stretch, const Result& latest, const GateConfig
   lenient.rules.push_back({.allow = {Finding::Kind::added}});
   Comparison comparison = check(before, latest, lenient, view);
   const std::vector<Pair> pairs = pair_up(before, latest, comparison.options.renamed);
+  std::set<std::string> held_to_later;
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     if (pairs[i].before == nullptr) continue;
     BenchmarkDiff& diff = comparison.benchmarks.at(i);
     const auto& [point, credit] = references.at(pairs[i].before->info.name);
     if (point->commit != 0) {
+      held_to_later.insert(pairs[i].before->info.name);
       const History::Commit& commit = history.commits[point->commit];
       diff.notes.push_back(
           fmt::format("It is compared with {} {}, since it was added, or a change to it was "
@@ -109,7 +97,7 @@ Creep check_creep(const Stretch& stretch, const Result& latest, const GateConfig
     });
     doubt_other_conditions(diff, pairs[i], rules.of(pairs[i].latest()));
   }
-  return {std::move(comparison), std::move(before)};
+  return {std::move(comparison), std::move(before), std::move(held_to_later)};
 }
 
 }  // namespace tallygrind::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "stats/gate/acceptance.hpp"
 #include "stats/history/history.hpp"
 
@@ -18,6 +20,8 @@ struct Creep {
   Comparison comparison;
   /// The record that each benchmark was held to.
   Result before;
+  /// Those whose record is a later one than the release's.
+  std::set<std::string> held_to_later{};
 };
 
 /// Gates `latest`, the figures of HEAD, on all that has crept in along `stretch`.

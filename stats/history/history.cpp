@@ -28,11 +28,17 @@ std::string latest_name(const std::string& name, const std::vector<HistoryEntry>
   return std::ranges::any_of(entries, has_later_name) ? name : later.back();
 }
 
-void explain_step(History::Step& step, Benchmark before, Benchmark after) {
+void explain_step(History::Step& step, const Rule& rule, Benchmark before, Benchmark after) {
   constexpr std::size_t most_rows = 10;
   before.info.name = after.info.name;
   BenchmarkDiff changed =
-      std::move(diff({{std::move(before)}}, {{std::move(after)}}).benchmarks.at(0));
+      std::move(check(Result{{std::move(before)}}, Result{{std::move(after)}},
+                      {{{.noise = rule.noise, .judge_layout = rule.judge_layout}}})
+                    .benchmarks.at(0));
+  if (!changed.events.empty()) {
+    step.change = changed.events[0].denoised;
+    step.layout = changed.events[0].layout_delta;
+  }
   std::vector<DiffRow>& rows = step.functions = std::move(changed.rows);
   if (rows.size() <= most_rows + 1) return;
   DiffRow rest{"(the rest)"};
@@ -42,7 +48,7 @@ void explain_step(History::Step& step, Benchmark before, Benchmark after) {
   rows.shrink_to_fit();
 }
 
-void explain_batch(std::span<const PlacedStep> steps, const History::ReadProfiles& read) {
+void explain_batch(std::span<const PlacedStep> steps, const Rules& rules, const History::ReadProfiles& read) {
   std::vector<std::string> hashes;
   for (const auto& [series, step] : steps) {
     hashes.push_back(series->points[step->point - 1].profile());
@@ -52,7 +58,7 @@ void explain_batch(std::span<const PlacedStep> steps, const History::ReadProfile
   const auto explain_half = [&](std::size_t first) {
     for (std::size_t i = first; i < steps.size(); i += 2) {
       try {
-        explain_step(*steps[i].second, parse_profile(hashes[2 * i], texts.at(2 * i)),
+        explain_step(*steps[i].second, rules.of({{steps[i].first->name}}), parse_profile(hashes[2 * i], texts.at(2 * i)),
                      parse_profile(hashes[2 * i + 1], texts.at(2 * i + 1)));
       } catch (const Error& error) {
         steps[i].second->note = std::string("Its functions are not known: ") + error.what() + ".";
@@ -139,7 +145,8 @@ void History::find_steps(const GateConfig& limits) {
   }
 }
 
-void History::explain_steps(const ReadProfiles& read, std::size_t most) {
+void History::explain_steps(const GateConfig& limits, const ReadProfiles& read, std::size_t most) {
+  const Rules rules(limits, names_in(benchmarks, &Series::name));
   std::vector<PlacedStep> steps;
   for (Series& series : benchmarks) {
     for (Step& step : series.steps) steps.emplace_back(&series, &step);
@@ -152,8 +159,43 @@ void History::explain_steps(const ReadProfiles& read, std::size_t most) {
   }
   constexpr std::size_t batch = 500;
   for (std::size_t start = 0; start < steps.size(); start += batch) {
-    explain_batch(std::span(steps).subspan(start, std::min(batch, steps.size() - start)), read);
+    explain_batch(std::span(steps).subspan(start, std::min(batch, steps.size() - start)), rules, read);
   }
+  // The gate leaves out of both sides what either takes for noise, which their entries cannot know.
+  for (Series& series : benchmarks) {
+    const Limit limit = rules.of({{series.name}}).limit.value_or(usual_limit);
+    std::erase_if(series.steps, [&](const Step& step) {
+      const auto [before, after, delta] = step.change;
+      return !exceeds({before, after, std::abs(delta - step.layout)}, limit);
+    });
+  }
+}
+
+std::map<std::uint32_t, std::vector<History::Move>, std::greater<>> History::moves() const {
+  std::map<std::uint32_t, std::vector<Move>, std::greater<>> all;
+  for (const Series& series : benchmarks) {
+    for (const Step& step : series.steps) {
+      all[series.points[step.point].commit].push_back({&series, &step});
+    }
+  }
+  for (auto& [commit, own] : all) {
+    std::ranges::stable_sort(own, {}, [](const Move& move) {
+      return -std::abs(move.step->change.delta) / std::max(move.step->change.before, 1.0);
+    });
+  }
+  return all;
+}
+
+Result result_at(const PointsByName& points, const History::ReadProfiles& read) {
+  const std::vector<std::string> hashes =
+      names_in(points, [](const auto& entry) { return entry.second->profile(); });
+  const std::vector<std::string> texts = read(hashes);
+  Result result;
+  for (const auto& [name, point] : points) {
+    const std::size_t next = result.benchmarks.size();
+    result.benchmarks.emplace_back(parse_profile(hashes[next], texts.at(next))).info.name = name;
+  }
+  return result;
 }
 
 }  // namespace tallygrind::detail

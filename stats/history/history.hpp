@@ -64,6 +64,10 @@ struct History {
   std::vector<Commit> commits{};
   std::vector<Context> toolchains{};
   std::vector<Series> benchmarks{};
+  /// The first of `commits` is from before the range, and only there for the next one's steps.
+  bool has_lead_in = false;
+  /// By commit, for the latest with steps: a comparison of those benchmarks, with its causes.
+  std::map<std::uint32_t, Comparison> priced{};
   std::vector<std::string> warnings{};
   /// A renamed benchmark is one series, under its new name.
   std::map<std::string, std::string> renamed{};
@@ -76,11 +80,21 @@ struct History {
 
   /// Gives the text of each profile, in order.
   using ReadProfiles = std::function<std::vector<std::string>(const std::vector<std::string>&)>;
-  /// Finds the functions behind the `most` latest steps.
-  void explain_steps(const ReadProfiles& read, std::size_t most);
+  /// Gives the `most` latest steps the gate's own figures, and the functions behind them.
+  void explain_steps(const GateConfig& limits, const ReadProfiles& read, std::size_t most);
+
+  struct Move {
+    const Series* series;
+    const Step* step;
+  };
+  /// The steps by commit, the latest first. Each commit's largest comes first.
+  std::map<std::uint32_t, std::vector<Move>, std::greater<>> moves() const;
 
   std::unordered_map<std::string, std::size_t> index_by_name{};
   std::size_t commits_without_figures = 0;
 };
+
+using PointsByName = std::map<std::string, const History::Point*>;
+Result result_at(const PointsByName& points, const History::ReadProfiles& read);
 
 }  // namespace tallygrind::detail

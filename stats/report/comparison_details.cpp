@@ -7,6 +7,7 @@
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/report/wording.hpp"
+#include "stats/result/names.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
 
@@ -26,8 +27,10 @@ Table figures_table(const BenchmarkDiff& diff) {
                {"New"},
                {"Change"},
                {""}}};
+  const std::vector<std::string> events = names_in(diff.events, &EventChange::event);
   for (const EventChange& event : diff.events) {
     const bool is_viewed = &event == diff.events.data();
+    if (!is_viewed && is_superseded(event.event, events)) continue;
     if (!is_viewed && event.denoised.delta == 0 && event.event != instructions_event) continue;
     table.rows.push_back(change_cells(event.description.label, event.denoised));
     if (is_viewed &&
@@ -168,7 +171,7 @@ std::string time_line(const TimeChange& time) {
 }  // namespace
 
 void add_benchmark_details(Document& document, const BenchmarkDiff& diff, const DiffOptions& view,
-                           const ReportOptions& options) {
+                           const ReportOptions& options, const std::set<std::string>& said) {
   document.blocks.emplace_back(Document::Heading{diff.name});
   document.add_table(figures_table(diff));
   document.add_table(rows_table(diff, view, options));
@@ -177,17 +180,17 @@ void add_benchmark_details(Document& document, const BenchmarkDiff& diff, const 
     lines.push_back(fmt::format("Not compared: {}", diff.reason));
   }
   const std::string blame = blame_sentence(diff);
-  const auto repeats_blame = [&](const Finding& finding) {
-    return finding.message.ends_with(blame);
-  };
-  if (!blame.empty() && std::ranges::none_of(diff.findings, repeats_blame)) lines.push_back(blame);
+  if (!blame.empty() && !said.contains(diff.name + " " + blame)) lines.push_back(blame);
   if (!diff.call_path.empty()) lines.push_back(call_path_line(diff.call_path));
   std::size_t explained = 0;
   for (const DiffRow& row : diff.rows) {
     if (!row.inlining.empty() && explained++ < options.top) lines.push_back(inlining_line(row));
   }
   if (diff.time) lines.push_back(time_line(*diff.time));
-  lines.insert(lines.end(), diff.notes.begin(), diff.notes.end());
+  lines.insert(lines.end(), diff.row_notes.begin(), diff.row_notes.end());
+  for (const std::string& note : diff.notes) {
+    if (!said.contains(note)) lines.push_back(note);
+  }
   document.add_lines(std::move(lines));
 }
 

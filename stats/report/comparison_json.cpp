@@ -3,6 +3,7 @@
 #include "stats/compare/cycle_reasons.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/io/json_text.hpp"
+#include "stats/report/causes_json.hpp"
 #include "stats/report/formats.hpp"
 #include "stats/report/sweeps.hpp"
 
@@ -34,24 +35,6 @@ Json blame_json(const Blame& blame) {
   if (const auto& into = blame.into) {
     json["into"] = {{"name", into->name}, {"object", into->object}};
     if (into->more_calls) json["into"]["more_calls"] = *into->more_calls;
-  }
-  return json;
-}
-
-Json edit_json(const Edit& edit) {
-  return {{"file", edit.file},
-          {"line", edit.line},
-          {"old_text", edit.old_text},
-          {"new_text", edit.new_text},
-          {"first_line", edit.first_line}};
-}
-
-Json cause_json(const Cause& cause) {
-  Json json = edit_json(cause.edit);
-  json["proven"] = cause.proven;
-  for (const Edit& edit : cause.together_with) json["together_with"].push_back(edit_json(edit));
-  for (const auto& [name, delta] : cause.benchmarks) {
-    json["benchmarks"].push_back({{"name", name}, {"delta", delta}});
   }
   return json;
 }
@@ -110,7 +93,8 @@ Json benchmark_json(const BenchmarkDiff& diff, bool gated) {
     change["all"] = with_change({}, event.all);
   }
   if (diff.time) json["time"] = time_json(*diff.time);
-  json["notes"] = diff.notes;
+  json["notes"] = diff.row_notes;
+  for (const std::string& note : diff.notes) json["notes"].push_back(note);
   json["blame"] = Json::array();
   for (const Blame& blame : diff.blame) json["blame"].push_back(blame_json(blame));
   json["call_path"] = diff.call_path;
@@ -144,8 +128,8 @@ std::string comparison_json(const Comparison& comparison) {
                              {"changed", sweep.has_changed()}});
   }
   if (comparison.gated) add_findings(top, comparison.passed(), comparison.findings);
-  top["causes"] = Json::array();
-  for (const Cause& cause : comparison.causes) top["causes"].push_back(cause_json(cause));
+  top["causes"] = causes_json(comparison.causes);
+  if (!comparison.unseen_edits.empty()) top["unseen_edits"] = comparison.unseen_edits;
   top["warnings"] = comparison.warnings;
   top["conditions"] = Json::array();
   for (const Comparison::Condition& condition : comparison.conditions) {

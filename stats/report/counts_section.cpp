@@ -34,6 +34,7 @@ Table per_iteration_table(const CallgrindStats& stats, const Totals& run, const 
     const double value = static_cast<double>(run.denoised[i] - baseline.denoised[i]) /
                          static_cast<double>(stats.number);
     if (value == 0 && (event == system_calls_event || event.starts_with("Cycles"))) continue;
+    if (is_superseded(event, events)) continue;
     const std::string label = stats.describe(event).label;
     table.rows.push_back(
         {label, amount(value), label == event || event == instructions_event ? "" : event});

@@ -89,6 +89,32 @@ std::vector<std::string> markdown_lines(const Document::Lines& block) {
   return lines;
 }
 
+std::vector<std::string> markdown_lines(const Document::Quotation& block) {
+  const std::string place = markdown_name(block.place);
+  std::vector<std::string> lines{fmt::format(
+      "{} {} {}", markdown_prose(block.lead),
+      block.url.empty() ? place : fmt::format("[{}]({})", place, block.url), markdown_prose(block.rest))};
+  if (block.lines.empty()) return lines;
+  // No line can close the fence, since each begins with its sign.
+  std::string fenced = "```diff\n";
+  for (const std::string& line : block.lines) fenced += printable(line) + "\n";
+  lines.push_back(fenced + "```");
+  return lines;
+}
+
+std::vector<std::string> markdown_lines(const Document::Fold& fold) {
+  return {"<details><summary>" + with_references(fold.summary) + "</summary>"};
+}
+
+std::string text_of(const Document::Quotation& block, const Terminal& terminal) {
+  std::string text = wrapped("  ", printable(join({block.lead, block.place, block.rest}, " ")), 4,
+                             terminal.width);
+  for (const std::string& line : block.lines) {
+    text += "    " + abbreviate(printable(line), std::max<std::size_t>(terminal.table_width(), 40) - 4) + "\n";
+  }
+  return text;
+}
+
 }  // namespace
 
 void Document::add_lines(std::vector<std::string> lines) {
@@ -109,6 +135,7 @@ std::string Document::to_text(const Terminal& terminal) const {
     if (const auto* heading = std::get_if<Heading>(&block)) {
       text += terminal.painted(printable(heading->name), Tone::strong) + "\n";
     }
+    if (const auto* quotation = std::get_if<Quotation>(&block)) text += text_of(*quotation, terminal);
     if (const auto* table = std::get_if<Table>(&block)) text += table->to_text(terminal);
     if (const auto* verbatim = std::get_if<Verbatim>(&block)) {
       text += indented(join(verbatim->lines, "\n"), "  ");
@@ -124,17 +151,20 @@ std::string Document::to_text(const Terminal& terminal) const {
 
 std::string Document::to_markdown() const {
   std::string text;
+  std::string ending;
   for (const Block& block : blocks) {
-    if (!text.empty()) text += "\n";
+    if (!text.empty() && !text.ends_with("\n```\n")) text += "\n";
+    if (std::holds_alternative<Fold>(block)) ending = "\n</details>\n";
     for (const std::string& line :
          std::visit([](const auto& content) { return markdown_lines(content); }, block)) {
       if (text.size() + line.size() > markdown_budget) {
-        return text + "\n*Cut short to fit a comment. The text and JSON reports have the rest.*\n";
+        return text.append("\n*Cut short to fit a comment. The JSON report has the rest.*\n")
+            .append(ending);
       }
       text += inert_in_logs(line + "\n");
     }
   }
-  return text;
+  return text + ending;
 }
 
 }  // namespace tallygrind::detail

@@ -24,7 +24,21 @@ struct Document {
   struct Lines {
     std::vector<std::string> lines;
   };
-  using Block = std::variant<Title, Heading, Verbatim, Lines, Table>;
+  /// A sentence about a place in the source, and some lines of diff from there.
+  struct Quotation {
+    std::string lead;
+    std::string place;
+    /// Empty for no link.
+    std::string url;
+    std::string rest;
+    /// Each begins with "-" or "+".
+    std::vector<std::string> lines;
+  };
+  /// In Markdown, all that follows is shown only on a click.
+  struct Fold {
+    std::string summary;
+  };
+  using Block = std::variant<Title, Heading, Verbatim, Lines, Table, Quotation, Fold>;
 
   /// Most important first.
   std::vector<Block> blocks{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <tallygrind/report.hpp>
 
 #include "stats/report/document.hpp"
@@ -11,17 +12,15 @@ namespace tallygrind::detail {
 
 Document result_document(const Result& result, const ReportOptions& options);
 Document comparison_document(const Comparison& comparison, const ReportOptions& options);
-/// One benchmark's part of that.
+/// One benchmark's part of that, without the notes and the blame that have been `said`.
 void add_benchmark_details(Document& document, const BenchmarkDiff& diff, const DiffOptions& view,
-                           const ReportOptions& options);
+                           const ReportOptions& options, const std::set<std::string>& said = {});
 
-/// The start of a comparison's: the verdict, the differences in conditions, and the findings.
-Document verdict_document(const Comparison& comparison);
 /// One benchmark's part of a result's, without its heading.
 void add_benchmark(Document& document, const Benchmark& benchmark, const ReportOptions& options);
 
-/// `top` starts the page, and its first block is the title.
-std::string html_page(const Document& top, const std::vector<Subject>& subjects,
+/// `top` starts the page, and its first block is the title. For a result, `comparison` is empty.
+std::string html_page(const Document& top, const Comparison& comparison, const std::vector<Subject>& subjects,
                       const std::vector<Sweep>& sweeps, const ReportOptions& options);
 /// For flamegraph.pl and its kin; of a comparison, with the two columns of difffolded.pl.
 std::string folded_stacks(const std::vector<Subject>& subjects);

@@ -4,13 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 #include <span>
-#include <utility>
 
 #include "stats/io/json_text.hpp"
 #include "stats/profile/symbols.hpp"
+#include "stats/report/causes_json.hpp"
+#include "stats/report/causes_section.hpp"
 #include "stats/report/wording.hpp"
+#include "stats/text/printable.hpp"
+#include "stats/text/words.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -57,37 +61,46 @@ Table trends_table(const History& history) {
   return table;
 }
 
-void add_latest_steps(Document& document, const History& history, std::size_t most) {
-  using Placed = std::pair<const History::Series*, const History::Step*>;
-  std::vector<Placed> steps;
-  for (const History::Series& series : history.benchmarks) {
-    for (const History::Step& step : series.steps) steps.emplace_back(&series, &step);
+std::string move_text(const History::Move& move) {
+  const Change& change = move.step->change;
+  return fmt::format("{}: {} to {} ({})", abbreviate(move.series->name, 80), amount(change.before),
+                     amount(change.after),
+                     change.before > 0 ? relative_change(change) : signed_amount(change.delta));
+}
+
+void add_step(Document& document, const History& history, std::uint32_t commit,
+              const std::vector<History::Move>& moves, const ReportOptions& options) {
+  constexpr std::size_t most_named = 3;
+  document.blocks.emplace_back(Document::Heading{commit_text(history.commits[commit])});
+  std::vector<std::string> named;
+  for (const History::Move& move : moves | std::views::take(most_named)) {
+    named.push_back(move_text(move));
   }
-  std::ranges::stable_sort(steps, std::greater(), [](const Placed& placed) {
-    return placed.first->points[placed.second->point].commit;
-  });
-  const History::Commit* shown = nullptr;
-  for (const auto& [series, step] : std::span(steps).first(std::min(most, steps.size()))) {
-    const History::Commit& commit = commit_at(history, *series, step->point);
-    if (std::exchange(shown, &commit) != &commit) {
-      document.blocks.emplace_back(Document::Heading{commit_text(commit)});
-    }
-    std::vector<std::string> parts{fmt::format(
-        "{}: {} to {} ({}).", series->name, amount(step->change.before), amount(step->change.after),
-        step->change.before > 0 ? relative_change(step->change)
-                                : signed_amount(step->change.delta))};
-    if (!step->functions.empty()) {
-      parts.push_back(fmt::format("The largest change is in {}, {}.",
-                                  short_name(step->functions[0].name, 60),
-                                  signed_amount(step->functions[0].cost.delta)));
-    }
-    std::ranges::move(step_notes(history, *series, *step), std::back_inserter(parts));
-    document.add_lines({join(parts, " ")});
+  if (moves.size() > most_named) {
+    named.push_back(fmt::format("and {} more, by less", moves.size() - most_named));
   }
-  if (steps.size() <= most) return;
+  std::vector<std::string> lines{join(named, "; ") + "."};
+  const auto priced = history.priced.find(commit);
+  const bool has_causes = priced != history.priced.end() && !priced->second.causes.empty();
+  if (const std::vector<DiffRow>& rows = moves[0].step->functions; !has_causes && !rows.empty()) {
+    lines[0] += fmt::format(" The largest change is in {}, {}.", short_name(rows[0].name, 60),
+                            signed_amount(rows[0].cost.delta));
+  }
+  append(lines, step_notes(history, *moves[0].series, *moves[0].step));
+  append(lines, pricing_notes(history, commit));
+  document.add_lines(std::move(lines));
+  if (has_causes) CauseWriter(priced->second).add_causes(document, 3, 2, options.source_url);
+}
+
+void add_latest_steps(Document& document, const History& history, const ReportOptions& options) {
+  const auto moves = history.moves();
+  for (const auto& [commit, own] : moves | std::views::take(options.top)) {
+    add_step(document, history, commit, own, options);
+  }
+  if (moves.size() <= options.top) return;
   document.add_lines(
       {fmt::format("That leaves out {}; --top shows more.",
-                   count_of(static_cast<std::int64_t>(steps.size() - most), "step"))});
+                   count_of(static_cast<std::int64_t>(moves.size() - options.top), "step"))});
 }
 
 std::vector<std::string> break_lines(const History& history) {
@@ -110,6 +123,7 @@ std::vector<std::string> break_lines(const History& history) {
 Json series_json(const History& history, const History::Series& series) {
   Json points = Json::array();
   for (const History::Point& point : series.points) {
+    if (history.has_lead_in && point.commit == 0) continue;
     points.push_back(
         {{"commit", history.commits[point.commit].id}, {"per_iteration", point.value}});
   }
@@ -139,10 +153,16 @@ Json series_json(const History& history, const History::Series& series) {
 
 std::string history_json(const History& history) {
   Json top{{"format", "tallygrind-trends"}, {"version", 1}, {"warnings", history.warnings}};
-  for (const History::Commit& commit : history.commits) {
-    top["commits"].push_back(
-        {{"id", commit.id}, {"subject", commit.subject}, {"date", commit.date}});
-    if (commit.carried) top["commits"].back()["carried"] = *commit.carried;
+  auto moves = history.moves();
+  for (std::uint32_t index = history.has_lead_in ? 1 : 0; index < history.commits.size(); ++index) {
+    const History::Commit& commit = history.commits[index];
+    Json& json = top["commits"].emplace_back(
+        Json{{"id", commit.id}, {"subject", commit.subject}, {"date", commit.date}});
+    if (commit.carried) json["carried"] = *commit.carried;
+    for (const auto& [series, step] : moves[index]) {
+      json["moved"].push_back({{"name", series->name}, {"delta", step->change.delta}});
+    }
+    if (history.priced.contains(index)) json["causes"] = causes_json(history.priced.at(index).causes);
   }
   return json_text(std::move(top), history.benchmarks.size(),
                    [&](std::size_t i) { return series_json(history, history.benchmarks[i]); });
@@ -193,13 +213,26 @@ std::vector<std::string> step_notes(const History& history, const History::Serie
   return notes;
 }
 
+std::vector<std::string> pricing_notes(const History& history, std::uint32_t commit) {
+  const auto priced = history.priced.find(commit);
+  if (priced == history.priced.end()) {
+    return {fmt::format("For its causes, show that commit alone, as {}^!.",
+                        history.commits[commit].id.substr(0, 10))};
+  }
+  std::vector<std::string> notes = priced->second.warnings;
+  if (std::string rest = CauseWriter(priced->second).unexplained(); !rest.empty()) {
+    notes.push_back(std::move(rest));
+  }
+  return notes;
+}
+
 std::string history_report(const History& history, const ReportOptions& options) {
   if (options.format == Format::json) return history_json(history);
   if (options.format == Format::html) return history_page(history);
   Document document = history_heading(history);
   document.add_table(trends_table(history));
   document.add_lines(break_lines(history));
-  add_latest_steps(document, history, options.top);
+  add_latest_steps(document, history, options);
   return options.format == Format::markdown ? document.to_markdown()
                                             : document.to_text({options.width, options.colour});
 }

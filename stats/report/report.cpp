@@ -2,6 +2,8 @@
 #include <tallygrind/error.hpp>
 
 #include "stats/compare/pairs.hpp"
+#include "stats/report/annotations.hpp"
+#include "stats/report/answer.hpp"
 #include "stats/report/formats.hpp"
 #include "stats/result/baseline.hpp"
 #include "stats/result/json.hpp"
@@ -40,12 +42,14 @@ std::string report(const Result& result, const ReportOptions& options) {
       return detail::to_json(result);
     case Format::baseline:
       return detail::to_baseline(result);
+    case Format::code_quality:
+      throw UsageError("a result has no causes to list; only a comparison has.");
     case Format::csv:
       return detail::result_csv(result);
     case Format::junit:
       return detail::result_junit(result, options);
     case Format::html:
-      return detail::html_page(summary_of(result), detail::subjects_of(result, options),
+      return detail::html_page(summary_of(result), {}, detail::subjects_of(result, options),
                                detail::sweeps_of(result), options);
     case Format::folded:
       return detail::folded_stacks(detail::subjects_of(result, options));
@@ -71,6 +75,8 @@ std::string report(const Comparison& comparison, const ReportOptions& options) {
       return detail::comparison_json(comparison);
     case Format::baseline:
       throw UsageError("a comparison has no baseline form; only a result has.");
+    case Format::code_quality:
+      return detail::code_quality_report(comparison);
     case Format::csv:
       return detail::comparison_csv(comparison);
     case Format::junit:
@@ -96,9 +102,9 @@ std::string report(const Comparison& comparison, const Result& before, const Res
   }
   const std::vector<detail::Subject> subjects = detail::subjects_of(comparison, before, after);
   if (options.format == Format::folded) return detail::folded_stacks(subjects);
-  detail::Document top = detail::verdict_document(comparison);
+  detail::Document top = detail::answer_without_causes(comparison);
   top.add_lines(comparison.warnings);
-  return detail::html_page(top, subjects, detail::sweeps_of(comparison), options);
+  return detail::html_page(top, comparison, subjects, detail::sweeps_of(comparison), options);
 }
 
 std::string to_string(const Comparison& comparison) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "stats/counts/scopes.hpp"
+#include "stats/cycles/estimate.hpp"
+#include "stats/profile/rewrite.hpp"
 #include "stats/report/formats.hpp"
 #include "stats/result/json.hpp"
 #include "stats/text/numbers.hpp"
@@ -15,7 +17,12 @@ namespace tallygrind::detail {
 inline std::size_t name_width(const ReportOptions& options, const Table& table,
                               std::size_t column) {
   const std::size_t others = table.width_without(column);
-  return options.width == 0 ? 120 : std::max<std::size_t>(options.width, others + 24) - others;
+  return std::max(Terminal{options.width}.table_width(), others + 24) - others;
+}
+
+/// A report has one figure for cycles: the model's, where there is one.
+inline bool is_superseded(std::string_view event, const std::vector<std::string>& events) {
+  return event == cycles_event && std::ranges::count(events, modelled_cycles_event) != 0;
 }
 
 /// Adds what should be said of figures of `scope` to `caveats`, once.

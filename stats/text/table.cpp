@@ -35,7 +35,7 @@ std::size_t least_width(const std::vector<Strip>& strips) {
 }
 
 std::vector<std::vector<Strip>> split_to_fit(const std::vector<Strip>& strips, std::size_t limit) {
-  if (limit == 0 || least_width(strips) <= limit) return {strips};
+  if (least_width(strips) <= limit) return {strips};
   const auto key = std::ranges::find_if(strips, &Strip::is_name);
   const std::vector<Strip> start{key == strips.end() ? strips[0] : *key};
   std::vector<std::vector<Strip>> parts{start};
@@ -92,11 +92,9 @@ std::string take_line(std::vector<Strip>& strips, std::size_t row, Tone tone,
 
 std::string printed(std::vector<Strip> strips, const std::vector<Tone>& tones,
                     const Terminal& terminal) {
-  if (terminal.width != 0) {
-    narrow_names(strips, terminal.width);
-    for (Strip& strip : strips) {
-      if (strip.is_name()) abbreviate_names(strip);
-    }
+  narrow_names(strips, terminal.table_width());
+  for (Strip& strip : strips) {
+    if (strip.is_name()) abbreviate_names(strip);
   }
   std::string text;
   for (std::size_t row = 0; row < strips[0].cells.size(); ++row) {
@@ -156,7 +154,7 @@ std::string Table::to_text(const Terminal& terminal) const {
     }
   }
   std::string text;
-  for (std::vector<Strip>& part : split_to_fit(strips, terminal.width)) {
+  for (std::vector<Strip>& part : split_to_fit(strips, terminal.table_width())) {
     text += (text.empty() ? "" : "\n") + printed(std::move(part), tones, terminal);
   }
   return text;

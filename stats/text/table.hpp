@@ -11,10 +11,11 @@ namespace tallygrind::detail {
 enum class Tone : char { plain, strong, good, bad };
 
 struct Terminal {
-  /// 0 for no limit.
+  /// 0 for a pipe or a file, where sentences are not wrapped.
   std::size_t width = 0;
   bool has_colour = false;
 
+  std::size_t table_width() const { return width == 0 ? 120 : width; }
   std::string painted(std::string_view text, Tone tone) const;
 };
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "stats/text/strings.hpp"
+#include "tests/support/browser.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/project.hpp"
 
@@ -82,6 +83,118 @@ TEST_CASE("the cause is the edit that costs, inferred and proven alike") {
   CHECK(project.leftovers().empty());
 }
 
+TEST_CASE("a history names the edit of each step, from what it has recorded") {
+  const Edited project;
+  project.commit("harmless");
+  const std::vector<std::array<std::string, 4>> edits{
+      {"sizes.h", "100 *", "150 *", "sizes.h:3"},
+      {"work.cpp", "sink + i", "i % (sink | 3) % (sink | 5)", "work.cpp:8"},
+      {"main.cpp", "fill(rounds)", "fill(2 * rounds)", "main.cpp:7"},
+      {"work.cpp", "  all.reserve(n);\n", "", "work.cpp:6"}};
+  int mark = 2;
+  for (const auto& [file, from, to, place] : edits) {
+    project.edit(file, from, to);
+    project.edit("main.cpp", fmt::format("mark = {}", mark), fmt::format("mark = {}", mark + 1));
+    ++mark;
+    project.commit("costly");
+  }
+  REQUIRE(project.run("tallygrind history fill HEAD~5..HEAD").succeeded());
+  const detail::JsonValue history = project.verdict("history show");
+  for (std::size_t i = 0; i < edits.size(); ++i) {
+    const detail::JsonValue& commit = history.at("commits").items().at(i + 1);
+    REQUIRE(commit.at("causes").items().size() == 1);
+    CHECK(place_in(commit.at("causes").items()[0]) == edits[i][3]);
+    CHECK(commit.at("causes").items()[0].at("benchmarks").items().at(0).at("delta").number() ==
+          Approx(commit.at("moved").items().at(0).at("delta").number()).epsilon(0.2));
+  }
+  CHECK_THAT(project.run("tallygrind history show 'HEAD~3^!'").output,
+             has("Likely cause: sizes.h:3 costs +") && has("+ constexpr int rounds = 150") &&
+                 !has("work.cpp"));
+  CHECK(place_in(project.verdict("history check --since HEAD~").at("causes").items().at(0)) ==
+        "work.cpp:6");
+  project.run("tallygrind history show --export html=../page.html");
+  if (lacks_browser()) return;
+  CHECK_THAT(browse(project.read("page.html"), "see('edit', texts('#step .place') + texts('#step mark'));",
+                    "#commit=" + project.git("rev-parse HEAD~3").substr(0, 7)),
+             has("edit=sizes.h:30|5\n"));
+}
+
+TEST_CASE("two built folders give the edits between their sources") {
+  Edited project;
+  project.git("worktree add -q ../old HEAD");
+  project.git("mv work.cpp filling.cpp");
+  project.edit("sizes.h", "100 *", "150 *");
+  for (const char* folder : {"old", "repo"}) {
+    project.folder = folder;
+    project.must_run({"sh", "-c", "g++ -O2 -g -fPIC -shared *.cpp -o libx.so"});
+  }
+  const detail::JsonValue verdict = project.verdict("builds ../old .");
+  REQUIRE(verdict.at("causes").items().size() == 1);
+  CHECK(place_in(verdict.at("causes").items()[0]) == "sizes.h:3");
+  CHECK_THAT(verdict.at("causes").items()[0].at("old_text").text(), has("100 *"));
+}
+
+TEST_CASE("saved results name an edit that they hold, and otherwise say that they cannot") {
+  const Edited project;
+  const auto measure = [&](const std::string& file) {
+    project.must_run({"sh", "-c", "g++ -O2 -g -fPIC -shared *.cpp -o libx.so"});
+    project.run("tallygrind count --load ./libx.so --symbol measured -n 10 -o ../" + file);
+  };
+  const auto report = [&] { return project.run("tallygrind check ../old.json ../new.json").output; };
+  measure("old.json");
+  project.edit("main.cpp", "mark = 2", "mark = 3");
+  project.edit("work.cpp", "volatile long", "// Two lines\n// more.\nvolatile long");
+  SECTION("a line that ran") {
+    project.edit("work.cpp", "sink + i", "i % (sink | 3) % (sink | 5)");
+    measure("new.json");
+    CHECK_THAT(report(), has("Likely cause: work.cpp:10 costs +") && has("not hold the old text") &&
+                             has("+ all.push_back(i %") && !has("main.cpp") && !has("No edit"));
+    project.edit("work.cpp", "Two lines", "Edited since");
+    CHECK_THAT(report(), has("is not here as it was measured") && !has("cause:") && has("To blame"));
+  }
+  SECTION("a deleted line") {
+    project.edit("work.cpp", "  sink = all", "  " + nops(100) + "\n  sink = all");
+    measure("old.json");
+    project.edit("work.cpp", "  " + nops(100) + "\n", "");
+    measure("new.json");
+    CHECK_THAT(report(), has("Likely cause: work.cpp:12 costs -100 ("));
+  }
+  SECTION("a constant in a header") {
+    project.edit("sizes.h", "100 *", "150 *");
+    measure("new.json");
+    CHECK_THAT(report(), has("only the source lines near those that ran") && !has("cause:"));
+  }
+  SECTION("against a baseline file") {
+    project.run("tallygrind check ../baseline.json ../old.json --accept");
+    project.write("old.json", project.read("baseline.json"));
+    project.edit("work.cpp", "reserve(n)", "reserve(1)");
+    measure("new.json");
+    CHECK_THAT(report(), has("holds too little") && has("To blame: fill at work.cpp"));
+  }
+}
+
+TEST_CASE("in CI a cause is a link and an annotation, whatever its file is called") {
+  Edited project;
+  project.git("mv work.cpp 'a,b%(c).cpp'");
+  project.edit("a,b%(c).cpp", "reserve(n)", "reserve(1)");
+  const std::string commit = project.commit();
+  project.environment["GITHUB_ACTIONS"] = "true";
+  project.environment["GITHUB_SERVER_URL"] = "https://example.invalid";
+  project.environment["GITHUB_REPOSITORY"] = "owner/name";
+  const detail::Outcome outcome =
+      project.run("tallygrind revs HEAD~ HEAD --format markdown --export code-quality=../quality.json");
+  CHECK_THAT(outcome.output, has("[`a,b%(c).cpp:6`](https://example.invalid/owner/name/blob/" +
+                                 commit + "/a%2Cb%25%28c%29.cpp#L6)"));
+  CHECK_THAT("\n" + outcome.log,
+             has("\n::error file=a%2Cb%25(c).cpp,line=6,title=tallygrind::Likely cause: this edit costs +") &&
+                 has("%25) in it, which fails.\n"));
+  const detail::JsonValue report = parse_json("{\"all\": " + project.read("quality.json") + "}");
+  const detail::JsonValue& entry = report.at("all").items().at(0);
+  CHECK(entry.at("location").at("path").text() == "a,b%(c).cpp");
+  CHECK(entry.at("location").at("lines").at("begin").number() == 6);
+  CHECK(entry.at("severity").text() == "major");
+}
+
 TEST_CASE("a flag is not guessed at, and proving finds it") {
   const Edited project;
   project.write("repo/flags", "-O0\n");
@@ -90,7 +203,7 @@ TEST_CASE("a flag is not guessed at, and proving finds it") {
       project.run("tallygrind revs HEAD~ HEAD --prove-failed --format markdown");
   CHECK(proven.exit_status == 3);
   CHECK_THAT(proven.output,
-             has("Proven cause: flags:1 costs +") && has("      - -O2\n      + -O0\n"));
+             has("Proven cause: `flags:1` costs +") && has("```diff\n- -O2\n+ -O0\n```\n"));
   CHECK_THAT(project.run("tallygrind revs HEAD~ HEAD --prove --prove-builds 0").output,
              has("stopped at its budget"));
 }
@@ -135,7 +248,7 @@ TEST_CASE("a saving by a deleted line is not put on its neighbour") {
   project.edit("work.cpp", "  sink = all", "  " + nops(100) + "\n  sink = all");
   project.commit();
   project.edit("work.cpp", "  " + nops(100) + "\n", "");
-  CHECK_THAT(project.run("tallygrind revs HEAD").output,
+  CHECK_THAT(project.run("tallygrind revs HEAD --details").output,
              has("Saved by: fill at a line deleted after work.cpp:9"));
 }
 

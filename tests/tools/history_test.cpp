@@ -41,6 +41,27 @@ class Recorded : public Project {
   mutable int files_ = 0;
 };
 
+TEST_CASE("a history has the gate's figures, and lists a commit once for all that it moved") {
+  const Project project;
+  project.write("repo/tallygrind.toml", "noise = ['logging']\n");
+  for (const auto& [work, noise] : {std::pair(100, 50), {100, 500}, {120, 400}}) {
+    Result result;
+    for (const char* name : {"a", "b", "c", "d", "e"}) {
+      result.benchmarks.push_back(counted(name, fmt::format("fn=f\n1 {}\nfn=logging\n1 {}\n", work, noise)));
+    }
+    save(result, project.path("result.json"));
+    project.commit(fmt::format("work {}", work));
+    project.must_run({"tallygrind", "history", "add", "../result.json"});
+  }
+  const std::string text = project.run("tallygrind history show").output;
+  CHECK_THAT(text, !has("work 100") && has("work 120") && has("a: 100 to 120 (+20%); b:") &&
+                       has("and 2 more") && !has("e: 100"));
+  const detail::JsonValue alone = parse_json(project.run("tallygrind history show 'HEAD^!' --format json").output);
+  const detail::JsonValue& series = alone.at("benchmarks").items().at(0);
+  CHECK(series.at("points").items().size() == 1);
+  CHECK(series.at("steps").items().at(0).at("delta").number() == 20);
+}
+
 TEST_CASE("history fill marks the steps that bisect finds, and resumes") {
   const Project project;
   Words commits;
@@ -319,7 +340,20 @@ TEST_CASE("the history page marks steps and breaks") {
     see('latest', texts('#step td'));
     all('.step')[0].dispatchEvent(new MouseEvent('click'));
     see('chosen', texts('#step h3') + all('img').length);
-    see('address', location.hash);)"),
+    see('address', location.hash);
+    all('#benchmark .sortable td button')[0].focus();
+    document.activeElement.click();
+    see('focus', document.activeElement.tagName + isInView(document.activeElement));
+    returnTo(location.hash.replace(/.{33}$/, ''));
+    see('short', texts('#step h3').slice(0, 4) + texts('#notice'));
+    for (const address of ['benchmark=gone', 'commit=0000000']) {
+      returnTo('#' + address);
+      see('notice', texts('#notice'));
+    }
+    see('small', [...inFrameOfWidth(420).querySelectorAll('.plot text')].filter(text => text.getBoundingClientRect().height < 11).length);)"),
+             has("focus=H3true\n") && has("short=-100\n") && has("small=0\n") &&
+                 has("notice=This history has no benchmark \"gone\".\n") &&
+                 has("notice=This history has no commit \"0000000\".\n") &&
              has("marks=1,1,1\n") && has("pieces=2\n") && has("latest=-100|f|") &&
                  has("chosen=+50 (+50%) at " + first.substr(0, 10) + " <img src=x> slower0\n") &&
                  has("commit=" + first));

@@ -1,4 +1,4 @@
-#include <tallygrind/comparison.hpp>
+#include <tallygrind/gate.hpp>
 #include <tallygrind/report.hpp>
 
 #include "tests/support/browser.hpp"
@@ -84,13 +84,17 @@ TEST_CASE("a link to the HTML report names a benchmark and a function") {
     const address = location.hash;
     see('address', address);
     const frame = withText('.frame', 'malloc');
-    frame.scrollIntoView();
+    frame.scrollIntoView({block: 'center'});
+    const {top} = all('.flame')[0].getBoundingClientRect();
     frame.dispatchEvent(new MouseEvent('click', {detail: 1}));
-    see('clicked', texts('#function h3') + isInView(all('#function h3')[0]));
+    see('clicked', texts('#function h3') + texts('.frame'));
+    see('moved', all('.flame')[0].getBoundingClientRect().top - top);
+    all('.frame')[0].dispatchEvent(new MouseEvent('mouseenter'));
+    see('status', texts('.status').split(': ').pop());
     returnTo(address);
-    see('back', texts('#function h3'));)"),
+    see('back', texts('#function h3') + (all('.frame').length > 40));)"),
              has("address=#benchmark=worst&function=helper7&object=app\n") &&
-                 has("clicked=malloctrue\n") && has("back=helper7\n"));
+                 has("clicked=malloc▲ main|all|▲ malloc\n") && has("moved=0\n") && has("status=malloc\n") && has("back=helper7true\n"));
 }
 
 TEST_CASE("the tables of the HTML report sort, search and follow the keys") {
@@ -132,6 +136,64 @@ TEST_CASE("at 420 pixels the HTML report shows each change without scrolling sid
              has("many=true\n") && has("beyond=0\n") && has("page=true\n"));
 }
 
+TEST_CASE("the HTML report opens on the priced diff, which leads to a benchmark and back") {
+  if (lacks_browser()) return;
+  const Result before{{costing("cheap", 100), costing("dear", 100)}};
+  const Result after{{costing("cheap", 101), costing("dear", 150)}};
+  Comparison comparison = check(before, after);
+  comparison.causes = {{.edit = {"a.h", 3, "n = 100;", "n = <b>;\nmore();", 3, 2, true, {"above"}},
+                        .benchmarks = {{"cheap", 1}, {"dear", 50}}}};
+  comparison.other_edits = {{"b.h", 1, "x", "y", 1, 1}};
+  CHECK_THAT(browse(report(comparison, before, after, {.format = Format::html}), R"(
+    see('margin', texts('.margin li'));
+    const [old, now] = all('.cause .side');
+    see('beside', old.getBoundingClientRect().right <= now.getBoundingClientRect().left && isInView(now));
+    see('sides', texts('.cause .side tr') + all('b').length);
+    see('others', texts('.diff > details > summary'));
+    withText('.margin button', 'cheap').click();
+    see('open', document.activeElement.textContent + '; ' + texts('.verdict'));
+    withText('.margin button', 'dear').click();
+    see('why', texts('#benchmark li').split('|').slice(0, 2).map(text => text.slice(0, 31)));
+    withText('#benchmark li button', 'a.h:3').click();
+    see('back', document.activeElement.className + isInView(document.activeElement));)"),
+             has("margin=+50 (+50%) in ✗ dear|+1 (+1%) in cheap\n") && has("beside=true\n") &&
+                 has("sides=1above|2−n = 100;| |2above|3+n = <b>;|4+more();0\n") &&
+                 has("others=1 other edit, with no price found\n") &&
+                 has("open=cheap; Verdict: rose within the limit.\n") &&
+                 has("why=FAIL Instructions rose from 100,Likely cause: a.h:3 costs +50.\n") &&
+                 has("back=causetrue\n"));
+}
+
+TEST_CASE("a result's page opens on the user's own code") {
+  if (lacks_browser()) return;
+  const Sandbox sandbox;
+  const Result result{{sandbox.measure({"count", "fill(m);", "--setup", "std::map<int, int> m;", "--global-setup",
+       "#include <map>\n[[gnu::noinline]] void fill(std::map<int, int>& m) { m[m.size()] = 1; }"})}};
+  CHECK_THAT(browse(report(result, {.format = Format::html}), "see('open', texts('#function h3'));"),
+             has("open=fill(std::map"));
+}
+
+TEST_CASE("a table of the HTML report says that it has more rows") {
+  if (lacks_browser()) return;
+  const Sandbox sandbox;
+  CHECK_THAT(browse(allocating_page(sandbox), R"(
+    const hidden = () => all('.scroller').filter(box => box.scrollHeight > box.clientHeight + 1);
+    see('signs', hidden().map(box => !box.nextSibling.hidden && box.nextSibling.textContent));
+    for (const box of hidden()) box.nextSibling.click();
+    see('left', hidden().length);)"),
+             has("signs=▾ Show all 42 rows,▾ Show all 41 rows\n") && has("left=0\n"));
+}
+
+TEST_CASE("a chart keeps the size of its text at 420 pixels") {
+  if (lacks_browser()) return;
+  Benchmark benchmark = costing("b", 1);
+  benchmark.add(timed({1000, 1100, 1200}));
+  CHECK_THAT(browse(report(Result{{benchmark}}, {.format = Format::html}), R"(
+    const boxes = [...inFrameOfWidth(420).querySelectorAll('.times text')].map(text => text.getBoundingClientRect());
+    see('readable', boxes.filter(({height, left, right}) => height >= 11 && left >= 0 && right <= 420).length);)"),
+             has("readable=4\n"));
+}
+
 TEST_CASE("the flame graph rounds its estimates") {
   if (lacks_browser()) return;
   const Result result{{counted(
@@ -159,6 +221,12 @@ TEST_CASE("the heat map starts on the parameters that most cases have") {
           report(result, {.format = Format::html}),
           "see('corner', all('.heat th')[0].textContent); see('legend', texts('.legend .key'));"),
       has("corner=m \\ n\n") && has("legend=10|24.49|60\n"));
+  for (Benchmark& benchmark : result.benchmarks) {
+    benchmark.info.name = benchmark.info.name.back() % 2 == 0 ? "even/" + benchmark.info.name : benchmark.info.name;
+    if (benchmark.info.parameters.size() == 1) benchmark.info.parameters = {{"m", benchmark.info.name}};
+  }
+  CHECK_THAT(browse(report(result, {.format = Format::html}), "see('of', texts('select[name=Of] option'));"),
+             has("of=") && has("cases with no other parameter") && has("n=0"));
 }
 
 }  // namespace

@@ -158,15 +158,19 @@ TEST_CASE("the examples count what they did in the first release") {
 
 TEST_CASE("the demo prints what the README shows") {
   const std::string readme = project_file("README.md");
-  const std::size_t start = readme.find("$ tallygrind check old.json new.json");
+  const std::size_t start = readme.find("$ tallygrind revs main");
   REQUIRE(start != std::string::npos);
   Shell shell;
   shell.environment["COLUMNS"] = "100";
   const std::string output = shell.must_run({source_folder() / "examples/demo.sh"});
-  CHECK_THAT(output,
-             has("text.cpp:4") && has("Gate FAILED") && has("count_words at text.cpp:4, +"));
+  CHECK_THAT(output, has("Gate FAILED") && has("cause: text.cpp:4 costs +") &&
+                         has("cause: text.cpp:7 costs +") && !has("cause: text.cpp:8"));
   if (lacks_released_toolchain()) return;
-  CHECK_THAT(output, has(readme.substr(start, readme.find("```", start) - start)));
+  const std::string shown = readme.substr(start, readme.find("```", start) - start);
+  for (const std::string_view line : detail::split_lines(shown)) {
+    // The commit has another id each time.
+    if (!detail::contains(line, "Old: main")) CHECK_THAT(output, has(std::string(line)));
+  }
 }
 
 TEST_CASE("the tutorial's commands run, and print what it shows") {

@@ -8,6 +8,7 @@ enter_project "$2"
 status=0
 tallygrind revs "$1" HEAD --check -o "$reports/comparison.json" --export "markdown=$reports/summary.md" \
   --export "text=$reports/summary.txt" --export "html=$reports/report.html" \
-  --export "junit=$reports/junit.xml" "${arguments[@]}" || status=$?
+  --export "junit=$reports/junit.xml" --export "code-quality=$reports/code-quality.json" \
+  "${arguments[@]}" || status=$?
 [[ -f $reports/summary.md ]] || give_up "The lines before this one in the log of the job say why." $((status ? status : 1))
 exit "$status"

@@ -10,7 +10,7 @@ done <<<"${TALLYGRIND_ARGUMENTS:-}"
 enter_project() {
   mkdir -p "$1"
   reports=$(cd "$1" && pwd)
-  rm -f "$reports"/{summary.md,summary.txt,report.html,junit.xml,comparison.json}
+  rm -f "$reports"/{summary.md,summary.txt,report.html,junit.xml,code-quality.json,comparison.json}
   cd -- "${TALLYGRIND_PROJECT:-.}" || give_up "The project's folder is not there."
   git rev-parse --git-dir &>/dev/null || trust_checkout
   git rev-parse --verify HEAD >/dev/null ||

@@ -12,7 +12,7 @@ for ((i = 0; i < ${#arguments[@]}; i++)); do
   word=${arguments[i]}
   case $word in
   --) measure+=("${arguments[@]:i+1}") && break ;;
-  --check | --no-check | --inclusive | --judge-layout | --prove | --prove-failed) continue ;;
+  --check | --no-check | --details | --inclusive | --judge-layout | --prove | --prove-failed) continue ;;
   --*=*) value=${word#*=} ;;
   --* | -o) value=${arguments[++i]:-} ;;
   -*) continue ;;

@@ -50,6 +50,16 @@ bool output_takes_colour() {
   return ::isatty(STDOUT_FILENO) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
 }
 
+bool is_on_github() { return variable("GITHUB_ACTIONS") == "true"; }
+
+std::string source_url_in_ci() {
+  if (!variable("GITHUB_SERVER_URL").empty() && !variable("GITHUB_REPOSITORY").empty()) {
+    return fmt::format("{}/{}/blob", variable("GITHUB_SERVER_URL"), variable("GITHUB_REPOSITORY"));
+  }
+  const std::string_view project = variable("CI_PROJECT_URL");
+  return project.empty() ? "" : fmt::format("{}/-/blob", project);
+}
+
 Progress::Progress(bool wanted) {
   if (wanted && ::isatty(STDERR_FILENO) != 0 && variable("TERM") != "dumb") {
     drawer_ = std::thread(&Progress::draw_until_done, this);

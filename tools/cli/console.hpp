@@ -21,6 +21,10 @@ std::size_t output_width();
 /// Whether that is a terminal, and NO_COLOR is not set.
 bool output_takes_colour();
 
+bool is_on_github();
+/// For `ReportOptions::source_url`; empty outside a job of GitHub or GitLab.
+std::string source_url_in_ci();
+
 /// Shows the current step and how long it has taken, if standard error is a terminal.
 class Progress {
  public:

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "stats/io/files.hpp"
+#include "stats/report/annotations.hpp"
 #include "tools/cli/console.hpp"
 #include "tools/cli/values.hpp"
 
@@ -18,11 +19,12 @@ constexpr const char* format_details =
     "disarms what a CI log would take for a command, such as `::error::` at the start of a line.\n"
     "`text` is the default. Its tables fit the terminal's width, or `COLUMNS`. Long names are "
     "shortened, or wrapped where they would look alike, and a table that is still too wide goes on "
-    "below. Output to a pipe is not narrowed. There is colour only on a terminal, and never with "
+    "below. On a pipe, tables fit 120 columns and sentences are not wrapped. There is colour only on a terminal, and never with "
     "`NO_COLOR`.\n"
     "`json` is for scripts, and is what `-o` saves. `html` is one page that works offline.\n"
-    "`markdown` suits a job's summary or a pull request's comment. The verdict comes first, and "
+    "`markdown` suits a job's summary or a pull request's comment. A comparison's tables are folded, and "
     "the end is cut to fit GitHub's limit.\n"
+    "`code-quality` has a comparison's causes, as GitLab shows them in a merge request.\n"
     "`junit` is shown by CI services as a test report. A regression is a failure, and anything "
     "else that fails the gate is an error.\n"
     "`csv` has the parameters in its last columns. In a comparison, the column `row` says whether "
@@ -73,6 +75,24 @@ void print_warnings(const Result& result) {
   }
 }
 
+/// For where standard output is on its way to a file, and the log would not say why the job failed.
+void print_failures(const Comparison& comparison) {
+  constexpr std::int64_t most = 10;
+  std::int64_t count = 0;
+  const auto print_findings = [&](const std::vector<Finding>& findings, const std::string& name) {
+    for (const Finding& finding : findings) {
+      if (!finding.allowed && ++count <= most) print_message("gate failed", name + finding.message);
+    }
+  };
+  print_findings(comparison.findings, "");
+  for (const BenchmarkDiff& diff : comparison.benchmarks) {
+    print_findings(diff.findings, diff.name + ": ");
+  }
+  if (count > most) {
+    print_message("gate failed", fmt::format("The report has {} more.", count - most));
+  }
+}
+
 }  // namespace
 
 OptionGroup Output::options(Of what) {
@@ -86,6 +106,7 @@ OptionGroup Output::options(Of what) {
                           {"bencher", Format::bencher},
                           {"github-benchmark", Format::github_benchmark}};
   if (what == Of::result) formats.emplace_back("baseline", Format::baseline);
+  if (what == Of::comparison) formats.emplace_back("code-quality", Format::code_quality);
   if (what == Of::table || what == Of::history) {
     std::erase_if(formats, [&](const auto& format) {
       return format.second == Format::csv
@@ -114,6 +135,10 @@ OptionGroup Output::options(Of what) {
     }
     take_file(text);
   };
+  const auto take_top = [this, what](const std::string& text) {
+    into(report_.top)(text);
+    report_.details = report_.details || what == Of::comparison;
+  };
   std::vector<std::string> exports = names_of(formats);
   for (std::string& name : exports) name += '=';
   OptionGroup group{"Output",
@@ -124,7 +149,7 @@ OptionGroup Output::options(Of what) {
                       one_of(report_.format, formats), false, format_details},
                      {"--export", "FORMAT=FILE", "Also save in this format",
                       Offering{exports, take_export}, true},
-                     {"--top", "N", "How many rows to list (default 10)", into(report_.top)}}};
+                     {"--top", "N", "How many rows to list (default 10)", take_top}}};
   if (what == Of::result || what == Of::comparison) {
     const auto take_pivot = [this](const std::string& text) {
       const std::vector<std::string_view> names = detail::split(text, ",");
@@ -145,9 +170,13 @@ OptionGroup Output::options(Of what) {
     group.options.push_back(
         {"--event", "NAME", "Show this event, such as D1mr", into(report_.event)});
   }
-  if (what == Of::result) {
+  if (what == Of::result || what == Of::comparison) {
     group.options.push_back(
-        {"--details", "", "Of several benchmarks, show each in full", setting(report_.details)});
+        {"--details", "", "Show each benchmark in full", setting(report_.details), false,
+         "Without it, a comparison's text is 30 lines at most. An option that chooses the rows of "
+         "its tables implies this one, as `--top`, `--by` and `--event` do."});
+  }
+  if (what == Of::result) {
     group.options.push_back(
         {"--inclusive", "", "Order functions by inclusive cost", setting(report_.inclusive)});
   }
@@ -182,6 +211,7 @@ void Output::write_everywhere(const std::function<std::string(const ReportOption
   // A failure to save should not lose the figures, nor one to print lose the files.
   std::exception_ptr failure;
   ReportOptions options = report_;
+  options.source_url = source_url_in_ci();
   for (const auto& [format, path] : files_) {
     try {
       options.format = format;
@@ -207,17 +237,8 @@ void Output::deliver(const Comparison& comparison, const Result& before,
   write_everywhere(
       [&](const ReportOptions& options) { return report(comparison, before, after, options); });
   for (const std::string& warning : comparison.warnings) print_message("warning", warning);
-  if (report_.format == Format::text || comparison.passed()) return;
-  // Standard output is on its way to a file, so the log would not say why the job failed.
-  const auto print_findings = [](const std::vector<Finding>& findings, const std::string& subject) {
-    for (const Finding& finding : findings) {
-      if (!finding.allowed) print_message("gate failed", subject + finding.message);
-    }
-  };
-  print_findings(comparison.findings, "");
-  for (const BenchmarkDiff& benchmark : comparison.benchmarks) {
-    print_findings(benchmark.findings, benchmark.name + ": ");
-  }
+  if (is_on_github()) print_aside(detail::github_annotations(comparison));
+  if (report_.format != Format::text) print_failures(comparison);
 }
 
 }  // namespace tallygrind::cli

@@ -72,7 +72,7 @@ struct Blame {
 
 /// Some lines of a diff.
 struct Edit {
-  /// From the top of the repository.
+  /// Between commits, from the top of the repository.
   std::string file{};
   /// In the new revision: the line that matters most or, for a deletion, the line after it.
   std::uint32_t line = 0;
@@ -80,6 +80,13 @@ struct Edit {
   std::string old_text{};
   std::string new_text{};
   std::uint32_t first_line = 0;
+  /// Where `old_text` begins in the old revision.
+  std::uint32_t old_first_line = 0;
+  /// False if there were old lines, but a saved result has only their hashes.
+  bool knows_old_text = true;
+  /// A few of the new revision's lines on either side of `new_text`.
+  std::vector<std::string> above{};
+  std::vector<std::string> below{};
 };
 
 /// An edit that has moved counts.
@@ -210,6 +217,8 @@ struct BenchmarkDiff {
   /// Where causes were sought: the part of its judged change that none explains, unless that is a
   /// trifle.
   double unexplained = 0;
+  /// Further notes, which matter only to one who reads the figures and `rows`.
+  std::vector<std::string> row_notes{};
 
   bool passed() const;
 };
@@ -250,8 +259,12 @@ struct Comparison {
   std::optional<std::pair<Revision, Revision>> revisions{};
   /// How they were built and measured, where that is not plain, such as which files were carried.
   std::vector<std::string> notes{};
-  /// Between commits: the edits that moved the counts, the costliest first.
+  /// The edits that moved the counts, the costliest first.
   std::vector<Cause> causes{};
+  /// Where there are causes: the first hundred of the other edits to C, C++ and Python.
+  std::vector<Edit> other_edits{};
+  /// Why an edit may have been missed, if one may and some change is unexplained.
+  std::string unseen_edits{};
 
   bool passed() const;
   bool has_regression() const;
@@ -259,6 +272,10 @@ struct Comparison {
 
 /// Pairs benchmarks by name. Two lone benchmarks are paired anyway, unless both were named.
 Comparison diff(const Result& before, const Result& after, const DiffOptions& options = {});
+
+/// Gives a comparison of these two results its `causes`, from the source that they hold and the
+/// files that are still as they were measured. A comparison of revisions or builds has them already.
+void find_causes(Comparison& comparison, const Result& before, const Result& after);
 
 std::string to_string(const Comparison& comparison);
 template <>

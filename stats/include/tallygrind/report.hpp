@@ -14,20 +14,21 @@ enum class Format : char {
   github_benchmark,
   baseline,  ///< For results only: the compact form to commit.
   html,
-  folded  ///< Stacks, for flame-graph tools.
+  folded,  ///< Stacks, for flame-graph tools.
+  code_quality  ///< For comparisons only: the causes, as GitLab shows them on a diff.
 };
 
 struct ReportOptions {
   Format format = Format::text;
   /// How many functions to list; the rest are folded into one row.
   std::size_t top = 10;
-  /// Columns that text should fit; 0 for no limit.
+  /// Columns that text should fit. With 0, tables fit 120 and sentences are not wrapped.
   std::size_t width = 0;
   /// Orders a result's functions by inclusive cost.
   bool inclusive = false;
   /// The event to list a result's functions by; empty for the first.
   std::string event{};
-  /// For a result of several benchmarks, follows the table with each one in full.
+  /// Goes on with each benchmark in full, where there are several or a comparison has causes.
   bool details = false;
   /// Parameters to pivot on, as PyTorch's `Compare` does. "name" is the part of a
   /// benchmark's name before its first slash.
@@ -37,6 +38,8 @@ struct ReportOptions {
   bool minimum = false;
   /// For text, as escape codes.
   bool colour = false;
+  /// In Markdown, a cause links to this, followed by "/COMMIT/PATH#LLINE".
+  std::string source_url{};
 };
 
 std::string report(const Result& result, const ReportOptions& options = {});

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "stats/compare/suspects.hpp"
 #include "stats/io/json_text.hpp"
 #include "stats/profile/name_table.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
+#include "stats/report/causes_json.hpp"
 #include "stats/report/flame.hpp"
 #include "stats/report/html/element.hpp"
 #include "stats/report/listing.hpp"
@@ -62,7 +64,9 @@ Document text_of(const Subject& subject, ReportOptions options) {
   std::vector<std::string> caveats;
   if (const auto& counts = subject.latest().counts) add_caveat(caveats, counts->scope);
   if (subject.diff != nullptr && subject.pair.is_measured()) {
-    add_benchmark_details(document, *subject.diff, subject.view_of_rows, options);
+    std::set<std::string> said;
+    for (const Finding& finding : subject.diff->findings) said.insert(subject.diff->name + finding.blame);
+    add_benchmark_details(document, *subject.diff, subject.view_of_rows, options, said);
     const DiffOptions& rows = subject.view_of_rows;
     // The page has its own heading, and a fuller table of functions.
     const bool repeats_functions =
@@ -168,6 +172,11 @@ class Details {
               {"context",
                std::vector<std::pair<std::string, std::string>>(context.begin(), context.end())},
               {"times", distributions_json(subject)}};
+    if (subject.diff != nullptr) {
+      for (const Finding& finding : subject.diff->findings) {
+        json["findings"].push_back((finding.allowed ? "Allowed: " : "FAIL ") + finding.message);
+      }
+    }
     if (const std::optional<Tally> functions = subject.functions()) {
       add_functions(json, subject, *functions);
       json["hasOldLines"] = functions->sides[0]->profile.files.size() > 1;
@@ -189,9 +198,12 @@ class Details {
     json["isComparison"] = subject.is_compared();
     json["hasOldCallCosts"] = has_call_costs(sides[0]->profile);
     const std::vector<BothSides<Cost>> inclusive = inclusive_costs(functions, subject.view.event);
+    Suspects suspects(functions, subject.view.event);
+    Json& own = json["own"] = Json::array();
     Json& rows = json["functions"] = Json::array();
-    for (std::size_t i = 0; i < functions.entries.size(); ++i) {
+    for (std::uint32_t i = 0; i < functions.entries.size(); ++i) {
       const Tally::Entry& entry = functions.entries[i];
+      if (suspects.is_own(i)) own.push_back(i);
       const auto [known, is_new] = names_.try_emplace(frame_label(entry));
       if (is_new) {
         known->second = {texts_.intern(short_name(known->first, SIZE_MAX)),
@@ -242,15 +254,21 @@ class Details {
 
 }  // namespace
 
-std::string data_elements(const Document& top, const std::vector<Subject>& subjects,
+std::string data_elements(const Document& top, const Comparison& comparison, const std::vector<Subject>& subjects,
                           const std::vector<Sweep>& sweeps, const ReportOptions& options) {
   Json rows = Json::array();
   for (const Subject& subject : subjects) rows.push_back(summary_json(subject, options));
+  Json others = Json::array();
+  for (const Edit& edit : comparison.other_edits) {
+    others.push_back(edit_json(edit, Surroundings::included));
+  }
   std::string elements =
       data_element("summary", {{"blocks", blocks_json(top)},
                                {"isComparison", !subjects.empty() && subjects[0].diff != nullptr},
                                {"pivot", Json::array({options.rows, options.columns})},
-                               {"sweeps", sweeps_json(sweeps)},
+                               {"causes", causes_json(comparison.causes, Surroundings::included)},
+{"otherEdits", others},
+{"sweeps", sweeps_json(sweeps)},
                                {"benchmarks", rows}});
   Details details;
   for (std::size_t i = 0; i < subjects.size(); ++i) {

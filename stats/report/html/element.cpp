@@ -16,6 +16,8 @@ Json block_json(const Document::Title& title) {
 Json block_json(const Document::Heading& heading) { return {{"heading", heading.name}}; }
 Json block_json(const Document::Verbatim& block) { return {{"code", block.lines}}; }
 Json block_json(const Document::Lines& block) { return {{"lines", block.lines}}; }
+Json block_json(const Document::Quotation& block) { return {{"code", block.lines}}; }
+Json block_json(const Document::Fold& fold) { return {{"heading", fold.summary}}; }
 Json block_json(const Table& table) {
   static constexpr std::array styles{"", "number", "name"};
   Json columns = Json::array();

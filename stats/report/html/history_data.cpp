@@ -1,4 +1,5 @@
 #include "stats/profile/symbols.hpp"
+#include "stats/report/causes_json.hpp"
 #include "stats/report/history_report.hpp"
 #include "stats/report/html/element.hpp"
 
@@ -36,7 +37,8 @@ Json plotted_json(const History& history, const History::Series& series) {
     }
     steps.push_back(with_relative({{"at", series.points[step.point].commit},
                                    {"value", step.change.after},
-                                   {"delta", step.change.delta},
+                                   {"before", step.change.before},
+{"delta", step.change.delta},
                                    {"functions", std::move(functions)},
                                    {"lines", step_notes(history, series, step)}},
                                   step.change));
@@ -64,6 +66,13 @@ std::string history_elements(const History& history) {
   for (const History::Commit& commit : history.commits) {
     json["commits"].push_back(
         {{"id", commit.id}, {"subject", commit.subject}, {"date", commit.date}});
+  }
+  for (const auto& [commit, moves] : history.moves()) {
+    Json& own = json["commits"][commit];
+    own["lines"] = pricing_notes(history, commit);
+    const auto priced = history.priced.find(commit);
+    if (priced == history.priced.end()) continue;
+    own["causes"] = causes_json(priced->second.causes, Surroundings::included);
   }
   for (const History::Series& series : history.benchmarks) {
     json["benchmarks"].push_back(plotted_json(history, series));

@@ -31,6 +31,7 @@ class HistoryShow : public RevisionsCommand {
     require_operands(*this, operands, 0, 1);
     output_.check_destinations({config_file_, detail::project_file_name});
     if (const auto file = find_config(config_file_)) options_.gate = GateConfig::load(*file);
+    take_carried(config_file_);
     options_.gate.rules.push_back({.limit = limit_});
     output_.write_everywhere(history_show(operands.empty() ? "HEAD" : operands[0], options_));
     return Exit::fine;

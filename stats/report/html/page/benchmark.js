@@ -11,6 +11,7 @@ function readFunctions(details, texts) {
       inclusiveChange: difference(each.oldInclusive, each.inclusive),
     });
   }
+  for (const index of details.own) functions[index].isOwn = true;
   for (const call of records(details.calls, 'caller', 'callee', 'before', 'after')) {
     functions[call.caller].callees.push({...call, other: functions[call.callee]});
     functions[call.callee].callers.push({...call, other: functions[call.caller]});
@@ -45,7 +46,7 @@ function functionColumns({hasCalls, isKernel}, isComparison) {
   ];
 }
 
-/** `go` takes a function, and leads back to `show` by way of the page's address. */
+/** `go` takes a function and perhaps one of its frames, and leads back to `show` by way of the page's address. */
 function profileView(details, go) {
   const {isComparison} = details;
   const functions = readFunctions(details, embedded('texts'));
@@ -54,12 +55,18 @@ function profileView(details, go) {
   const panel = element('div', {id: 'function'});
   const table = sortableTable({
     label: details.isKernel ? 'opcodes' : 'functions', items, columns: functionColumns(details, isComparison),
-    open: details.isKernel ? () => {} : go,
+    open: details.isKernel ? () => {} : chosen => go(chosen),
   });
-  if (details.isKernel) return {node: element('div', {}, element('h3', {}, details.unit), table.node)};
+  if (details.isKernel) {
+    return {node: element('div', {}, element('h3', {}, details.unit), table.node), show() {}, isZoomed: () => false};
+  }
 
   const hasSource = each => each.listings.length > 0 && (each.change !== 0 || !isComparison);
-  const first = items.find(({culprit}) => culprit) ?? items.find(hasSource) ?? items[0];
+  // The user's code often costs little itself, and much through the library's that it calls.
+  const weight = each => each.self + each.callees.reduce((sum, {other, after}) => sum + (other.isOwn ? 0 : after), 0);
+  const own = items.filter(({isOwn}) => isOwn)
+    .sort((a, b) => Math.abs(b.inclusiveChange) - Math.abs(a.inclusiveChange) || weight(b) - weight(a));
+  const first = items.find(({culprit}) => culprit) ?? own.find(hasSource) ?? own[0] ?? items.find(hasSource) ?? items[0];
   const flame = flameGraph(records(details.frames, 'entry', 'depth', 'before', 'after'), functions, isComparison, go);
   const caveats = element('p', {class: 'hint'},
     details.blame.length > 0 && 'Blame is the change of a function together with the work that it brought about. ',
@@ -67,32 +74,44 @@ function profileView(details, go) {
     'The graph cuts recursion short, and estimates (≈) how a function divides between several callers. ',
     isComparison && !details.hasOldCallCosts && 'The old side has no costs of calls, so it is divided like the new.');
   return {
-    node: element('div', {}, element('h3', {}, `${details.unit} per iteration`), table.node, panel, flame, caveats),
+    node: element('div', {}, element('h3', {}, `${details.unit} per iteration`), table.node, flame?.node, caveats, panel),
+    isZoomed: () => flame?.isZoomed(),
+    hasFocus: () => flame.node.contains(document.activeElement),
     /** Without a name, the function to start on. Gives its panel, or nothing if it is not there. */
-    show(name, object) {
+    show(name, object, frame) {
       const named = functions.filter(each => each.name === name);
       const found = named.find(each => each.object === object) ?? named[0];
       const chosen = found ?? first;
       if (!chosen) return undefined;
-      const hadFocus = panel.contains(document.activeElement);
       table.select(chosen);
-      panel.replaceChildren(functionView(chosen, details, go));
+      flame?.zoomTo(found, frame);
+      // A shorter page would pull the flame graph down.
+      panel.style.minHeight = `${Math.max(innerHeight - panel.getBoundingClientRect().top, 0)}px`;
+      panel.replaceChildren(functionView(chosen, details, other => go(other)));
       revealBlamedLine(panel);
-      if (hadFocus) panel.querySelector('h3').focus({preventScroll: true});
       return found && panel;
     },
   };
 }
 
-function benchmarkView(benchmark, go) {
+function verdictView(benchmark, findings, causes) {
+  const priced = causes.flatMap(cause => cause.benchmarks.filter(({name}) => name === benchmark.name).map(({delta}) =>
+    element('span', {}, `${cause.proven ? 'Proven' : 'Likely'} cause: `,
+      link(`${cause.file}:${cause.line}`, () => reveal(cause.node), {class: 'plain name'}), ` costs ${signed(delta)}.`)));
+  return [element('p', {class: `verdict ${benchmark.fails ? 'bad' : benchmark.tone}`}, `Verdict: ${benchmark.verdict}.`),
+    list([...findings, ...priced])];
+}
+
+function benchmarkView(benchmark, causes, go) {
   const details = embedded(`details-${benchmark.index}`);
   const profile = details.functions && profileView(details, go);
   const node = element('div', {},
     element('h2', {tabindex: -1}, benchmark.name),
+    'fails' in benchmark && verdictView(benchmark, details.findings ?? [], causes),
     element('div', {class: 'side-by-side'}, details.blocks.map(block)),
     profile?.node,
     details.times.length > 0 && [element('h3', {}, 'Time per run'), timeChart(details.times)],
     details.context.length > 0 && element('details', {}, element('summary', {}, 'Conditions'),
       block({columns: [['', ''], ['', 'name']], rows: details.context})));
-  return {node, showFunction: profile?.show};
+  return {node, profile};
 }

@@ -2,35 +2,36 @@
 
 /** A histogram for each series on one axis, with its median and that of each process. */
 function timeChart(series) {
-  const [left, width, rowHeight, bins] = [200, 660, 70, 60];
+  // Widths are in percent, so that the text keeps its size on a narrow screen.
+  const [rowHeight, bins] = [90, 60];
   // The axis stops short of the slowest 2%, which would squeeze the rest into one bin.
   const lowest = Math.min(...series.map(({samples}) => samples[0]));
   const highest = Math.max(lowest * 1.001 + 1e-9, ...series.flatMap(({samples, medians}) =>
     [samples[Math.ceil(0.98 * (samples.length - 1))], Math.max(...medians)]));
   const along = time => Math.min((time - lowest) / (highest - lowest), 1);
-  const x = time => left + width * along(time);
+  const x = time => `${1 + 98 * along(time)}%`;
 
   const rows = series.map(({label, count, samples, median, medians}, index) => {
     const floor = (index + 1) * rowHeight - 14;
     const heights = new Array(bins).fill(0);
     for (const time of samples) ++heights[Math.min(Math.floor(along(time) * bins), bins - 1)];
-    const scale = (rowHeight - 22) / Math.max(...heights);
+    const scale = (rowHeight - 42) / Math.max(...heights);
     return shape('g', {},
-      shape('text', {x: 0, y: floor - 18, 'font-weight': 'bold'}, label),
-      shape('text', {x: 0, y: floor}, `${duration(median)}, ${amount(count)} samples`),
+      shape('text', {x: 0, y: floor - rowHeight + 30},
+        shape('tspan', {'font-weight': 'bold'}, label), `: ${duration(median)}, ${amount(count)} samples`),
       heights.map((height, bin) => height > 0 && shape('rect', {
-        x: left + bin * width / bins, width: width / bins - 1, y: floor - height * scale, height: height * scale,
+        x: `${1 + 98 * bin / bins}%`, width: `${90 / bins}%`, y: floor - height * scale, height: height * scale,
       })),
-      shape('line', {class: 'axis', x1: left, x2: left + width, y1: floor, y2: floor}),
-      shape('line', {x1: x(median), x2: x(median), y1: floor - rowHeight + 20, y2: floor}),
+      shape('line', {class: 'axis', x1: 0, x2: '100%', y1: floor, y2: floor}),
+      shape('line', {x1: x(median), x2: x(median), y1: floor - rowHeight + 38, y2: floor}),
       medians.map(time => shape('circle', {cx: x(time), cy: floor + 6, r: 2.5})));
   });
   const bottom = series.length * rowHeight + 14;
-  const ticks = [0, 0.25, 0.5, 0.75, 1].map(part => shape('text',
-    {x: left + part * width, y: bottom, 'text-anchor': 'middle'}, duration(lowest + part * (highest - lowest))));
+  const ticks = ['start', 'middle', 'end'].map((anchor, half) => shape('text',
+    {x: `${1 + 49 * half}%`, y: bottom, 'text-anchor': anchor}, duration(lowest + half / 2 * (highest - lowest))));
   const summary = series.map(({label, median}) => `${label}: median ${duration(median)}`).join('; ');
   return element('div', {},
-    shape('svg', {class: 'times', viewBox: `0 0 900 ${bottom + 6}`, role: 'img', 'aria-label': summary}, rows, ticks),
+    shape('svg', {class: 'times', height: bottom + 6, role: 'img', 'aria-label': summary}, rows, ticks),
     element('p', {class: 'hint'},
       'The line is the median, and each dot that of one process. The last bar holds all slower samples.'));
 }
@@ -112,14 +113,14 @@ function heatMap(benchmarks, pivot, open) {
     const sheets = new Map();
     for (const member of members.filter(({grid}) => grid.has(rows) && grid.has(columns))) {
       const title = [...member.grid].filter(([name]) => name !== rows && name !== columns)
-        .map(([name, value]) => name === 'name' ? value : `${name}=${value}`).join('/');
+        .map(([name, value]) => name === 'name' ? value : `${name}=${value}`).join('/') || 'cases with no other parameter';
       sheets.set(title, sheets.get(title) ?? []).get(title).push(member);
     }
     if (!sheets.has(sheet)) [sheet] = [...sheets.keys()].sort((a, b) => sheets.get(b).length - sheets.get(a).length);
     controls.replaceChildren(
       menu('Rows', names, rows, name => [rows, columns] = [name, name === columns ? rows : columns]),
       menu('Columns', names, columns, name => [rows, columns] = [name === rows ? columns : rows, name]),
-      sheets.size > 1 ? menu('Of', [...sheets.keys()], sheet, title => sheet = title) : sheet ?? '',
+      sheets.size > 1 || sheets.get(sheet)?.[0].grid.size > 2 ? menu('Of', [...sheets.keys()], sheet, title => sheet = title) : '',
       menu('Figure', figures.map(({title}) => title), figure.title,
         chosen => figure = figures.find(({title}) => title === chosen)));
     holder.replaceChildren(sheets.size === 0 ? 'No benchmark has both of these.' :

@@ -63,6 +63,10 @@ function signed(value) {
   return (value > 0 ? '+' : '') + amount(value);
 }
 
+function countOf(count, thing) {
+  return `${amount(count)} ${thing}${count === 1 ? '' : 's'}`;
+}
+
 function percent(fraction) {
   return signed(100 * fraction) + '%';
 }
@@ -88,6 +92,51 @@ function list(lines, most = 5) {
   if (lines.length <= most + 1) return element('ul', {}, items(lines));
   return element('ul', {}, items(lines.slice(0, most)), element('li', {}, element('details', {},
     element('summary', {}, `${amount(lines.length - most)} more`), element('ul', {}, items(lines.slice(most))))));
+}
+
+/** Scrolls to it, and takes the keyboard along. */
+function reveal(node) {
+  node.scrollIntoView();
+  node.focus({preventScroll: true});
+}
+
+/**
+ * The address names what is open, so a link holds in a later report, and Back undoes a step. Calls
+ * `show` with its parameters, now and whenever they change, and gives a function that changes them.
+ */
+function followAddress(show) {
+  let followed;
+  function follow() {
+    if (followed === location.hash) return;
+    followed = location.hash;
+    show(new URLSearchParams(location.hash.slice(1)));
+  }
+  addEventListener('hashchange', follow);
+  follow();
+  return parameters => {
+    // Not pushState, which a sandboxed page is refused.
+    location.hash = new URLSearchParams(parameters);
+    followed = undefined;
+    follow();
+  };
+}
+
+/** A long table scrolls within the page, and a button below it says so. */
+function scroller(table, rowsInView = 9) {
+  const box = element('div', {class: 'scroller'}, table);
+  const button = element('button', {class: 'control all-rows', click: () => {
+    box.classList.toggle('whole');
+    node.update();
+  }});
+  const node = element('div', {}, box, button);
+  node.update = () => {
+    const rows = table.tBodies[0].rows.length;
+    button.hidden = rows <= rowsInView;
+    box.classList.toggle('short', button.hidden);
+    button.textContent = box.classList.contains('whole') ? '▴ Show fewer rows' : `▾ Show all ${amount(rows)} rows`;
+  };
+  node.update();
+  return node;
 }
 
 /** Makes the buttons of a table's body one stop for Tab, with the arrow keys within. */
@@ -124,7 +173,7 @@ function block(content) {
   const row = (tag, cells) => element('tr', {},
     content.columns.map(([heading, kind], index) => element(tag, {class: classOf(heading, kind)}, cells[index])));
   const headings = content.columns.map(([heading]) => heading);
-  return element('div', {class: 'scroller'}, element('table', {},
+  return scroller(element('table', {},
     headings.some(Boolean) && element('thead', {}, row('th', headings)),
     element('tbody', {}, content.rows.map(cells => row('td', cells)))));
 }

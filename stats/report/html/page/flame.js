@@ -31,7 +31,8 @@ function flameTree(frames, functions) {
   return all;
 }
 
-function flameGraph(frames, functions, isComparison, openFunction) {
+/** `go` takes a function and which of its frames to zoom to, counting from 1; or 0 to zoom out. */
+function flameGraph(frames, functions, isComparison, go) {
   const all = flameTree(frames, functions);
   const root = all[0];
   if (!(root.size > 0)) return undefined;
@@ -67,9 +68,10 @@ function flameGraph(frames, functions, isComparison, openFunction) {
       tabindex: frame === zoomed ? 0 : -1,
       style: `left:${100 * left}%; width:${100 * width}%; top:${frame.depth * frameHeight}px; ${tint(strength)}`,
       'aria-label': describe(frame),
-      click: event => zoom(frame, event.detail !== 0), keydown: event => step(event, frame),
+      click: () => zoom(frame), keydown: event => step(event, frame),
       focus: () => status.replaceChildren(describe(frame)),
-      mouseenter: () => status.replaceChildren(describe(frame)),
+      // Not on entering, which also happens when a zoom puts another frame under the pointer.
+      mousemove: () => status.replaceChildren(describe(frame)),
     }, width > 0.015 && mark + (frame.of?.short ?? frame.name));
     canvas.append(frame.button);
   }
@@ -97,13 +99,22 @@ function flameGraph(frames, functions, isComparison, openFunction) {
       `${shareOfAll(costOfMatches('after'))} matches`);
   }
 
-  /** From the keyboard, the page stays with the focus. */
-  function zoom(frame, showsSource) {
+  const framesOf = chosen => all.filter(({of}) => chosen && of === chosen);
+
+  function zoom(frame) {
+    if (frame !== root && !frame.of) return;
+    go(frame.of ?? zoomed.of, framesOf(frame.of).indexOf(frame) + 1);
+    zoomed.button.focus({preventScroll: true});
+  }
+
+  function zoomTo(chosen, number) {
+    const frame = framesOf(chosen)[number - 1] ?? root;
+    if (frame === zoomed) return;
+    const hadFocus = canvas.contains(document.activeElement);
     zoomed = frame;
     draw();
-    frame.button.focus({preventScroll: true});
-    if (frame.of) openFunction(frame.of);
-    if (!showsSource) frame.button.scrollIntoView({block: 'nearest'});
+    if (hadFocus) frame.button.focus({preventScroll: true});
+    status.replaceChildren(describe(frame));
   }
 
   function step(event, frame) {
@@ -130,8 +141,10 @@ function flameGraph(frames, functions, isComparison, openFunction) {
     wanted = text;
     draw();
   });
-  return element('div', {},
+  canvas.addEventListener('mouseleave', () => status.replaceChildren(describe(zoomed)));
+  const node = element('div', {},
     element('div', {class: 'controls'}, search,
       element('button', {class: 'control', click: () => zoom(root)}, 'Zoom out'), legend, matched),
     canvas, status);
+  return {node, zoomTo, isZoomed: () => zoomed !== root};
 }

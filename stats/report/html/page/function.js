@@ -17,7 +17,7 @@ function callsTable(title, calls, showsChange, open) {
     showsChange && changeCell(before, after), element('td', {class: 'number'}, amount(after)),
     element('td', {class: 'name'},
       link(other.short, () => open(other), {title: other.name, tabindex: index === 0 ? 0 : -1}))));
-  return rows.length > 0 && element('div', {class: 'scroller'}, element('table', {},
+  return rows.length > 0 && scroller(element('table', {},
     headingRow([showsChange && 'Change', 'Inclusive'], title), withArrowKeys(element('tbody', {}, rows))));
 }
 
@@ -35,8 +35,8 @@ function sourceTable({path, lines}, showsChange, strength, blame) {
       element('td', {class: 'number hint'}, line.isEdited === 1 && '* ', line.number !== 0 && line.number),
       element('td', {style: strength(line) ? tint(strength(line)) : undefined}, line.text));
   });
-  return element('div', {class: 'scroller'}, element('table', {class: 'source'},
-    headingRow([showsChange && 'Change', 'Self', 'With calls', 'Line'], path), element('tbody', {}, rows)));
+  return scroller(element('table', {class: 'source'},
+    headingRow([showsChange && 'Change', 'Self', 'With calls', 'Line'], path), element('tbody', {}, rows)), 25);
 }
 
 function functionView(chosen, details, open) {
@@ -64,6 +64,6 @@ function functionView(chosen, details, open) {
 /** Scrolls a long listing, and not the page, to the blamed line. */
 function revealBlamedLine(panel) {
   const row = panel.querySelector('.blamed');
-  const scroller = row?.closest('.scroller');
-  if (row) scroller.scrollTop = row.offsetTop - scroller.clientHeight / 2;
+  const box = row?.closest('.scroller');
+  if (row) box.scrollTop = row.offsetTop - box.clientHeight / 2;
 }

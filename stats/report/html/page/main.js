@@ -22,9 +22,13 @@ function benchmarkColumns(benchmarks, isComparison) {
 }
 
 function start() {
-  const {blocks, benchmarks, isComparison, pivot, sweeps} = embedded('summary');
+  const {blocks, benchmarks, causes, otherEdits, isComparison, pivot, sweeps} = embedded('summary');
+  const byName = new Map(benchmarks.map(benchmark => [benchmark.name, benchmark]));
+  const open = benchmark => navigate({benchmark: benchmark.name});
+  const find = name => ({before: byName.get(name).oldCount, fails: byName.get(name).fails, open: () => open({name})});
+  const [title, ...findings] = blocks.map(block);
   document.title = `${blocks[0].title} – tallygrind`;
-  document.getElementById('verdict').append(...blocks.map(block));
+  filled(document.getElementById('verdict'), {}, [title, causes.length > 0 && diffView(causes, otherEdits, find), findings]);
   if (benchmarks.length === 0) return;
 
   if (benchmarks.some(({fails}) => fails)) document.querySelector('footer').append(' ✗ marks what fails the gate.');
@@ -36,51 +40,39 @@ function start() {
   const table = sortableTable({label: 'benchmarks', items, columns: benchmarkColumns(benchmarks, isComparison), open});
   const notice = element('p', {id: 'notice', class: 'bad', role: 'alert'});
   panel.before(notice);
-  let shown;
-  let view;
-  let followed;
-
-  /** The address names what is open, so a link holds in a later report, and Back undoes a step. */
-  function follow() {
-    if (followed === location.hash) return;
-    followed = location.hash;
-    const address = new URLSearchParams(location.hash.slice(1));
-    const [name, functionName] = [address.get('benchmark'), address.get('function')];
-    const named = benchmarks.find(benchmark => benchmark.name === name);
-    const benchmark = named ?? items[0];
-    if (benchmark !== shown) {
-      shown = benchmark;
-      view = benchmarkView(benchmark, chosen => go(benchmark, chosen));
-      table.select(benchmark);
-      panel.replaceChildren(view.node);
-    }
-    const functionPanel = view.showFunction?.(named && functionName, address.get('object'));
-    notice.textContent =
-      location.hash.length > 1 && !named ? `This report has no benchmark "${name ?? location.hash.slice(1)}".` :
-      functionName !== null && !functionPanel ? `"${name}" has no function "${functionName}" in this report.` : '';
-    if (notice.textContent) notice.scrollIntoView();
-    else if (functionPanel) functionPanel.querySelector('h3').scrollIntoView();
-    else if (named) panel.scrollIntoView();
-  }
-
-  function go(benchmark, chosen) {
-    const address = {benchmark: benchmark.name, ...chosen && {function: chosen.name, object: chosen.object}};
-    // Not pushState, which a sandboxed page is refused.
-    location.hash = new URLSearchParams(address);
-    followed = undefined;
-    follow();
-  }
-
-  function open(benchmark) {
-    go(benchmark);
-    panel.querySelector('h2').focus({preventScroll: true});
-  }
-
-  addEventListener('hashchange', follow);
   if (benchmarks.length > 1) {
     filled(document.getElementById('overview'), {}, [table.node, heatMap(benchmarks, pivot, open), sweepCharts(sweeps)]);
   }
-  follow();
+  let shown;
+  let view;
+
+  const navigate = followAddress(address => {
+    const [name, functionName, zoom] = ['benchmark', 'function', 'zoom'].map(key => address.get(key));
+    const named = byName.get(name);
+    const benchmark = named ?? items[0];
+    const isNew = benchmark !== shown;
+    if (isNew) {
+      shown = benchmark;
+      view = benchmarkView(benchmark, causes, (chosen, frame) => navigate({
+        benchmark: benchmark.name, ...chosen && {function: chosen.name, object: chosen.object},
+        ...frame !== undefined && {zoom: frame},
+      }));
+      table.select(benchmark);
+      panel.replaceChildren(view.node);
+    }
+    const wasZoomed = view.profile?.isZoomed();
+    const functionPanel = view.profile?.show(named && functionName, address.get('object'), Number(zoom));
+    notice.textContent =
+      location.hash.length > 1 && !named ? `This report has no benchmark "${name ?? location.hash.slice(1)}".` :
+      functionName !== null && !functionPanel ? `"${name}" has no function "${functionName}" in this report.` : '';
+    // Whoever zooms in or out is looking at the flame graph, which must stay where it is.
+    const isAtGraph = !isNew && (zoom !== null || (wasZoomed && view.profile.hasFocus()));
+    if (notice.textContent) notice.scrollIntoView();
+    else if (isAtGraph) return;
+    else if (zoom !== null && functionPanel) panel.querySelector('.flame')?.scrollIntoView();
+    else if (functionPanel) reveal(functionPanel.querySelector('h3'));
+    else if (named) reveal(panel.querySelector('h2'));
+  });
 }
 
 start();

@@ -45,6 +45,7 @@ function sortableTable({label, items, columns, open}) {
     count.textContent = `${amount(body.rows.length)} of ${amount(items.length)}`;
     body.querySelector('button')?.setAttribute('tabindex', 0);
     more.hidden = found.length <= shown;
+    box.update();
     mark();
   }
 
@@ -69,12 +70,11 @@ function sortableTable({label, items, columns, open}) {
     words = text.split(/\s+/);
     draw();
   });
+  const box = scroller(element('table', {class: 'sortable', 'aria-label': label},
+    element('thead', {}, element('tr', {}, headings)), body));
   draw();
   return {
-    node: element('div', {},
-      element('div', {class: 'controls'}, search, count, more),
-      element('div', {class: 'scroller'}, element('table', {class: 'sortable', 'aria-label': label},
-        element('thead', {}, element('tr', {}, headings)), body))),
+    node: element('div', {}, element('div', {class: 'controls'}, search, count, more), box),
     select(item) {
       current = item;
       mark();

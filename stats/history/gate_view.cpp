@@ -1,4 +1,4 @@
-#include "stats/history/layout_steps.hpp"
+#include "stats/history/gate_view.hpp"
 
 #include <cmath>
 
@@ -27,12 +27,12 @@ std::optional<double> layout_between(const Point& before, const Point& after, co
 }
 
 double layout_in(const std::vector<std::string>& hashes, const std::vector<std::string>& texts,
-                 std::size_t first) {
+                 std::size_t first, std::vector<std::string> noise) {
   try {
     const Benchmark before = parse_profile(hashes[first], texts.at(first));
     const Benchmark after = parse_profile(hashes[first + 1], texts.at(first + 1));
     if (!before.counts || !after.counts) return 0;
-    std::vector<std::string> noise = before.counts->noise;
+    append(noise, before.counts->noise);
     append(noise, after.counts->noise);
     return Layout({&*before.counts, &*after.counts}, noise).total();
   } catch (const Error&) {
@@ -40,17 +40,33 @@ double layout_in(const std::vector<std::string>& hashes, const std::vector<std::
   }
 }
 
+/// An entry's figure was made before anyone knew of this noise.
+void remove_noise(History::Series& series, const std::vector<std::string>& noise,
+                  const History::ReadProfiles& read) {
+  std::map<std::string, std::vector<Point*>> by_profile;
+  for (Point& point : series.points) by_profile[point.profile()].push_back(&point);
+  const std::vector<std::string> texts =
+      read(names_in(by_profile, [](const auto& entry) { return entry.first; }));
+  auto text = texts.begin();
+  for (const auto& [hash, points] : by_profile) {
+    CallgrindStats counts = parse_profile(hash, *text++).counts.value();
+    append(counts.noise, noise);
+    const double value = counts.per_iteration(counts.main_event());
+    for (Point* const point : points) point->value = value;
+  }
+}
+
 }  // namespace
 
-void set_layout_aside(History& history, const GateConfig& limits,
+void see_as_the_gate_does(History& history, const GateConfig& limits,
                       const History::ReadProfiles& read) {
   constexpr std::size_t batch = 500;
-  std::vector<Point*> unread;
+  std::vector<std::pair<Point*, std::vector<std::string>>> unread;
   std::vector<std::string> hashes;
   const auto read_batch = [&] {
     const std::vector<std::string> texts = read(hashes);
     for (std::size_t i = 0; i < unread.size(); ++i) {
-      unread[i]->layout = layout_in(hashes, texts, 2 * i);
+      unread[i].first->layout = layout_in(hashes, texts, 2 * i, unread[i].second);
     }
     unread.clear();
     hashes.clear();
@@ -58,15 +74,16 @@ void set_layout_aside(History& history, const GateConfig& limits,
   const Rules rules(limits, names_in(history.benchmarks, &History::Series::name));
   for (History::Series& series : history.benchmarks) {
     const Rule rule = rules.of({{series.name}});
+    if (!rule.noise.empty()) remove_noise(series, rule.noise, read);
     if (rule.judge_layout.value_or(false)) continue;
     for (std::size_t i = 1; i < series.points.size(); ++i) {
       const Point& before = series.points[i - 1];
       Point& after = series.points[i];
       const std::optional<double> layout =
-          layout_between(before, after, rule.limit.value_or(usual_limit));
+          !rule.noise.empty() && before.hash != after.hash ? std::nullopt : layout_between(before, after, rule.limit.value_or(usual_limit));
       after.layout = layout.value_or(0);
       if (layout) continue;
-      unread.push_back(&after);
+      unread.emplace_back(&after, rule.noise);
       append(hashes, {before.profile(), after.profile()});
       if (unread.size() == batch) read_batch();
     }
