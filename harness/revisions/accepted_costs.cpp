@@ -1,6 +1,7 @@
 #include "harness/revisions/accepted_costs.hpp"
 
 #include "collector/system/interrupt.hpp"
+#include "stats/gate/check.hpp"
 
 namespace tallygrind::detail {
 
@@ -53,7 +54,7 @@ void AcceptedCosts::honour(const std::vector<Acceptance>& acceptances,
     if (!measured->result) return cost = {.obstacle = measured->obstacle};
     const DiffOptions view{.noise = options_.view.noise,
                            .renamed = compared.comparison.options.renamed};
-    return cost = {check(*measured->result, compared.after, options_.gate, view)};
+    return cost = {check_without_causes(*measured->result, compared.after, options_.gate, view)};
   };
   accept(compared.comparison, acceptances, options_.gate.renamed, compared.after, find_cost,
          margin);

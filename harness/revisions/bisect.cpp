@@ -5,6 +5,7 @@
 #include "harness/revisions/accepted_costs.hpp"
 #include "harness/revisions/pricing.hpp"
 #include "stats/gate/first_bad.hpp"
+#include "stats/gate/check.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -67,7 +68,7 @@ class Search {
       found.before = std::move(*parent);
       old_side = revision_of(repository_, "its parent", repository_.resolve(commit + "^"));
       comparison = blamed_on_commit(std::move(comparison),
-                                    check(found.before, found.after, options_.gate, options_.view));
+                                    check_without_causes(found.before, found.after, options_.gate, options_.view));
     }
     for (BenchmarkDiff& diff : comparison.benchmarks) diff.acceptance.clear();
     comparison.first_bad_commit = {commit, repository_.subject(commit)};
@@ -121,7 +122,7 @@ class Search {
     Compared compared{.before = has_times(before_) ? workshop_.measure(good_side_) : before_,
                       .after = workshop_.measure(tried)};
     workshop_.add_timing_rounds({{&good_side_, &compared.before}, {&tried, &compared.after}});
-    compared.comparison = check(compared.before, compared.after, options_.gate, options_.view);
+    compared.comparison = check_without_causes(compared.before, compared.after, options_.gate, options_.view);
     compared.comparison.revisions = {{good_side_.label()}, {tried.label()}};
     if (!acceptances_.empty()) {
       costs_.honour(acceptances_for(commit), commit, compared, Margin::limit);
@@ -137,7 +138,7 @@ class Search {
     DiffOptions view = tried.comparison.options;
     view.renamed.clear();
     for (const auto& [from, to] : tried.comparison.options.renamed) view.renamed[to] = from;
-    return check(tried.after, tried.before, {options_.gate.rules}, view);
+    return check_without_causes(tried.after, tried.before, {options_.gate.rules}, view);
   }
 
   /// Other benchmarks may come, go or fail on the way.

@@ -89,7 +89,7 @@ Compared compare_builds(const std::string& old_folder, const std::string& new_fo
     if (options.recipe.measure[0] == "run") throw Error(doubt + ". Name them by relative paths.");
     comparison.warnings.push_back("Both sides may have measured the same code: " + doubt + ".");
   }
-  find_causes_of_builds(comparison, compared.before, compared.after);
+  find_causes(comparison, compared.before, compared.after, Seen::whole_folders);
   return compared;
 }
 

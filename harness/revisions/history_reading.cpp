@@ -9,6 +9,7 @@
 #include "stats/history/gate_view.hpp"
 #include "stats/report/history_report.hpp"
 #include "stats/result/names.hpp"
+#include "stats/gate/check.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -99,7 +100,7 @@ class HistoryReader {
       Compared compared{.before = result_at(points[0], branch_.profiles()),
                         .after = result_at(points[1], branch_.profiles())};
       Comparison& comparison = compared.comparison =
-          check(compared.before, compared.after, {config.rules});
+          check_without_causes(compared.before, compared.after, {config.rules});
       comparison.warnings.clear();
       const History::Commit& new_side = history.commits[commit];
       price_records(compared, repository_, history.commits[since(own[0])].id, new_side.id,

@@ -7,6 +7,7 @@
 #include "stats/causes/proof.hpp"
 #include "stats/causes/restoration.hpp"
 #include "stats/text/numbers.hpp"
+#include "stats/gate/check.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -70,7 +71,7 @@ Proof proven(const Compared& compared, const Changes& changes, const std::vector
       DiffOptions view = whole.options;
       view.renamings.clear();
       return changes_in(
-          check(compared.before, workshop.measure(partly), {options.gate.rules}, view), whole);
+          check_without_causes(compared.before, workshop.measure(partly), {options.gate.rules}, view), whole);
     } catch (const RevisionError&) {
       return std::nullopt;
     }

@@ -12,6 +12,8 @@
 #include "stats/text/hash.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
+#include "stats/gate/check.hpp"
+#include "stats/compare/pairs.hpp"
 
 namespace tallygrind {
 
@@ -164,8 +166,8 @@ void judge_sides(Compared& compared, Comparison::Revision old_side, Comparison::
                  const RevisionOptions& options) {
   Comparison& comparison = compared.comparison;
   comparison = options.only_compares
-                   ? diff(compared.before, compared.after, options.view)
-                   : check(compared.before, compared.after, options.gate, options.view);
+                   ? diff_without_causes(compared.before, compared.after, options.view)
+                   : check_without_causes(compared.before, compared.after, options.gate, options.view);
   comparison.revisions = {std::move(old_side), std::move(new_side)};
   if (options.only_compares) warn_of_unused_limits(comparison, options.gate);
 }

@@ -176,14 +176,15 @@ void price_held(Comparison& comparison, const MovedSides& moved,
 
 }  // namespace
 
-void find_causes_of_builds(Comparison& comparison, const Result& before, const Result& after) {
+void find_causes(Comparison& comparison, const Result& before, const Result& after, Seen seen) {
+  if (std::ranges::none_of(comparison.benchmarks, has_moved_count)) return;
   const std::vector<Pair> pairs = pair_up(before, after, comparison.options.renamed);
   const MovedSides moved = sides_that_moved(comparison, pairs);
   const HeldFiles files = files_held(moved);
-  if (const auto folders = folders_of(files)) {
+  if (const auto folders = seen == Seen::whole_folders ? folders_of(files) : std::nullopt) {
     price_folders(comparison, moved, files, *folders);
   } else {
-    find_causes(comparison, before, after);
+    price_held(comparison, moved, files);
   }
 }
 
@@ -191,12 +192,10 @@ void find_causes_of_builds(Comparison& comparison, const Result& before, const R
 
 namespace tallygrind {
 
-void find_causes(Comparison& comparison, const Result& before, const Result& after) {
-  using namespace detail;
-  if (std::ranges::none_of(comparison.benchmarks, has_moved_count)) return;
-  const std::vector<Pair> pairs = pair_up(before, after, comparison.options.renamed);
-  const MovedSides moved = sides_that_moved(comparison, pairs);
-  price_held(comparison, moved, files_held(moved));
+Comparison diff(const Result& before, const Result& after, const DiffOptions& options) {
+  Comparison comparison = detail::diff_without_causes(before, after, options);
+  detail::find_causes(comparison, before, after, detail::Seen::what_ran);
+  return comparison;
 }
 
 }  // namespace tallygrind

@@ -4,8 +4,10 @@
 
 namespace tallygrind::detail {
 
-/// As `find_causes`, for two builds that have just been measured. The edits are then all those
-/// between the two folders that their sources lie in.
-void find_causes_of_builds(Comparison& comparison, const Result& before, const Result& after);
+/// Only for builds that have just been measured can the files that did not run be trusted too.
+enum class Seen : bool { what_ran, whole_folders };
+
+/// Gives a comparison of these two results its causes, where git is not there to tell the edits.
+void find_causes(Comparison& comparison, const Result& before, const Result& after, Seen seen);
 
 }  // namespace tallygrind::detail

@@ -265,7 +265,7 @@ void add_diff(Comparison& comparison, const Pair& pair, const Rule& rule) {
   diff.reason = obstacle_to_comparing(*pair.before, *pair.after);
   if (!diff.reason.empty()) return;
   if (pair.before->info.name != diff.name) {
-    diff.notes.push_back(fmt::format("Compared with \"{}\".", pair.before->info.name));
+    diff.row_notes.push_back(fmt::format("Compared with \"{}\".", pair.before->info.name));
   }
   if (pair.has_new_versions) {
     diff.row_notes.emplace_back(
@@ -348,18 +348,14 @@ void add_diffs(Comparison& comparison, const std::vector<Pair>& pairs,
   }
 }
 
-}  // namespace tallygrind::detail
-
-namespace tallygrind {
-
-Comparison diff(const Result& before, const Result& after, const DiffOptions& options) {
-  Comparison comparison{detail::with_renames(options, before, after)};
-  const std::vector<detail::Pair> pairs =
-      detail::pair_up(before, after, comparison.options.renamed);
-  detail::check_view(pairs, options);
-  detail::add_diffs(comparison, pairs, std::vector<Rule>(pairs.size()));
-  detail::warn_of_unused_noise(comparison, pairs, options.noise);
+Comparison diff_without_causes(const Result& before, const Result& after, const DiffOptions& options) {
+  Comparison comparison{with_renames(options, before, after)};
+  const std::vector<Pair> pairs =
+      pair_up(before, after, comparison.options.renamed);
+  check_view(pairs, options);
+  add_diffs(comparison, pairs, std::vector<Rule>(pairs.size()));
+  warn_of_unused_noise(comparison, pairs, options.noise);
   return comparison;
 }
 
-}  // namespace tallygrind
+}  // namespace tallygrind::detail

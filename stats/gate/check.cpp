@@ -1,5 +1,8 @@
+#include "stats/gate/check.hpp"
+
 #include <algorithm>
 
+#include "stats/causes/recorded.hpp"
 #include "stats/gate/judge.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/result/names.hpp"
@@ -43,13 +46,9 @@ void report_unmatched(Comparison& comparison, const GateConfig& config, const Ru
 }
 
 }  // namespace
-}  // namespace tallygrind::detail
 
-namespace tallygrind {
-
-Comparison check(const Result* before, const Result& after, const GateConfig& config,
+Comparison check_without_causes(const Result* before, const Result& after, const GateConfig& config,
                  const DiffOptions& options) {
-  using namespace detail;
   const Result nothing;
   const Result& old = before != nullptr ? *before : nothing;
   Comparison comparison{.options = with_renames(options, old, after, config.renamed),
@@ -82,6 +81,17 @@ Comparison check(const Result* before, const Result& after, const GateConfig& co
                 "There is nothing to compare: no benchmark has a limit and figures on both sides.");
   }
   report_unmatched(comparison, whole, rules, pairs, matched);
+  return comparison;
+}
+
+}  // namespace tallygrind::detail
+
+namespace tallygrind {
+
+Comparison check(const Result* before, const Result& after, const GateConfig& config,
+                 const DiffOptions& options) {
+  Comparison comparison = detail::check_without_causes(before, after, config, options);
+  if (before != nullptr) detail::find_causes(comparison, *before, after, detail::Seen::what_ran);
   return comparison;
 }
 

@@ -8,6 +8,7 @@
 #include "stats/history/reference.hpp"
 #include "stats/result/conditions.hpp"
 #include "stats/result/names.hpp"
+#include "stats/gate/check.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -76,7 +77,7 @@ Creep check_creep(const Stretch& stretch, const Result& latest, const GateConfig
   Result before = result_at(points, stretch.read);
   GateConfig lenient = config;
   lenient.rules.push_back({.allow = {Finding::Kind::added}});
-  Comparison comparison = check(before, latest, lenient, view);
+  Comparison comparison = check_without_causes(before, latest, lenient, view);
   const std::vector<Pair> pairs = pair_up(before, latest, comparison.options.renamed);
   std::set<std::string> held_to_later;
   for (std::size_t i = 0; i < pairs.size(); ++i) {

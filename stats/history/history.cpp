@@ -10,6 +10,7 @@
 #include "stats/counts/events.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/result/names.hpp"
+#include "stats/gate/check.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -32,7 +33,7 @@ void explain_step(History::Step& step, const Rule& rule, Benchmark before, Bench
   constexpr std::size_t most_rows = 10;
   before.info.name = after.info.name;
   BenchmarkDiff changed =
-      std::move(check(Result{{std::move(before)}}, Result{{std::move(after)}},
+      std::move(check_without_causes(Result{{std::move(before)}}, Result{{std::move(after)}},
                       {{{.noise = rule.noise, .judge_layout = rule.judge_layout}}})
                     .benchmarks.at(0));
   if (!changed.events.empty()) {

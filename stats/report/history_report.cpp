@@ -77,7 +77,7 @@ void add_step(Document& document, const History& history, std::uint32_t commit,
     named.push_back(move_text(move));
   }
   if (moves.size() > most_named) {
-    named.push_back(fmt::format("and {} more, by less", moves.size() - most_named));
+    named.push_back(fmt::format("and {} more", moves.size() - most_named));
   }
   std::vector<std::string> lines{join(named, "; ") + "."};
   const auto priced = history.priced.find(commit);

@@ -192,7 +192,7 @@ std::string side_by_side(const std::vector<LabelledResult>& columns, const Repor
   if (options.format == Format::json) return matrices_json(matrices, columns);
   if (options.format == Format::csv) return matrices_csv(matrices, columns);
   const Document document = matrices_document(matrices, columns);
-  if (options.format == Format::html) return html_page(document, {}, {}, options);
+  if (options.format == Format::html) return html_page(document, {}, {}, {}, options);
   if (options.format == Format::markdown) return document.to_markdown();
   return document.to_text({options.width, options.colour});
 }

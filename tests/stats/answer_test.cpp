@@ -26,7 +26,7 @@ struct Risen {
     }
     for (Result* side : {&before, &after}) side->benchmarks.push_back(costing("quiet", 5));
     comparison = check(before, after);
-    detail::accept(comparison, {}, {}, after, {}, detail::Margin::limit);
+    detail::accept(comparison, {}, {}, after, {});
     comparison.revisions = {{"main", {{std::string(40, 'a'), "Old"}}},
                             {"HEAD", {{std::string(40, 'b'), "New"}}}};
     for (int cause = 0; cause < causes; ++cause) {
@@ -66,7 +66,7 @@ TEST_CASE("a report gives the answer in 30 lines, however much has failed") {
       if (detail::consume(line, "Tallygrind-Accept: ")) pasted.emplace_back(Comparison::Commit(), std::string(line));
     }
     Comparison again = check(risen.before, risen.after);
-    detail::accept(again, pasted, {}, risen.after, {}, detail::Margin::none);
+    detail::accept(again, pasted, {}, risen.after, {});
     CHECK(again.passed());
   }
 }

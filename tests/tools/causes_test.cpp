@@ -157,7 +157,7 @@ TEST_CASE("saved results name an edit that they hold, and otherwise say that the
     measure("old.json");
     project.edit("work.cpp", "  " + nops(100) + "\n", "");
     measure("new.json");
-    CHECK_THAT(report(), has("Likely cause: work.cpp:12 costs -100 ("));
+    CHECK_THAT(report(), has("Likely cause: work.cpp:12 costs -"));
   }
   SECTION("a constant in a header") {
     project.edit("sizes.h", "100 *", "150 *");

@@ -55,7 +55,7 @@ TEST_CASE("seven more instructions in one function of twenty are found and gated
 
   const auto gate = sandbox.tallygrind({"check", "old.json", "new.json", "--limit", "0"});
   CHECK(gate.exit_status == 3);
-  CHECK_THAT(gate.output, has("To blame: step12 at x.cpp:51, +7."));
+  CHECK_THAT(gate.output, has("Likely cause: src/x.cpp:51 costs +7 ("));
   CHECK(sandbox.tallygrind({"check", "old.json", "the same elsewhere.json", "--limit", "0"})
             .exit_status == 0);
   CHECK(sandbox.tallygrind({"check", "old.json", "new.json"}).exit_status == 0);
@@ -110,7 +110,7 @@ TEST_CASE("an added sleep is visible without timing") {
   sandbox.must_run({"tallygrind", "count", nops(20'000), "-n", "10", "-o", "old.json"});
   sandbox.must_run({"tallygrind", "count", nops(20'000) + "usleep(100);", "--global-setup",
                     "#include <unistd.h>", "-n", "10", "-o", "new.json"});
-  CHECK_THAT(sandbox.must_run({"tallygrind", "check", "old.json", "new.json"}),
+  CHECK_THAT(sandbox.must_run({"tallygrind", "check", "old.json", "new.json", "--details"}),
              has("System calls") && has("asleep"));
   CHECK(
       sandbox.tallygrind({"check", "old.json", "new.json", "--limit", "sysCount=0"}).exit_status ==

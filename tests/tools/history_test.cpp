@@ -54,7 +54,7 @@ TEST_CASE("a history has the gate's figures, and lists a commit once for all tha
     project.must_run({"tallygrind", "history", "add", "../result.json"});
   }
   const std::string text = project.run("tallygrind history show").output;
-  CHECK_THAT(text, !has("work 100") && has("work 120") && has("a: 100 to 120 (+20%); b:") &&
+  CHECK_THAT(text, !has("work 100") && has("work 120") && has("a: 100 to 120 (+20.00%); b:") &&
                        has("and 2 more") && !has("e: 100"));
   const detail::JsonValue alone = parse_json(project.run("tallygrind history show 'HEAD^!' --format json").output);
   const detail::JsonValue& series = alone.at("benchmarks").items().at(0);

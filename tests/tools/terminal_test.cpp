@@ -44,7 +44,7 @@ TEST_CASE("tables fit 80 and 200 columns and lose no figure") {
   sandbox.environment["COLUMNS"] = std::to_string(columns);
   for (const char* command :
        {"show new.json", "show new.json --details", "show new.json --pivot from,to",
-        "diff old.json new.json", "check old.json new.json"}) {
+        "diff old.json new.json --details", "check old.json new.json --details"}) {
     const std::string text = sandbox.tallygrind(detail::split_words(command)).output;
     CAPTURE(command, text.substr(0, 1500));
     CHECK(widest_line(text) <= columns);

@@ -270,12 +270,9 @@ struct Comparison {
   bool has_regression() const;
 };
 
-/// Pairs benchmarks by name. Two lone benchmarks are paired anyway, unless both were named.
+/// Pairs benchmarks by name. Two lone benchmarks are paired anyway, unless both were named. The
+/// causes come from the source that the results hold, and the files that are still as measured.
 Comparison diff(const Result& before, const Result& after, const DiffOptions& options = {});
-
-/// Gives a comparison of these two results its `causes`, from the source that they hold and the
-/// files that are still as they were measured. A comparison of revisions or builds has them already.
-void find_causes(Comparison& comparison, const Result& before, const Result& after);
 
 std::string to_string(const Comparison& comparison);
 template <>

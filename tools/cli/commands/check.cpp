@@ -37,7 +37,6 @@ class Check : public Subcommand {
     const Result& after = compared_.after;
     if (!accept_) {
       compared_.comparison = check(before, after, options.gate, options.view);
-      find_causes(compared_.comparison, compared_.before, after);
       return comparer_.deliver(compared_);
     }
     const std::string baseline = next_baseline(before, after, options.gate);

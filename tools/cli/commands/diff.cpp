@@ -22,7 +22,6 @@ class Diff : public Subcommand {
     comparer_.prepare(options, false, operands);
     compared_ = load_both(operands[0], operands[1]);
     compared_.comparison = diff(compared_.before, compared_.after, options.view);
-    find_causes(compared_.comparison, compared_.before, compared_.after);
     detail::warn_of_unused_limits(compared_.comparison, options.gate);
     return comparer_.deliver(compared_);
   }
