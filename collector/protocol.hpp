@@ -109,12 +109,19 @@ inline constexpr const char* skipped_key = "skipped";
 inline constexpr const char* warning_key = "warning";
 inline constexpr const char* context_key = "context";  // "NAME=VALUE"
 inline constexpr const char* number_key = "number";    // If the program chose it.
+inline constexpr const char* warm_up_key = "warm_up";  // Likewise.
+/// A forked case has given up, since it needs more loaded that is slow to load. It is run again
+/// from a program that has this among its hooks.
+inline constexpr const char* load_more_key = "load_more";
 inline constexpr const char* bytes_key = "bytes";
 inline constexpr const char* items_key = "items";
 /// In a listing: "case NAME", and after it the records that describe that case.
 inline constexpr const char* case_key = "case";
 inline constexpr const char* parameter_key = "parameter";  // "NAME=VALUE"
 inline constexpr const char* tag_key = "tag";
+inline constexpr const char* case_skip_key = "case_skip";
+inline constexpr const char* case_failure_key = "case_failure";
+inline constexpr const char* load_key = "load";  // Cases with the same number are loaded together.
 inline constexpr const char* compiler_key = "compiler";
 
 inline constexpr const char* stage_start_up = "start-up";

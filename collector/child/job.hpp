@@ -79,6 +79,8 @@ struct Job {
   /// of a load, and which case to run then.
   Records hooks{};
   Records choice{};
+  /// A loaded program moves on as it serves such jobs, and so can serve them only once, in order.
+  bool uses_up_load = false;
   /// Sees first what the runtime has reported, and throws if it knows why the job failed.
   std::function<void(const ChildStatus&)> check_status{};
   /// For `Error::options` of a failure that the runtime reports.

@@ -35,6 +35,11 @@ class Profiles {
 
   /// The region that the runtime ended with `label`.
   virtual Recorded region(std::string_view label) const = 0;
+  /// The instructions of the warm-up before that region, less noise, if the engine can tell
+  /// quickly.
+  virtual std::optional<Cost> warm_up_cost(std::string_view /*label*/) const {
+    return std::nullopt;
+  }
   /// For a job that is followed: the sum of all its processes and threads, each counted once. Where
   /// that cannot be had, work is left out, never doubled, and the count is incomplete. Each name of
   /// a region gets a sum of its own.

@@ -6,6 +6,7 @@
 
 #include "collector/child/child.hpp"
 #include "collector/system/machine.hpp"
+#include "stats/counts/noise.hpp"
 #include "stats/counts/requests.hpp"
 #include "stats/cycles/estimate.hpp"
 #include "stats/profile/checked_sum.hpp"
@@ -117,13 +118,25 @@ Repeat as_repeat(const Ended& ended, Recorded recorded) {
     info.context["cycle_model"] = cycle_model_revision;
     for (const std::string& doubt : file.warnings) info.warn(WarningCode::doubtful_input, doubt);
   }
+  std::vector<std::string> noise = ended.job.reading.noise;
+  if (cost_of_lookups(file.profile) != 0) noise.emplace_back(judged_lookups);
   return {{.info = std::move(info),
            .profile = std::move(file.profile),
-           .noise = ended.job.reading.noise,
+           .noise = std::move(noise),
            .scope = Scope::loop,
            .routines = std::move(recorded.routines),
            .chance = recorded.chance},
           std::move(recorded.raw_profile)};
+}
+
+void warn_of_first_call(Info& info, const CallgrindStats& stats, double excess) {
+  constexpr double least = 10'000;
+  if (excess < least || excess < 100 * stats.per_iteration()) return;
+  info.warn(
+      WarningCode::costly_first_call,
+      "The first call only warms up, and cost over 100 times as much as those that were "
+      "counted. If that is the work that you mean to measure, as when it drains a queue or "
+      "imports a module, make each call do it anew, or count one call with -n 1 --warm-up 0.");
 }
 
 void note_stack_limit(Info& info) {
@@ -167,6 +180,17 @@ Repeat read_loops(const Ended& ended) {
     throw Error(
         "the count is less than the loop alone costs. The measured code must not stop, "
         "toggle or zero Callgrind itself.");
+  }
+  const std::optional<Cost> warm_up = ended.profiles.warm_up_cost(protocol::statement_label);
+  const std::optional<Cost> empty = ended.profiles.warm_up_cost(protocol::baseline_label);
+  if (warm_up && empty) {
+    const auto calls = parse_integer(ended.status.last(protocol::warm_up_key))
+                           .value_or(static_cast<std::int64_t>(ended.job.plan.warm_up));
+    if (calls != 0) {
+      warn_of_first_call(stats.info, stats,
+                         static_cast<double>(*warm_up - *empty) -
+                             static_cast<double>(calls) * stats.per_iteration());
+    }
   }
   return repeat;
 }

@@ -19,4 +19,7 @@ Repeat read_statement(const Ended& ended);
 /// The same for the loops of <tallygrind/loop.h>, of which the first is the baseline.
 Repeat read_loops(const Ended& ended);
 
+/// `excess` is how much more the first call cost than one of those that `stats` counts.
+void warn_of_first_call(Info& info, const CallgrindStats& stats, double excess);
+
 }  // namespace tallygrind::detail

@@ -133,10 +133,10 @@ void Changes::read_files_with(const std::set<std::string>& words) {
   if (words.empty()) return;
   constexpr std::size_t most_files = 500;
   // A count for each file, so that those with the most come first. Finding none is no error.
-  const Outcome found = Repository::feed(
-      repository_.git({"grep", "-c", "-z", "-I", "-w", "-F", "--no-color", "--full-name", "-f", "-",
-                       new_tree_, "--", ":/"}),
-      join({words.begin(), words.end()}, "\n"));
+  const Outcome found =
+      Repository::feed(repository_.git({"grep", "-c", "-z", "-I", "-w", "-F", "--no-color",
+                                        "--full-name", "-f", "-", new_tree_, "--", ":/"}),
+                       join({words.begin(), words.end()}, "\n"));
   std::multimap<std::int64_t, std::string_view, std::greater<>> files;
   for (const std::string_view line : split(found.output, "\n")) {
     const std::size_t end = line.find(nul);

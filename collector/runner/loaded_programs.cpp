@@ -18,7 +18,7 @@ LoadedProgram& LoadedPrograms::load(Engine& engine, const Job& job, const Condit
   const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
     return entry.folder == folder && start_alike(entry.job, job);
   });
-  if (found != entries_.end() && found->program->is_fresh()) {
+  if (found != entries_.end() && !job.uses_up_load && found->program->is_fresh()) {
     entries_.splice(entries_.begin(), entries_, found);
     return *found->program;
   }

@@ -13,7 +13,9 @@
 #include "collector/runner/provenance.hpp"
 #include "collector/system/interrupt.hpp"
 #include "collector/system/range.hpp"
+#include "stats/counts/noise.hpp"
 #include "stats/io/files.hpp"
+#include "stats/result/conditions.hpp"
 #include "stats/text/numbers.hpp"
 
 namespace tallygrind::detail {
@@ -65,6 +67,8 @@ class Runner::Run {
     std::vector<Repeat> repeats{};
     int runs_counted = 0;
     std::exception_ptr failure{};
+    enum class Load : char { plain, wants_more, has_more };
+    Load load = Load::plain;
   };
 
   Run(Runner& runner, const std::vector<Case>& cases, const Request& request)
@@ -74,6 +78,7 @@ class Runner::Run {
     for (const Case& chosen : cases) {
       attempts_.push_back({chosen, {Benchmark{chosen.info}}});
       if (chosen.failure) try_step(attempts_.back(), [&] { throw Error(*chosen.failure); });
+      if (chosen.skip) try_step(attempts_.back(), [&] { throw Skipped(*chosen.skip); });
     }
   }
 
@@ -89,6 +94,9 @@ class Runner::Run {
       for (Benchmark& benchmark : attempt.benchmarks) {
         benchmark.info.context.insert(context_.begin(), context_.end());
         name_compiler(benchmark.info);
+        if (benchmark.counts && std::ranges::count(benchmark.counts->noise, judged_lookups) != 0) {
+          benchmark.info.context[method_key] = "3";
+        }
       }
     }
     return std::move(attempts_);
@@ -165,7 +173,15 @@ class Runner::Run {
     }
     start_steps(options.engine == CountingEngine::tally ? "counting" : "counting under Callgrind",
                 steps);
-    for (auto& [key, group] : groups) count_group(group, options);
+    for (auto& [key, group] : groups) {
+      Group later = group;
+      count_group(group, options);
+      std::erase_if(
+          later, [](const Attempt* attempt) { return attempt->load != Attempt::Load::wants_more; });
+      for (Attempt* const attempt : later) attempt->load = Attempt::Load::has_more;
+      steps_ += later.size();
+      if (!later.empty()) count_group(later, options);
+    }
   }
 
   void count_group(Group& group, const CallgrindOptions& options) {
@@ -217,7 +233,7 @@ class Runner::Run {
     }
   }
 
-  /// Takes the cases that fail out of the group.
+  /// Takes the cases that fail, or want another load, out of the group.
   void count_once(Group& group, const CallgrindOptions& options, const Round& round) {
     // Only a case that has a job is waited for.
     Group waiting;
@@ -225,6 +241,8 @@ class Runner::Run {
     for (Attempt* attempt : group) {
       const auto prepare = [&] {
         Job job = counting_job(attempt->chosen, options);
+        if (attempt->load == Attempt::Load::has_more)
+          job.hooks.emplace_back(protocol::load_more_key, "yes");
         round.prepare(job);
         runner_.engine_->adapt(job, runner_.conditions_);
         jobs.push_back(std::move(job));
@@ -241,6 +259,10 @@ class Runner::Run {
     const OnEnded on_ended = [&](std::size_t index, const Ended& ended) {
       Attempt& attempt = *waiting[index];
       end(index, [&] {
+        if (attempt.runs_counted == 0 && !ended.status.all(protocol::load_more_key).empty()) {
+          attempt.load = Attempt::Load::wants_more;
+          return;
+        }
         // A forked case's output is kept in a file until it ends.
         const auto& show = runner_.conditions_.on_output;
         if (show && parent_ != nullptr) show(ended.outcome.log);
@@ -263,7 +285,9 @@ class Runner::Run {
       drop_parent();
       for (std::size_t i = 0; i < jobs.size(); ++i) on_thrown(i);
     }
-    std::erase_if(group, [](const Attempt* attempt) { return attempt->failure != nullptr; });
+    std::erase_if(group, [](const Attempt* attempt) {
+      return attempt->failure != nullptr || attempt->load == Attempt::Load::wants_more;
+    });
   }
 
   void drop_parent() {

@@ -23,6 +23,8 @@ struct Case {
   int load = 0;
   /// If listing has already shown that it cannot be measured, why not.
   std::optional<std::string> failure{};
+  /// Likewise if it is not meant to be.
+  std::optional<std::string> skip{};
 };
 
 /// A listing went well, and found nothing to measure.

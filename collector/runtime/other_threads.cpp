@@ -127,6 +127,8 @@ bool has_had_threads() {
 }
 
 void settle_other_threads(Edge edge) {
+  // A child that has ended in the warm-up, as a JIT's compiler does, takes nothing from the count.
+  if (edge == Edge::before) report_children();
   // Threads that never rest would only add to the count while we waited for them again.
   if (has_had_threads() && threads_settled) {
     threads_settled = wait_for_other_threads(edge == Edge::before ? 2'000 : 20'000);

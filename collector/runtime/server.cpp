@@ -6,6 +6,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <utility>
 
 #include "collector/runtime/job.hpp"
 #include "collector/runtime/other_threads.hpp"
@@ -31,17 +32,21 @@ protocol::Reply reap_any_child() {
 }  // namespace
 
 // Nothing here allocates, so the heap that a child inherits does not depend on those before it.
-void serve_if_asked() {
-  if (plan().mode != protocol::Mode::serve) return;
+bool serve_if_asked(bool (*can_start)(int job)) {
+  if (plan().mode != protocol::Mode::serve) return true;
+  static std::int32_t request = 0;
+  static bool is_put_off = false;
   // A child has none of its parent's threads. A CUDA context always comes with some.
-  send({has_other_threads() ? -1 : 0});
+  if (!is_put_off) send({has_other_threads() ? -1 : 0});
   fflush_unlocked(stdout);
-  for (std::int32_t request = 0;
-       ::read(plan().channel, &request, sizeof request) == sizeof request;) {
+  while (std::exchange(is_put_off, false) ||
+         ::read(plan().channel, &request, sizeof request) == sizeof request) {
     if (request == protocol::wait_request) {
       send(reap_any_child());
       continue;
     }
+    is_put_off = can_start != nullptr && !can_start(request);
+    if (is_put_off) return false;
     const pid_t child = ::fork();
     if (child < 0) fail("cannot fork; try a lower -j");
     ::setpgid(child, 0);
@@ -49,7 +54,7 @@ void serve_if_asked() {
       ::prctl(PR_SET_PDEATHSIG, SIGKILL);
       ::close(plan().channel);
       enter_subjob(request);
-      return;
+      return true;
     }
     send({child});
   }

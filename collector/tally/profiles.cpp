@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <list>
+#include <span>
 #include <tallygrind/error.hpp>
 
 #include "collector/tally/profile_text.hpp"
 #include "collector/tally/routines.hpp"
 #include "collector/valgrind/ledger.hpp"
 #include "collector/valgrind/placing.hpp"
+#include "stats/counts/noise.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -177,20 +179,26 @@ class TallyProfiles final : public Profiles {
  public:
   explicit TallyProfiles(Remains remains) : remains_(std::move(remains)) {}
 
-  /// Usually that is one stretch, but measured code may ask for more dumps of its own.
   Recorded region(std::string_view label) const override {
-    const RecordFile file(remains_.folder / fmt::format("tally.{}", remains_.process));
-    const auto last = std::ranges::find(file.stretches, label, &RecordFile::Stretch::label);
-    if (last == file.stretches.end()) {
-      throw Error("Valgrind wrote no profile. Check that the temporary folder has room.");
-    }
-    auto first = last;
-    while (first != file.stretches.begin() && (first - 1)->label != protocol::warm_up_label) {
-      --first;
-    }
     Sum sum;
-    std::for_each(first, last + 1, [&](const auto& stretch) { sum.add(file, stretch); });
+    for (const RecordFile::Stretch& stretch : stretches_of(label)) sum.add(file(), stretch);
     return recorded_from(sum, remains_);
+  }
+
+  std::optional<Cost> warm_up_cost(std::string_view label) const override {
+    const RecordFile::Stretch* const first = stretches_of(label).data();
+    if (first == file().stretches.data()) return std::nullopt;
+    std::map<std::uint64_t, std::uint64_t> by_function;
+    for (const auto& [run, lengths] : (first - 1)->runs) {
+      by_function[run.function] += run.count * lengths.size();
+    }
+    std::uint64_t cost = 0;
+    for (const auto& [id, own] : by_function) {
+      const RecordFile::Function& function = file().function(id);
+      if (!is_noise(function.name, file_name(function.object), remains_.job.reading.noise))
+        cost += own;
+    }
+    return static_cast<Cost>(cost);
   }
 
   std::vector<Repeat> processes(const Ended& ended) const override {
@@ -198,7 +206,25 @@ class TallyProfiles final : public Profiles {
   }
 
  private:
+  const RecordFile& file() const {
+    if (!file_) file_.emplace(remains_.folder / fmt::format("tally.{}", remains_.process));
+    return *file_;
+  }
+
+  /// Usually that is one, but measured code may ask for more dumps of its own.
+  std::span<const RecordFile::Stretch> stretches_of(std::string_view label) const {
+    const std::vector<RecordFile::Stretch>& all = file().stretches;
+    const auto last = std::ranges::find(all, label, &RecordFile::Stretch::label);
+    if (last == all.end()) {
+      throw Error("Valgrind wrote no profile. Check that the temporary folder has room.");
+    }
+    auto first = last;
+    while (first != all.begin() && (first - 1)->label != protocol::warm_up_label) --first;
+    return {first, last + 1};
+  }
+
   Remains remains_;
+  mutable std::optional<RecordFile> file_;
 };
 
 }  // namespace

@@ -108,6 +108,11 @@ Count id_of(Node& node) {
     name.push('\'');
     add_text(name, caller->name);
   }
+  if (node.position != 0) {
+    std::array<char, 32> position{};
+    VG_(sprintf)(position.data(), "%s%lu", tally::position_mark, node.position - 1);
+    add_text(name, position.data());
+  }
   output.write(tally::Function{node.written.id, node.strand->thread, id_of(node.function->object),
                                within_object(node, node.function->address)},
                name.begin(), name.size());

@@ -1,5 +1,7 @@
 #include "collector/tool/graph.hpp"
 
+#include "collector/tool/settings.hpp"
+
 namespace tallygrind::tool {
 namespace {
 
@@ -11,11 +13,11 @@ constinit List<Node*> glue_nodes;
 Node& find_node(const Node& wanted) {
   bool is_new = false;
   Node& node = nodes.find(
-      hash_of(wanted.function, wanted.strand, wanted.caller, wanted.anchor),
+      mixed(hash_of(wanted.function, wanted.strand, wanted.caller, wanted.anchor), wanted.position),
       [&](const Node& known) {
         return known.function == wanted.function && known.strand == wanted.strand &&
                known.is_glue == wanted.is_glue && known.caller == wanted.caller &&
-               known.anchor == wanted.anchor;
+               known.anchor == wanted.anchor && known.position == wanted.position;
       },
       [&] {
         is_new = true;
@@ -25,8 +27,8 @@ Node& find_node(const Node& wanted) {
   return node;
 }
 
-Edge new_edge(Exit& exit, Node& caller, Block* target) {
-  Edge edge{&exit, &caller, target};
+Edge new_edge(Exit& exit, Node& caller, Block* target, Count position) {
+  Edge edge{.exit = &exit, .caller = &caller, .target = target, .position = position};
   if (target == nullptr) return edge;
   Function& function = target->function();
   edge.callee = &find_node({&function, caller.strand});
@@ -41,7 +43,13 @@ Edge new_edge(Exit& exit, Node& caller, Block* target) {
       caller.is_glue && (function.object == nullptr || function.object == caller.function->object);
   edge.callee = stays_within ? &caller
                              : &find_node({&function, caller.strand, true, caller.function,
-                                           caller.is_glue ? caller.anchor : caller.function});
+                                           caller.is_glue ? caller.anchor : caller.function,
+                                           caller.is_glue ? caller.position : position});
+  const char* const prefix = tally::trampoline_prefix;
+  if (target->address == settings.evaluator && caller.function != nullptr &&
+      VG_(strncmp)(caller.function->name, prefix, VG_(strlen)(prefix)) == 0) {
+    edge.role = Role::Kind::evaluates;
+  }
   return edge;
 }
 
@@ -51,15 +59,16 @@ void list_edge(Edge& edge) {
   if (!std::exchange(edge.is_listed, true)) listed_edges.push(&edge);
 }
 
-[[gnu::noinline]] Edge& find_edge(Exit& exit, Node& caller, Block* target) {
+[[gnu::noinline]] Edge& find_edge(Exit& exit, Node& caller, Block* target, Count position) {
   Edge& edge = edges.find(
-      hash_of(&exit, &caller, target),
+      mixed(hash_of(&exit, &caller, target), position),
       [&](const Edge& known) {
-        return known.exit == &exit && known.caller == &caller && known.target == target;
+        return known.exit == &exit && known.caller == &caller && known.target == target &&
+               known.position == position;
       },
-      [&] { return new_edge(exit, caller, target); });
+      [&] { return new_edge(exit, caller, target, position); });
   list_edge(edge);
-  exit.edge = &edge;
+  if (position == 0) exit.edge = &edge;
   return edge;
 }
 

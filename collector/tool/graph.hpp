@@ -19,6 +19,8 @@ struct Node {
   bool is_glue = false;
   const Function* caller = nullptr;
   const Function* anchor = nullptr;
+  /// One more than what the interpreter has last stored as its position; 0 before it has.
+  Count position = 0;
 
   /// The depth of its innermost frame, or 0.
   std::uint32_t innermost = 0;
@@ -37,6 +39,7 @@ struct Edge {
   Node* callee = nullptr;
   /// For the callee's blocks.
   Key key = 0;
+  Count position = 0;
   Role::Kind role = Role::Kind::none;
   /// It calls one of the C library's routines.
   bool is_request = false;
@@ -46,7 +49,7 @@ struct Edge {
   tally::Figures own{};
 };
 
-Edge& find_edge(Exit& exit, Node& caller, Block* target);
+Edge& find_edge(Exit& exit, Node& caller, Block* target, Count position = 0);
 
 /// The edge is then part of the next dump.
 void list_edge(Edge& edge);

@@ -4,6 +4,7 @@
 #include "collector/tool/instrument.hpp"
 
 #include "collector/tool/chance.hpp"
+#include "collector/tool/settings.hpp"
 #include "collector/tool/threads.hpp"
 
 namespace tallygrind::tool {
@@ -123,6 +124,8 @@ class Instrumenter {
     block_ = &block_of(statements);
     base_ = sum(get(in_shadow(offsetof(Running, zero))), constant(reinterpret_cast<Addr>(block_)));
     add_arrival();
+    const bool watches_positions =
+        settings.evaluator != 0 && block_->object == object_at(settings.evaluator);
     bool begins_run = true;
     for (IRStmt* const statement : statements) {
       if (statement->tag == Ist_IMark) {
@@ -136,6 +139,7 @@ class Instrumenter {
       begins_run = begins_run || branches;
       if (exit != nullptr) add(IRStmt_Put(key_offset, constant(key_of(*exit))));
       add(statement);
+      if (watches_positions) watch_position(*statement);
       if (IRDirty* const note = note_of_chance(*statement, *block_)) add(IRStmt_Dirty(note));
       if (exit != nullptr) add(IRStmt_Put(key_offset, load(base_)));
     }
@@ -193,6 +197,31 @@ class Instrumenter {
     add(IRStmt_Dirty(call));
   }
 
+  void watch_position(const IRStmt& statement) {
+    if (statement.tag == Ist_WrTmp && statement.Ist.WrTmp.data->tag == Iex_Binop) {
+      const auto& [operation, base, offset] = statement.Ist.WrTmp.data->Iex.Binop;
+      if (operation == Iop_Add64 && offset->tag == Iex_Const &&
+          offset->Iex.Const.con->Ico.U64 == settings.position_offset) {
+        position_address_ = statement.Ist.WrTmp.tmp;
+        evaluated_ = base;
+      }
+    }
+    if (statement.tag != Ist_Store) return;
+    const auto& [order, address, data] = statement.Ist.Store;
+    const IRType type = typeOfIRExpr(output_->tyenv, data);
+    if (address->tag != Iex_RdTmp || address->Iex.RdTmp.tmp != position_address_ ||
+        (type != Ity_I32 && type != Ity_I64)) {
+      return;
+    }
+    IRExpr* const position = type == Ity_I64 ? data : computed(IRExpr_Unop(Iop_32Uto64, data));
+    IRDirty* const call =
+        unsafeIRDirty_0_N(0, "store_position", reinterpret_cast<void*>(store_position),
+                          mkIRExprVec_3(evaluated_, position, registers_argument()));
+    call->nFxState = 1;
+    call->fxState[0] = {Ifx_Read, in_shadow(0), sizeof(Running), 0, 0};
+    add(IRStmt_Dirty(call));
+  }
+
   bool is_deferred() const { return !goes_straight_on(original_.jumpkind); }
 
   void add_run() {
@@ -235,6 +264,9 @@ class Instrumenter {
   std::uint16_t runs_ = 0;
   Addr instruction_ = 0;
   Addr next_instruction_ = 0;
+  /// The latest address that lies as far into something as a position does into its frame.
+  IRTemp position_address_ = IRTemp_INVALID;
+  IRExpr* evaluated_ = nullptr;
 };
 
 }  // namespace

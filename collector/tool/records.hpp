@@ -11,7 +11,7 @@
 namespace tallygrind::tally {
 
 /// Raise it with any change to this file.
-inline constexpr std::uint64_t records_version = 2;
+inline constexpr std::uint64_t records_version = 3;
 
 inline constexpr const char* folder_option = "--tally-folder=";
 /// Counts from the first instruction on, and not from the first request to start.
@@ -27,7 +27,13 @@ inline constexpr const char* leave_out_option = "--tally-leave-out=";
 inline constexpr const char* steady_option = "--tally-steady=";
 /// A glob for functions that are booked to whoever called them, once `split_request` is made.
 inline constexpr const char* glue_option = "--tally-glue=";
+/// It gives the address of an interpreter's evaluator, whose second argument is a frame, and the
+/// offset at which a frame holds its position in the code. Where a function whose name has
+/// `trampoline_prefix` calls the evaluator, that glue is split by position too, and its name ends
+/// in `position_mark` and the position.
 inline constexpr unsigned split_request = ('T' << 24U) | ('Y' << 16U);
+inline constexpr const char* trampoline_prefix = "tallygrind_frame_";
+inline constexpr const char* position_mark = "'@";
 
 /// Each line of the log, or of the answer to this command of vgdb, that has the word goes on with
 /// the address at which a file is loaded, in hexadecimal, and its path.

@@ -49,7 +49,9 @@ struct Role {
     forks,
     left_out,
     /// It binds a symbol lazily, and then jumps to it.
-    resolves
+    resolves,
+    /// An interpreter's evaluator, as called from a trampoline.
+    evaluates
   };
   static constexpr std::uint8_t no_argument = 0xff;
 

@@ -16,6 +16,8 @@ struct Settings {
   List<const char*> glue;
   /// The program has asked for the glue to be booked to its callers.
   bool splits_glue = false;
+  Addr evaluator = 0;
+  Addr position_offset = 0;
 };
 
 inline constinit Settings settings;

@@ -211,6 +211,18 @@ void Strand::charge(Edge& site, tally::Event event, Count amount) {
   if (is_collecting()) edge.own[tally::instructions] += cost;
 }
 
+void Strand::move_to(Addr evaluated, Count position) {
+  if (depth() == 0 || top_->edge->role != Role::Kind::evaluates || top_->evaluated != evaluated ||
+      top_->node->position == position + 1) {
+    return;
+  }
+  const Frame left = *top_;
+  pop();
+  open(find_edge(*left.edge->exit, *top_->node, left.edge->target, position + 1),
+       left.stack_pointer, left.return_address, left.was_jumped_to, clock());
+  top_->key = left.key;
+}
+
 void Strand::charge_deferred(Exit& exit) {
   const Count system_calls = std::exchange(deferred_system_calls, 0);
   if (!is_collecting()) return;

@@ -36,8 +36,8 @@ struct alignas(16) Frame {
   bool has_more;
   bool has_role;
   bool is_request;
-  /// Makes its size a power of two.
-  Count unused = 0;
+  /// Of an evaluator: the interpreter's own frame.
+  Addr evaluated = 0;
 };
 
 /// A call stack: that of a thread, or of a signal handler within one.
@@ -71,6 +71,8 @@ class Strand {
   bool on_jump(Exit* exit, Block& block, const Registers& registers);
   void on_start(Block& block, const Registers& registers);
   void charge_deferred(Exit& exit);
+  /// If an evaluator is running that frame of its interpreter, it goes on in a node for `position`.
+  void move_to(Addr evaluated, Count position);
   /// For the strand that a signal handler has jumped out into.
   bool on_escape(Block& block, const Registers& registers);
 

@@ -14,6 +14,10 @@ namespace tallygrind::tool {
   const auto argument = [&](std::uint8_t index, Addr otherwise) {
     return index == Role::no_argument ? otherwise : arguments[index];
   };
+  if (top_->edge->role == Role::Kind::evaluates) {
+    top_->evaluated = arguments[1];
+    return;
+  }
   // A stack that begins or is switched to within a function has not called it.
   if (top_->edge->exit == &start_exit || !is_counting()) return;
   using enum Role::Kind;

@@ -144,6 +144,11 @@ Arrive* arrival_for(const Block& block, const Strand& strand) {
   return is_called ? arrive_by_call : arrive_by_return;
 }
 
+void store_position(Addr evaluated, Count position, Registers* argument) {
+  running_strand->running = &shadow_of(registers_from(argument));
+  running_strand->move_to(evaluated, position);
+}
+
 void track_threads() {
   VG_(track_start_client_code)(start_running);
   VG_(track_stop_client_code)(stop_running);

@@ -22,4 +22,7 @@ using Arrive = void(Block* block, Registers* registers);
 /// Any is right for any block. This is the quickest for one that `strand` is about to run.
 Arrive* arrival_for(const Block& block, const Strand& strand);
 
+/// And this where the interpreter stores what may be a frame's position.
+void store_position(Addr evaluated, Count position, Registers* argument);
+
 }  // namespace tallygrind::tool

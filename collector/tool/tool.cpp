@@ -56,6 +56,16 @@ void start_counting() {
   heap.start_region();
 }
 
+void split_glue(Addr evaluator, Addr position_offset) {
+  settings.splits_glue = true;
+  settings.evaluator = evaluator;
+  settings.position_offset = position_offset;
+  // Parts of the evaluator may lie well apart from its entry.
+  constexpr Addr reach = 4U << 20U;
+  if (evaluator == 0) return;
+  VG_(discard_translations_safely)(std::max(evaluator, reach) - reach, 2 * reach, "tally");
+}
+
 /// For naming the lines of a stack trace.
 void print_loaded(UInt (*print)(const char*, ...)) {
   for (const DebugInfo* info = nullptr; (info = VG_(next_DebugInfo)(info)) != nullptr;) {
@@ -92,7 +102,7 @@ Bool take_request(ThreadId thread, UWord* words, UWord* answer) {
       set_counting(false);
       break;
     case tally::split_request:
-      settings.splits_glue = true;
+      split_glue(words[1], words[2]);
       break;
     case VG_USERREQ__GDB_MONITOR_COMMAND:
       if (VG_(strcmp)(text, tally::loaded_word) != 0) return False;

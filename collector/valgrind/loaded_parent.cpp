@@ -85,7 +85,9 @@ void LoadedParent::start(const Job& job, std::size_t index) {
   const fs::path folder = child_.scratch().path() / std::to_string(jobs_started_);
   fs::create_directory(folder);
   write_plan(folder, job);
+  loading_since_ = Time::clock::now();
   running_.emplace(ask(jobs_started_++).process, Running{index, folder});
+  loading_since_.reset();
 }
 
 protocol::Reply LoadedParent::ask(std::int32_t request) {

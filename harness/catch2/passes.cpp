@@ -33,6 +33,7 @@ class Reader {
       has_ended_ = false;
     }
     if (key == protocol::tag_key) add_once(next_.tags, value);
+    if (key == leftovers_key) next_.has_leftovers = true;
     if (key == section_key) enter(value);
     if (key == test_end_key) has_ended_ = true;
     if (key == death_key && !has_ended_) die(static_cast<int>(parse_integer(value).value_or(0)));
@@ -67,6 +68,7 @@ class Reader {
 
   void die(int status) {
     if (sections_.empty()) enter(next_.test);
+    passes.back().has_died = true;
     passes.back().failure = "the test case " +
                             how_it_ended({.exit_status = WEXITSTATUS(status),
                                           .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0}) +

@@ -19,6 +19,9 @@ struct Pass {
   std::vector<std::string> benchmarks{};
   /// Catch2's messages, or how the process ended.
   std::optional<std::string> failure{};
+  /// It began beside threads or child processes, which a fork would lose.
+  bool has_leftovers = false;
+  bool has_died = false;
 };
 
 /// What the hooks have reported, in order.

@@ -35,6 +35,9 @@ inline constexpr const char* test_key = "test";
 inline constexpr const char* twin_key = "twin";
 inline constexpr const char* pass_key = "pass";
 inline constexpr const char* place_key = "place";
+// Where the hooks have a test case too, the loaded program walks through its passes once, and forks
+// each case at the start of its pass. That will not do after the hooks have reported this:
+inline constexpr const char* leftovers_key = "leftovers";
 
 // What the hooks report, after a `test_key` and that test case's `protocol::tag_key`.
 inline constexpr const char* section_key = "section";          // The outermost is the pass itself.

@@ -52,6 +52,23 @@ constexpr Hook fixed_seed{one_setting_key, "_ZNK5Catch6Config7rngSeedEv"};
 /// What Catch2 runs by default, and what it hides only for being a benchmark.
 constexpr const char* default_test_spec = "~[.],[!benchmark]";
 
+using TestId = std::pair<std::string, int>;
+
+/// A case has to come through all the passes before its own. Where those are many, a load of the
+/// test case's own does that once for all. Gives the number of each such load.
+std::map<TestId, int> tests_to_walk(const std::vector<Pass>& passes) {
+  constexpr int least_passes = 6;
+  std::map<TestId, int> loads;
+  for (const Pass& pass : passes) {
+    if (pass.number + 1 >= least_passes)
+      loads.emplace(TestId(pass.test, pass.twin), loads.size() + 1);
+  }
+  for (const Pass& pass : passes) {
+    if (pass.has_leftovers || pass.has_died) loads.erase({pass.test, pass.twin});
+  }
+  return loads;
+}
+
 class Catch2 final : public HookedProgram {
  public:
   explicit Catch2(Program program) : HookedProgram(std::move(program)) {}
@@ -66,16 +83,19 @@ class Catch2 final : public HookedProgram {
     for (const Pass& pass : passes_) {
       if (!pass.benchmarks.empty()) tests_with_benchmarks.insert(pass.test);
     }
+    const std::map<TestId, int> walks = tests_to_walk(passes_);
     std::vector<Case> cases;
     std::vector<std::string> warnings;
     for (const Pass& pass : passes_) {
       const auto add = [&](const std::string& name, std::size_t place) -> Case& {
         places_.emplace_back(&pass, place);
+        const auto walk = walks.find({pass.test, pass.twin});
         return cases.emplace_back(
             Case{this,
                  {.name = name, .threads = conditions.threads, .tags = pass.tags},
                  static_cast<std::uint32_t>(cases.size()),
-                 default_number});
+                 default_number,
+                 walk == walks.end() ? 0 : walk->second});
       };
       for (std::size_t i = 0; i < pass.benchmarks.size(); ++i) add(pass.benchmarks[i], i);
       // It may have failed on its way to a benchmark, which must not just be missing.
@@ -127,6 +147,10 @@ class Catch2 final : public HookedProgram {
                   {twin_key, std::to_string(pass->twin)},
                   {pass_key, std::to_string(pass->number)},
                   {place_key, std::to_string(place)}};
+    if (chosen.load != 0) {
+      job.hooks.insert(job.hooks.end(), job.choice.begin(), job.choice.begin() + 2);
+      job.uses_up_load = true;
+    }
     job.check_status = [name = pass->benchmarks.at(place), at = place](const ChildStatus& status) {
       require_same_benchmark(status, name, at);
     };

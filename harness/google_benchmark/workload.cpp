@@ -3,6 +3,7 @@
 #include "collector/child/child.hpp"
 #include "collector/child/failure.hpp"
 #include "harness/google_benchmark/clock.hpp"
+#include "harness/google_benchmark/first_use.hpp"
 #include "harness/google_benchmark/names.hpp"
 #include "harness/google_benchmark/records.hpp"
 #include "harness/workloads/hooked.hpp"
@@ -110,6 +111,10 @@ class GoogleBenchmark final : public HookedProgram {
           "may have been counted. Build Google Benchmark without -flto.");
     }
     return repeat;
+  }
+
+  Passes passes(const Engine& /*engine*/, const CallgrindOptions& options) const override {
+    return options.warm_up == 0 ? Passes() : Passes{first_use_pass()};
   }
 
   std::unique_ptr<Clock> clock(const Case& /*chosen*/, Job job, const Conditions& conditions,

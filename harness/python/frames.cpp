@@ -7,6 +7,7 @@
 #include <tallygrind/error.hpp>
 #include <utility>
 
+#include "collector/tool/records.hpp"
 #include "stats/io/files.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/source_text.hpp"
@@ -18,7 +19,6 @@ namespace {
 
 /// It runs at the start of every counted region, and even a stripped interpreter names it.
 constexpr std::string_view interpreters_own = "PyEval_RestoreThread";
-constexpr std::string_view trampoline_prefix = "tallygrind_frame_";
 
 /// "0x*" stands for all that a stripped interpreter does not name.
 constexpr std::array glue_patterns{"0x*",
@@ -55,6 +55,17 @@ struct PythonCall {
   std::uint32_t first_line = 0;
   std::uint32_t last_line = 0;
   std::string file{};
+  /// By the first position of each. 0 is the end of the code.
+  std::map<std::int64_t, std::uint32_t> lines{};
+
+  /// Of a part of the interpreter that the engine has told apart by position; else the first line.
+  std::uint32_t line_of(std::string_view part) const {
+    const std::string_view mark = tally::position_mark;
+    const std::size_t at = part.rfind(mark);
+    if (at == std::string_view::npos) return first_line;
+    const auto next = lines.upper_bound(parse_integer(part.substr(at + mark.size())).value_or(0));
+    return next == lines.begin() || next == lines.end() ? first_line : std::prev(next)->second;
+  }
 };
 
 std::vector<PythonCall> read_calls(const std::string& table) {
@@ -66,7 +77,7 @@ std::vector<PythonCall> read_calls(const std::string& table) {
     const std::vector<std::string_view> fields = split(row, "\t");
     PythonCall& call = calls.emplace_back();
     // Code without a name or a file is left to the statement.
-    if (fields.size() != 7 || fields[1] == "driver") continue;
+    if (fields.size() != 8 || fields[1] == "driver") continue;
     call = {line(fields[0]),
             fields[1] == "own" ? PythonCall::Kind::own : PythonCall::Kind::standard,
             std::string(fields[2]),
@@ -74,6 +85,10 @@ std::vector<PythonCall> read_calls(const std::string& table) {
             line(fields[4]),
             line(fields[5]),
             std::string(fields[6])};
+    const std::vector<std::string_view> numbers = split(fields[7]);
+    for (std::size_t i = 0; i + 1 < numbers.size(); i += 2) {
+      call.lines[parse_integer(numbers[i]).value_or(0)] = line(numbers[i + 1]);
+    }
   }
   return calls;
 }
@@ -131,7 +146,7 @@ class Regrouping {
   /// Null unless it is a trampoline.
   const PythonCall* call_through(const Profile::Function& function) const {
     std::string_view name = without_context(function.name);
-    if (!is_ours(function) || !consume(name, trampoline_prefix)) return nullptr;
+    if (!is_ours(function) || !consume(name, tally::trampoline_prefix)) return nullptr;
     return &calls_.at(static_cast<std::size_t>(parse_integer(name).value_or(-1)));
   }
 
@@ -207,7 +222,6 @@ class Regrouping {
                                                       : std::nullopt;
   }
 
-  /// A Python function's own cost, and its calls of C functions, stand at its first line.
   void place(std::uint32_t index) {
     Profile::Function& function = profile_.functions[index];
     const PythonCall* const python = owners_[index]->python;
@@ -226,13 +240,14 @@ class Regrouping {
              call_through(profile_.functions[call.callee]) == nullptr;
     });
     function.file = file_of(python->file);
-    function.lines = {{function.file, python->first_line, function.self}};
+    const std::uint32_t own_line = python->line_of(function.name);
+    function.lines = {{function.file, own_line, function.self}};
     if (python->kind == PythonCall::Kind::standard) profile_.system_objects.insert(python->module);
     if (python->kind != PythonCall::Kind::own) return;
 
-    function.sites = {{.frame = frame_at(python->file, python->first_line), .cost = function.self}};
+    function.sites = {{.frame = frame_at(python->file, own_line), .cost = function.self}};
     for (const auto& [callee, count, cost] : function.callees) {
-      const std::uint32_t line = calling_line(callee).value_or(python->first_line);
+      const std::uint32_t line = calling_line(callee).value_or(own_line);
       function.sites.push_back({frame_at(python->file, line), callee, count, cost});
     }
     if (call_through(function) == nullptr) return;

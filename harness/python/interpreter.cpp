@@ -53,7 +53,7 @@ InterpretedWorkload::InterpretedWorkload(const std::string& python, Driver drive
     : driver_(driver) {
   const Interpreter interpreter = find_interpreter(python);
   path_ = interpreter.path;
-  context_ = {{method_key, "2"},
+  context_ = {{method_key, "3"},
               {"python", interpreter.version},
               {"folder_length", std::to_string(std::filesystem::current_path().string().size())}};
   write_file(scratch_.path() / frame_hook_name, embedded::frame_hook_library());
@@ -64,7 +64,11 @@ void InterpretedWorkload::start_driver(Job& job) const {
   job.preload = embedded::preload_library();
   // -B, since a first run that wrote bytecode would differ from those that then read it.
   job.arguments = {"-B", "-c", std::string(embedded::python_boot())};
-  job.variables = {{"PYTHONHASHSEED", "0"}, {"PYTHONUTF8", "1"}, {"PYTHONUNBUFFERED", "1"}};
+  job.variables = {{"PYTHONHASHSEED", "0"},
+                   {"PYTHONUTF8", "1"},
+                   {"PYTHONUNBUFFERED", "1"},
+                   // torch.compile would leave its workers running beside the counted code.
+                   {"TORCHINDUCTOR_COMPILE_THREADS", "1"}};
 
   job.recording.steady.emplace_back(python_locking);
 
@@ -76,12 +80,18 @@ void InterpretedWorkload::start_driver(Job& job) const {
     job.hooks.emplace_back("tallygrind_review", embedded::python_review());
     job.hooks.emplace_back("tallygrind_snippet", embedded::python_snippet());
   } else {
+    job.hooks.emplace_back("tallygrind_calls", embedded::python_calls());
+  }
+  if (driver_ == Driver::pytest) {
     job.hooks.emplace_back("tallygrind_fixture", embedded::python_fixture());
+    job.hooks.emplace_back("tallygrind_plugins", embedded::python_plugins());
     job.hooks.emplace_back("tallygrind_pytest", embedded::python_pytest());
   }
+  if (driver_ == Driver::asv) job.hooks.emplace_back("tallygrind_asv", embedded::python_asv());
   std::string modules;
   for (const auto& [name, source] : job.hooks) modules += name + " ";
   job.hooks.emplace_back("modules", modules);
+  if (collects_garbage_) job.hooks.emplace_back("gc", *collects_garbage_ ? "on" : "off");
 }
 
 Passes InterpretedWorkload::passes(const Engine& engine, const CallgrindOptions& options) const {

@@ -14,7 +14,7 @@ class InterpretedWorkload : public Workload {
   Passes passes(const Engine& engine, const CallgrindOptions& options) const override;
 
  protected:
-  enum class Driver : bool { snippet, pytest };
+  enum class Driver : char { snippet, pytest, asv };
 
   /// `python` is an interpreter or a virtual environment; by default python3.
   InterpretedWorkload(const std::string& python, Driver driver);
@@ -22,11 +22,14 @@ class InterpretedWorkload : public Workload {
   /// What each case says of the interpreter.
   const Context& context() const { return context_; }
   const Scratch& scratch() const { return scratch_; }
+  /// Call it first in `list`.
+  void take(const Conditions& conditions) { collects_garbage_ = conditions.collects_garbage; }
   /// Gives `job` the interpreter and the driver.
   void start_driver(Job& job) const;
 
  private:
   Driver driver_;
+  std::optional<bool> collects_garbage_;
   std::string path_;
   Context context_;
   Scratch scratch_;

@@ -20,6 +20,7 @@ class PytestSession final : public InterpretedWorkload {
       : InterpretedWorkload(python, Driver::pytest), arguments_(std::move(arguments)) {}
 
   std::vector<Case> list(const Conditions& conditions) override {
+    take(conditions);
     Job job{.threads = conditions.threads, .plan = {.mode = protocol::Mode::list}};
     start_pytest(job);
     Child child(job, conditions);
@@ -37,8 +38,9 @@ class PytestSession final : public InterpretedWorkload {
                               0,
                               HookedProgram::default_number});
     if (cases.empty()) {
-      throw NoCases(fmt::format("pytest finds no test that takes the fixture `benchmark` in {}.",
-                                join(arguments_, " ")));
+      throw NoCases(fmt::format(
+          "pytest finds no test that takes the fixture `benchmark`, or has that mark, in {}.",
+          join(arguments_, " ")));
     }
     ids_ = names_in(cases, [](const Case& listed) { return listed.info.name; });
     return cases;

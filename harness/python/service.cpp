@@ -74,11 +74,13 @@ Sampling sampling_of(const Json& request) {
 
 /// Rows of name, object, file, self cost, inclusive cost, and whether it is noise.
 Json function_rows(const Profile& profile, const std::vector<std::string>& noise) {
+  // For PyTorch, the dictionary look-up is noise.
+  const std::vector<std::string> globs = globs_among(noise);
   Json rows = Json::array();
   for (const Profile::Function& function : profile.functions) {
     const std::string& object = profile.objects[function.object];
     rows.push_back({function.name, object, profile.files[function.file], function.self[0],
-                    function.inclusive[0], is_noise(function.name, object, noise)});
+                    function.inclusive[0], is_noise(function.name, object, globs)});
   }
   return rows;
 }

@@ -24,6 +24,7 @@ PythonStatement::PythonStatement(TimerOptions options, Inheritance inheritance)
       inheritance_(std::move(inheritance)) {}
 
 std::vector<Case> PythonStatement::list(const Conditions& conditions) {
+  take(conditions);
   const Snippet snippet = Snippet::from(options_);
   parts_ = {{"global_setup", python_text(snippet.global_setup)},
             {"setup", python_text(snippet.setup)},

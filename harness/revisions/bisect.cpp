@@ -4,8 +4,8 @@
 #include "collector/git/bisection.hpp"
 #include "harness/revisions/accepted_costs.hpp"
 #include "harness/revisions/pricing.hpp"
-#include "stats/gate/first_bad.hpp"
 #include "stats/gate/check.hpp"
+#include "stats/gate/first_bad.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -67,8 +67,9 @@ class Search {
     if (std::optional<Result> parent = result_of_parent(commit)) {
       found.before = std::move(*parent);
       old_side = revision_of(repository_, "its parent", repository_.resolve(commit + "^"));
-      comparison = blamed_on_commit(std::move(comparison),
-                                    check_without_causes(found.before, found.after, options_.gate, options_.view));
+      comparison = blamed_on_commit(
+          std::move(comparison),
+          check_without_causes(found.before, found.after, options_.gate, options_.view));
     }
     for (BenchmarkDiff& diff : comparison.benchmarks) diff.acceptance.clear();
     comparison.first_bad_commit = {commit, repository_.subject(commit)};
@@ -122,7 +123,8 @@ class Search {
     Compared compared{.before = has_times(before_) ? workshop_.measure(good_side_) : before_,
                       .after = workshop_.measure(tried)};
     workshop_.add_timing_rounds({{&good_side_, &compared.before}, {&tried, &compared.after}});
-    compared.comparison = check_without_causes(compared.before, compared.after, options_.gate, options_.view);
+    compared.comparison =
+        check_without_causes(compared.before, compared.after, options_.gate, options_.view);
     compared.comparison.revisions = {{good_side_.label()}, {tried.label()}};
     if (!acceptances_.empty()) {
       costs_.honour(acceptances_for(commit), commit, compared, Margin::limit);

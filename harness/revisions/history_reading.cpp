@@ -4,12 +4,12 @@
 #include "collector/git/acceptances.hpp"
 #include "collector/git/history_branch.hpp"
 #include "harness/revisions/pricing.hpp"
+#include "stats/gate/check.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/history/creep.hpp"
 #include "stats/history/gate_view.hpp"
 #include "stats/report/history_report.hpp"
 #include "stats/result/names.hpp"
-#include "stats/gate/check.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -62,8 +62,8 @@ class HistoryReader {
             carried_from_working_tree(repository_, options_.recipe, TreeFiles::Untracked::left_out)
                 .value());
     }
-    Result latest =
-        given ? std::move(*given) : last_records(read_range(head + "^!", false), branch_.profiles());
+    Result latest = given ? std::move(*given)
+                          : last_records(read_range(head + "^!", false), branch_.profiles());
     Stretch stretch = read_stretch(since, start, head);
     const GateConfig config = apply_filters(options_, stretch.history, latest);
     if (!stretch.acceptances.empty()) see_as_the_gate_does(stretch.history, config, stretch.read);

@@ -6,8 +6,8 @@
 #include "collector/system/interrupt.hpp"
 #include "stats/causes/proof.hpp"
 #include "stats/causes/restoration.hpp"
-#include "stats/text/numbers.hpp"
 #include "stats/gate/check.hpp"
+#include "stats/text/numbers.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -70,8 +70,9 @@ Proof proven(const Compared& compared, const Changes& changes, const std::vector
       workshop.build(partly);
       DiffOptions view = whole.options;
       view.renamings.clear();
-      return changes_in(
-          check_without_causes(compared.before, workshop.measure(partly), {options.gate.rules}, view), whole);
+      return changes_in(check_without_causes(compared.before, workshop.measure(partly),
+                                             {options.gate.rules}, view),
+                        whole);
     } catch (const RevisionError&) {
       return std::nullopt;
     }

@@ -10,8 +10,8 @@ void price_edits(Compared& compared, const Repository& repository, const std::st
                  const std::string& new_tree, const Workshop& workshop,
                  const RevisionOptions& options, const Worktree* bench = nullptr);
 
-/// The same for figures from a history. Only the benchmarks that `is_from_old` accepts were recorded
-/// at the old commit.
+/// The same for figures from a history. Only the benchmarks that `is_from_old` accepts were
+/// recorded at the old commit.
 void price_records(Compared& compared, const Repository& repository, const std::string& old_commit,
                    const std::string& new_commit, const Recipe& recipe,
                    const std::function<bool(const std::string&)>& is_from_old = {});

@@ -7,13 +7,13 @@
 #include "collector/compile/inputs.hpp"
 #include "harness/revisions/targets.hpp"
 #include "harness/workloads/kinds.hpp"
+#include "stats/compare/pairs.hpp"
+#include "stats/gate/check.hpp"
 #include "stats/gate/project.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/text/hash.hpp"
 #include "stats/text/strings.hpp"
 #include "stats/text/words.hpp"
-#include "stats/gate/check.hpp"
-#include "stats/compare/pairs.hpp"
 
 namespace tallygrind {
 
@@ -97,7 +97,7 @@ Outcome Workshop::run_measuring(Command command, const Site& site,
   const std::vector<std::string> programs = programs_in(words);
   // Compiled programs know the path that they were built at, and so stay there.
   if (!folder || words[0] != "run" || programs.empty() ||
-      !is_for_pytest(command.folder / programs[0])) {
+      !is_interpreted(command.folder / programs[0])) {
     return run(std::move(command));
   }
   if (!stage_) stage_.emplace();
@@ -165,9 +165,10 @@ void notify(const RevisionOptions& options, std::string_view kind, std::string_v
 void judge_sides(Compared& compared, Comparison::Revision old_side, Comparison::Revision new_side,
                  const RevisionOptions& options) {
   Comparison& comparison = compared.comparison;
-  comparison = options.only_compares
-                   ? diff_without_causes(compared.before, compared.after, options.view)
-                   : check_without_causes(compared.before, compared.after, options.gate, options.view);
+  comparison =
+      options.only_compares
+          ? diff_without_causes(compared.before, compared.after, options.view)
+          : check_without_causes(compared.before, compared.after, options.gate, options.view);
   comparison.revisions = {std::move(old_side), std::move(new_side)};
   if (options.only_compares) warn_of_unused_limits(comparison, options.gate);
 }

@@ -33,7 +33,7 @@ class Timer::State {
   State(TimerOptions options, const detail::Script& script)
       : runner_(detail::both_engines(),
                 {options.threads, options.env, options.timeout, options.valgrind, options.gpu,
-                 options.on_progress, options.on_output}),
+                 options.on_progress, options.on_output, options.collects_garbage}),
         workload_(open_snippet(std::move(options), script.inheritance)),
         scripts_runner_(script.runner) {}
 

@@ -17,4 +17,7 @@ TALLYGRIND_EMBED(python_frames, SOURCE_FOLDER "/python/child/tallygrind_frames.p
 TALLYGRIND_EMBED(python_review, SOURCE_FOLDER "/python/child/tallygrind_review.py")
 TALLYGRIND_EMBED(python_snippet, SOURCE_FOLDER "/python/child/tallygrind_snippet.py")
 TALLYGRIND_EMBED(python_fixture, SOURCE_FOLDER "/python/child/tallygrind_fixture.py")
+TALLYGRIND_EMBED(python_calls, SOURCE_FOLDER "/python/child/tallygrind_calls.py")
+TALLYGRIND_EMBED(python_plugins, SOURCE_FOLDER "/python/child/tallygrind_plugins.py")
+TALLYGRIND_EMBED(python_asv, SOURCE_FOLDER "/python/child/tallygrind_asv.py")
 TALLYGRIND_EMBED(python_pytest, SOURCE_FOLDER "/python/child/tallygrind_pytest.py")

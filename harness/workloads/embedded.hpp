@@ -24,6 +24,9 @@ std::string_view python_frames();
 std::string_view python_review();
 std::string_view python_snippet();
 std::string_view python_fixture();
+std::string_view python_calls();
+std::string_view python_plugins();
+std::string_view python_asv();
 std::string_view python_pytest();
 
 }  // namespace tallygrind::detail::embedded

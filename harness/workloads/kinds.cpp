@@ -60,17 +60,17 @@ std::vector<std::pair<std::string, std::unique_ptr<Workload>>> open_workloads(co
   bool needs_interpreter = false;
   for (const std::string& name : all.names) {
     const Kind* const kind = kind_of(name);
-    const bool is_interpreted = kind != nullptr && kind->is_interpreted;
-    needs_interpreter = needs_interpreter || is_interpreted;
+    const bool is_shared = kind != nullptr && kind->is_interpreted;
+    needs_interpreter = needs_interpreter || is_shared;
     const auto session = std::ranges::find(shares, kind, &Share::first);
-    if (is_interpreted && session != shares.end()) {
+    if (is_shared && session != shares.end()) {
       session->second.push_back(name);
     } else {
       shares.push_back({kind, {name}});
     }
   }
   if (!needs_interpreter && !all.python.empty()) {
-    throw UsageError("an interpreter is for pytest, and no folder or Python file is given.",
+    throw UsageError("an interpreter is for pytest and asv, and no folder or Python file is given.",
                      {"python"});
   }
   std::vector<std::pair<std::string, std::unique_ptr<Workload>>> workloads;

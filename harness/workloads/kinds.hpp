@@ -45,18 +45,26 @@ inline constexpr Kind compiled_kind{
       return open_compiled(Open, operands.names.at(0), operands.arguments);
     }};
 
-/// A folder, a Python file or the id of a test.
 /// It reads the clock to set a deadline, even where it will not wait.
 inline constexpr const char* python_locking = "PyThread_acquire_lock*";
 
+/// An asv.conf.json, or the folder that it is in.
+bool is_for_asv(const std::string& operand);
+std::unique_ptr<Workload> open_asv(const Operands& operands);
+
+/// A folder, a Python file or the id of a test.
 bool is_for_pytest(const std::string& operand);
-/// The tests there that take the fixture `benchmark`.
+/// The tests there that take a benchmark's fixture, or have its mark.
 std::unique_ptr<Workload> open_pytest(const Operands& operands);
+
+inline bool is_interpreted(const std::string& operand) {
+  return is_for_asv(operand) || is_for_pytest(operand);
+}
 
 /// What `run` can measure, in the order of asking.
 inline constexpr std::array kinds_of_workload{
-    Kind{is_for_pytest, open_pytest, true}, compiled_kind<open_suite>,
-    compiled_kind<open_google_benchmark>, compiled_kind<open_catch2>};
+    Kind{is_for_asv, open_asv, true}, Kind{is_for_pytest, open_pytest, true},
+    compiled_kind<open_suite>, compiled_kind<open_google_benchmark>, compiled_kind<open_catch2>};
 
 /// Whether there is no such program, file or test, of whatever kind.
 bool is_absent(const std::string& operand);

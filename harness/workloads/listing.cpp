@@ -16,6 +16,10 @@ std::vector<Case> listed_cases(const ChildStatus& status, const Case& blank) {
     Case& described = cases.back();
     Info& info = described.info;
     if (key == protocol::tag_key) info.tags.push_back(value);
+    if (key == protocol::case_skip_key) described.skip = value;
+    if (key == protocol::case_failure_key) described.failure = value;
+    if (key == protocol::load_key)
+      described.load = static_cast<int>(parse_integer(value).value_or(0));
     if (key == protocol::compiler_key) info.context["compiler"] = value;
     if (key == protocol::warning_key) info.warn(WarningCode::unoptimised, value);
     if (key == protocol::number_key) {

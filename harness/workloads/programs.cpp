@@ -96,7 +96,7 @@ BenchmarkPrograms::BenchmarkPrograms(const std::vector<std::string>& programs,
     state_->absent.push_back(fmt::format("There is no {}.", name));
     return true;
   });
-  if (!state_->absent.empty() && std::ranges::none_of(operands.names, is_for_pytest)) {
+  if (!state_->absent.empty() && std::ranges::none_of(operands.names, is_interpreted)) {
     operands.python.clear();
   }
   for (auto& [name, workload] : open_workloads(operands)) {

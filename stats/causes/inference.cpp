@@ -257,7 +257,8 @@ void state_causes(Comparison& comparison, std::vector<Priced> causes, const Patc
   std::vector<bool> is_cause(patch.edits().size());
   for (const Priced& priced : causes) {
     Cause& cause = comparison.causes.emplace_back(
-        Cause{.edit = excerpt_of(patch, priced.shown.edit, priced.shown.line), .proven = priced.is_proven});
+        Cause{.edit = excerpt_of(patch, priced.shown.edit, priced.shown.line),
+              .proven = priced.is_proven});
     for (const std::uint32_t edit : priced.edits) {
       is_cause[edit] = true;
       if (edit != priced.shown.edit) cause.together_with.push_back(excerpt_of(patch, edit));

@@ -65,8 +65,8 @@ HeldFiles files_held(const MovedSides& moved) {
 /// Where the old text is gone, its hashes still tell which lines of the new one were edited. This
 /// gives the new text with a stand-in for each old line that differs, and where the old lines are
 /// in that.
-std::pair<std::string, Sources::Renumbering> old_text_by_hashes(const BothSides<Profile::Source>& sources,
-                                                                const std::string& new_text) {
+std::pair<std::string, Sources::Renumbering> old_text_by_hashes(
+    const BothSides<Profile::Source>& sources, const std::string& new_text) {
   BothSides<CallgrindStats> sides;
   for (const std::size_t side : {0U, 1U}) {
     sides[side].profile = {.files = {""}, .sources = {sources[side]}};
@@ -115,8 +115,8 @@ std::optional<BothSides<fs::path>> folders_of(const HeldFiles& files) {
   return std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; })->first;
 }
 
-void price_folders(Comparison& comparison, const MovedSides& moved,
-                   const HeldFiles& files, const BothSides<fs::path>& folders) {
+void price_folders(Comparison& comparison, const MovedSides& moved, const HeldFiles& files,
+                   const BothSides<fs::path>& folders) {
   std::set<std::string> paths;
   for (const auto& [name, file] : files) {
     const std::string path = fs::path(file.paths[1]).lexically_relative(folders[1]);
@@ -128,8 +128,7 @@ void price_folders(Comparison& comparison, const MovedSides& moved,
   state_causes(comparison, infer_causes(comparison, moved, sources), patch);
 }
 
-void price_held(Comparison& comparison, const MovedSides& moved,
-                const HeldFiles& files) {
+void price_held(Comparison& comparison, const MovedSides& moved, const HeldFiles& files) {
   std::vector<FileChange> changes;
   std::map<std::uint32_t, Sources::Renumbering> old_numbers;
   std::set<std::string> unchanged;

@@ -169,8 +169,8 @@ class Restorer::Work {
         std::vector<Caller>& known = callers[callee];
         const std::size_t before = known.size();
         for (Line& line : lines_[function]) {
-          const bool is_head = profile_.frames[line.frame].line ==
-                               profile_.frames[lines_[function][0].frame].line;
+          const bool is_head =
+              profile_.frames[line.frame].line == profile_.frames[lines_[function][0].frame].line;
           if (line.cost > 0 && std::ranges::count(*line.tokens, name) > (is_head ? 1 : 0)) {
             known.push_back({function, &line, line.cost});
           }
@@ -187,9 +187,11 @@ class Restorer::Work {
       for (const Caller& caller : lines) weights += caller.weight;
       for (const auto& [function, line, weight] : lines) {
         line->cost -= static_cast<double>(called.inclusive[0]) * weight / weights;
-        line->is_recursive = line->is_recursive || circles.of_node[function] == circles.of_node[callee];
+        line->is_recursive =
+            line->is_recursive || circles.of_node[function] == circles.of_node[callee];
         profile_.functions[function].sites.push_back(
-            {line->frame, callee, std::llround(static_cast<double>(called.calls) * weight / weights)});
+            {line->frame, callee,
+             std::llround(static_cast<double>(called.calls) * weight / weights)});
       }
     }
   }

@@ -7,8 +7,9 @@ namespace tallygrind::detail {
 /// The names by which source code refers to the user's own functions, as "f" to "ns::A::f(int)".
 std::set<std::string> own_names_in(const Profile& profile);
 
-/// A history keeps the cost of a line under the hash of its text, with all that it calls. This finds
-/// those lines among the files that `sources` has read, and shares out the calls between them.
+/// A history keeps the cost of a line under the hash of its text, with all that it calls. This
+/// finds those lines among the files that `sources` has read, and shares out the calls between
+/// them.
 class Restorer {
  public:
   Restorer(const Sources& sources, std::size_t side);

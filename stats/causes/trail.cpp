@@ -242,7 +242,7 @@ std::optional<Suspect> Trail::from_cost(Patch::Line line, const Landings& landin
   Search search(*this, landings);
   search.reach(*spot, 0);
   if (const std::optional<Spot> function = sources_.function_at(1, line)) {
-    // A head has the cost of saving registers, and in Python that of the whole body.
+    // A head has the cost of saving registers, and at times that of the whole body.
     const bool is_head = function == spot;
     for (const Touch& touch : search.touches_in(*function)) {
       search.offer(touch.suspect, is_head ? to_enclosing : to_same_function);

@@ -171,10 +171,10 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
       }
     }
   }
-  if (sides[0]->noise != sides[1]->noise) {
+  if (globs_among(sides[0]->noise) != globs_among(sides[1]->noise)) {
     diff.notes.push_back(
         fmt::format("The sides were counted with different noise. Left out of both: {}.",
-                    join(options.noise, ", ")));
+                    join(globs_among(options.noise), ", ")));
   }
   if (const double rise = judged.all.delta - judged.denoised.delta;
       rise >= 1 && rise > 0.25 * judged.all.before) {
@@ -348,10 +348,10 @@ void add_diffs(Comparison& comparison, const std::vector<Pair>& pairs,
   }
 }
 
-Comparison diff_without_causes(const Result& before, const Result& after, const DiffOptions& options) {
+Comparison diff_without_causes(const Result& before, const Result& after,
+                               const DiffOptions& options) {
   Comparison comparison{with_renames(options, before, after)};
-  const std::vector<Pair> pairs =
-      pair_up(before, after, comparison.options.renamed);
+  const std::vector<Pair> pairs = pair_up(before, after, comparison.options.renamed);
   check_view(pairs, options);
   add_diffs(comparison, pairs, std::vector<Rule>(pairs.size()));
   warn_of_unused_noise(comparison, pairs, options.noise);

@@ -37,7 +37,8 @@ std::vector<Pair> pair_up(const Result& before, const Result& after, const Renam
 void add_diffs(Comparison& comparison, const std::vector<Pair>& pairs,
                const std::vector<Rule>& rules);
 
-Comparison diff_without_causes(const Result& before, const Result& after, const DiffOptions& options);
+Comparison diff_without_causes(const Result& before, const Result& after,
+                               const DiffOptions& options);
 
 /// Throws if the options ask for a view that cannot be had.
 void check_view(const std::vector<Pair>& pairs, const DiffOptions& options);

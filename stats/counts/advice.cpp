@@ -64,7 +64,7 @@ void add_advice(CallgrindStats& stats) {
                                 keep_advice));
   }
   warn_of_missing_symbols(stats);
-  for (const std::string& pattern : stats.noise) {
+  for (const std::string& pattern : globs_among(stats.noise)) {
     if (!matches_any(pattern, stats.profile)) {
       stats.info.warn(WarningCode::unused_noise, unused_noise_warning(pattern));
     }

@@ -76,11 +76,26 @@ std::string_view noise_kind(std::string_view name, std::string_view object,
                             const std::vector<std::string>& patterns) {
   if (is_loader(name, object)) return "the dynamic loader";
   if (is_openmp_wait(name, object)) return "OpenMP waits";
-  if (is_python_lookup(name, object)) return "Python's dictionary look-up";
+  if (is_python_lookup(name, object) && std::ranges::count(patterns, judged_lookups) == 0) {
+    return "Python's dictionary look-up";
+  }
   for (const std::string& pattern : patterns) {
     if (matches_function(pattern, name, object)) return pattern;
   }
   return {};
+}
+
+Cost cost_of_lookups(const Profile& profile) {
+  Cost cost = 0;
+  for (const Profile::Function& function : profile.functions) {
+    if (is_python_lookup(function.name, profile.objects[function.object])) cost += function.self[0];
+  }
+  return cost;
+}
+
+std::vector<std::string> globs_among(std::vector<std::string> patterns) {
+  std::erase(patterns, judged_lookups);
+  return patterns;
 }
 
 Totals totals_of(const Profile& profile, const std::vector<std::string>& patterns) {

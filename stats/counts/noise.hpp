@@ -12,6 +12,15 @@ namespace tallygrind::detail {
 std::string_view noise_kind(std::string_view name, std::string_view object,
                             const std::vector<std::string>& patterns);
 
+/// Among the patterns, it has Python's dictionary look-up judged like any other code. It repeats
+/// exactly in what we measure, but not in the profiles of others.
+inline constexpr std::string_view judged_lookups = "(not the dictionary look-up)";
+
+/// The first event's self cost in that look-up, where an interpreter has symbols for it.
+Cost cost_of_lookups(const Profile& profile);
+/// Only the globs.
+std::vector<std::string> globs_among(std::vector<std::string> patterns);
+
 struct Totals {
   Costs all;
   Costs denoised;

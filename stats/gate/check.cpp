@@ -48,7 +48,7 @@ void report_unmatched(Comparison& comparison, const GateConfig& config, const Ru
 }  // namespace
 
 Comparison check_without_causes(const Result* before, const Result& after, const GateConfig& config,
-                 const DiffOptions& options) {
+                                const DiffOptions& options) {
   const Result nothing;
   const Result& old = before != nullptr ? *before : nothing;
   Comparison comparison{.options = with_renames(options, old, after, config.renamed),

@@ -202,7 +202,8 @@ class Judge {
     } else if (change->denoised.after < 1 && change->all.after >= 1) {
       add(Kind::nothing_to_compare,
           fmt::format("All that it runs is noise ({}). Narrow the patterns.",
-                      noise_.empty() ? "the built-in kinds" : join(noise_, ", ")));
+                      globs_among(noise_).empty() ? "the built-in kinds"
+                                                  : join(globs_among(noise_), ", ")));
     } else if (change->denoised.after < 1 && change->denoised.before >= 1) {
       add(Kind::nothing_to_compare,
           "It now runs less than one instruction an iteration, so it was probably optimised away. "

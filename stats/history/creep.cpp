@@ -4,11 +4,11 @@
 
 #include "stats/compare/pairs.hpp"
 #include "stats/counts/events.hpp"
+#include "stats/gate/check.hpp"
 #include "stats/gate/judge.hpp"
 #include "stats/history/reference.hpp"
 #include "stats/result/conditions.hpp"
 #include "stats/result/names.hpp"
-#include "stats/gate/check.hpp"
 
 namespace tallygrind::detail {
 namespace {

@@ -59,7 +59,7 @@ void remove_noise(History::Series& series, const std::vector<std::string>& noise
 }  // namespace
 
 void see_as_the_gate_does(History& history, const GateConfig& limits,
-                      const History::ReadProfiles& read) {
+                          const History::ReadProfiles& read) {
   constexpr std::size_t batch = 500;
   std::vector<std::pair<Point*, std::vector<std::string>>> unread;
   std::vector<std::string> hashes;
@@ -80,7 +80,9 @@ void see_as_the_gate_does(History& history, const GateConfig& limits,
       const Point& before = series.points[i - 1];
       Point& after = series.points[i];
       const std::optional<double> layout =
-          !rule.noise.empty() && before.hash != after.hash ? std::nullopt : layout_between(before, after, rule.limit.value_or(usual_limit));
+          !rule.noise.empty() && before.hash != after.hash
+              ? std::nullopt
+              : layout_between(before, after, rule.limit.value_or(usual_limit));
       after.layout = layout.value_or(0);
       if (layout) continue;
       unread.emplace_back(&after, rule.noise);

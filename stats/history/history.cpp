@@ -8,9 +8,9 @@
 
 #include "stats/compare/pairs.hpp"
 #include "stats/counts/events.hpp"
+#include "stats/gate/check.hpp"
 #include "stats/gate/rules.hpp"
 #include "stats/result/names.hpp"
-#include "stats/gate/check.hpp"
 
 namespace tallygrind::detail {
 namespace {
@@ -34,7 +34,7 @@ void explain_step(History::Step& step, const Rule& rule, Benchmark before, Bench
   before.info.name = after.info.name;
   BenchmarkDiff changed =
       std::move(check_without_causes(Result{{std::move(before)}}, Result{{std::move(after)}},
-                      {{{.noise = rule.noise, .judge_layout = rule.judge_layout}}})
+                                     {{{.noise = rule.noise, .judge_layout = rule.judge_layout}}})
                     .benchmarks.at(0));
   if (!changed.events.empty()) {
     step.change = changed.events[0].denoised;
@@ -49,7 +49,8 @@ void explain_step(History::Step& step, const Rule& rule, Benchmark before, Bench
   rows.shrink_to_fit();
 }
 
-void explain_batch(std::span<const PlacedStep> steps, const Rules& rules, const History::ReadProfiles& read) {
+void explain_batch(std::span<const PlacedStep> steps, const Rules& rules,
+                   const History::ReadProfiles& read) {
   std::vector<std::string> hashes;
   for (const auto& [series, step] : steps) {
     hashes.push_back(series->points[step->point - 1].profile());
@@ -59,7 +60,8 @@ void explain_batch(std::span<const PlacedStep> steps, const Rules& rules, const 
   const auto explain_half = [&](std::size_t first) {
     for (std::size_t i = first; i < steps.size(); i += 2) {
       try {
-        explain_step(*steps[i].second, rules.of({{steps[i].first->name}}), parse_profile(hashes[2 * i], texts.at(2 * i)),
+        explain_step(*steps[i].second, rules.of({{steps[i].first->name}}),
+                     parse_profile(hashes[2 * i], texts.at(2 * i)),
                      parse_profile(hashes[2 * i + 1], texts.at(2 * i + 1)));
       } catch (const Error& error) {
         steps[i].second->note = std::string("Its functions are not known: ") + error.what() + ".";
@@ -160,7 +162,8 @@ void History::explain_steps(const GateConfig& limits, const ReadProfiles& read, 
   }
   constexpr std::size_t batch = 500;
   for (std::size_t start = 0; start < steps.size(); start += batch) {
-    explain_batch(std::span(steps).subspan(start, std::min(batch, steps.size() - start)), rules, read);
+    explain_batch(std::span(steps).subspan(start, std::min(batch, steps.size() - start)), rules,
+                  read);
   }
   // The gate leaves out of both sides what either takes for noise, which their entries cannot know.
   for (Series& series : benchmarks) {

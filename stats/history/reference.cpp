@@ -93,7 +93,8 @@ Reference References::of(const History::Series& series) const {
     if (reference.toolchain != record->toolchain) return false;
     Rule rule = rules_.of({{series.name}});
     rule.time.reset();
-    BenchmarkDiff diff = check_without_causes(records.at(reference), records.at(*record), {{rule}}).benchmarks[0];
+    BenchmarkDiff diff =
+        check_without_causes(records.at(reference), records.at(*record), {{rule}}).benchmarks[0];
     const AcceptedCost unknown;
     accept(diff, {credit.grants, drift(series, reference, credit)},
            [&](const Acceptance& /*unbounded*/) -> const AcceptedCost& { return unknown; });

@@ -70,7 +70,8 @@ AcceptingLines accepting_lines(const Comparison& comparison, std::size_t most) {
   for (const BenchmarkDiff& diff : comparison.benchmarks) {
     if (diff.acceptance.empty()) continue;
     terms.push_back(
-        Acceptance({}, diff.acceptance.substr(std::string_view(accepting_trailer).size() + 2)).terms.at(0));
+        Acceptance({}, diff.acceptance.substr(std::string_view(accepting_trailer).size() + 2))
+            .terms.at(0));
   }
   AcceptingLines exact{packed(terms)};
   if (exact.lines.size() <= most) return exact;

@@ -12,8 +12,8 @@ namespace tallygrind::detail {
 namespace {
 
 std::string message_of(const Cause& cause, const CauseWriter& writer) {
-  return printable(fmt::format("{} this edit {}", cause.proven ? "Proven cause:" : "Likely cause:",
-                               writer.price_of(cause)));
+  return printable(fmt::format(
+      "{} this edit {}", cause.proven ? "Proven cause:" : "Likely cause:", writer.price_of(cause)));
 }
 
 std::string with_percent_codes(std::string_view text, std::string_view special) {
@@ -45,11 +45,12 @@ std::string code_quality_report(const Comparison& comparison) {
   Json list = Json::array();
   for (const Cause& cause : comparison.causes) {
     const Edit& edit = cause.edit;
-    list.push_back({{"description", message_of(cause, writer)},
-                    {"check_name", "tallygrind"},
-                    {"fingerprint", short_hash(fmt::format("{}:{}\n{}", edit.file, edit.line, edit.new_text))},
-                    {"severity", writer.breaks_limit(cause) ? "major" : "info"},
-                    {"location", {{"path", edit.file}, {"lines", {{"begin", edit.line}}}}}});
+    list.push_back(
+        {{"description", message_of(cause, writer)},
+         {"check_name", "tallygrind"},
+         {"fingerprint", short_hash(fmt::format("{}:{}\n{}", edit.file, edit.line, edit.new_text))},
+         {"severity", writer.breaks_limit(cause) ? "major" : "info"},
+         {"location", {{"path", edit.file}, {"lines", {{"begin", edit.line}}}}}});
   }
   return json_text(list) + "\n";
 }

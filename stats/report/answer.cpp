@@ -22,7 +22,8 @@ bool is_notable(const BenchmarkDiff& diff) {
     return event.all.delta != 0 || event.denoised.delta != 0;
   };
   return diff.verdict != Verdict::unchanged || !diff.rows.empty() || !diff.findings.empty() ||
-         !diff.notes.empty() || !diff.row_notes.empty() || std::ranges::any_of(diff.events, moved) ||
+         !diff.notes.empty() || !diff.row_notes.empty() ||
+         std::ranges::any_of(diff.events, moved) ||
          (diff.time && diff.time->verdict != Verdict::unchanged);
 }
 
@@ -88,7 +89,10 @@ class Remarks {
 class Answerer {
  public:
   Answerer(const Comparison& comparison, const Room& room)
-      : comparison_(comparison), room_(room), diffs_(notable_first(comparison)), causes_(comparison) {}
+      : comparison_(comparison),
+        room_(room),
+        diffs_(notable_first(comparison)),
+        causes_(comparison) {}
 
   Answer run(const std::string& source_url) && {
     Document& document = answer_.document;
@@ -114,7 +118,8 @@ class Answerer {
 
  private:
   void leave_out(std::size_t count, std::size_t shown, std::string_view what) {
-    if (count > shown) left_out_.push_back(count_of(static_cast<std::int64_t>(count - shown), what));
+    if (count > shown)
+      left_out_.push_back(count_of(static_cast<std::int64_t>(count - shown), what));
   }
 
   void add_rows() {
@@ -136,7 +141,8 @@ class Answerer {
     Remarks allowed;
     const auto add = [&](const Finding& finding, const std::string& name, bool has_cause) {
       std::string text = finding.message;
-      if (has_cause && text.ends_with(finding.blame)) text.resize(text.size() - finding.blame.size());
+      if (has_cause && text.ends_with(finding.blame))
+        text.resize(text.size() - finding.blame.size());
       if (finding.allowed) {
         allowed.add("Allowed: ", name, text);
         return;
@@ -225,9 +231,9 @@ class Answerer {
       accepting.clear();
       answer_.is_whole = false;
     } else if (!accepting.empty()) {
-      lines_.push_back(
-          fmt::format("If that is meant, say so in the message of a new commit, which may be empty{}:",
-                      is_loose ? " (--details has tighter bounds)" : ""));
+      lines_.push_back(fmt::format(
+          "If that is meant, say so in the message of a new commit, which may be empty{}:",
+          is_loose ? " (--details has tighter bounds)" : ""));
       answer_.is_whole = answer_.is_whole && !is_loose;
     }
     answer_.document.add_lines(std::move(lines_));
@@ -272,7 +278,7 @@ Table summary_table(const std::vector<const BenchmarkDiff*>& diffs, bool is_gate
                {"Of it layout"},
                {"Time"},
                {"Benchmark", Table::Align::name},
-{"Mostly through", Table::Align::name}}};
+               {"Mostly through", Table::Align::name}}};
   for (const BenchmarkDiff* diff : diffs) {
     std::vector<std::string>& cells = table.rows.emplace_back(table.columns.size());
     cells[0] = shown_verdict(*diff, is_gated);

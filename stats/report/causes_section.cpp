@@ -17,7 +17,8 @@ constexpr std::size_t most_listed = 2;
 
 std::string listed_briefly(std::vector<std::string> parts, std::string_view more) {
   if (parts.size() > most_listed + 1) {
-    parts[most_listed] = fmt::format(fmt::runtime(more), grouped(std::ssize(parts) - std::int64_t{most_listed}));
+    parts[most_listed] =
+        fmt::format(fmt::runtime(more), grouped(std::ssize(parts) - std::int64_t{most_listed}));
     parts.resize(most_listed + 1);
   }
   if (parts.size() == 1) return parts[0];
@@ -105,8 +106,9 @@ std::string CauseWriter::price_of(const Cause& cause) const {
   const auto others = static_cast<std::int64_t>(
       std::erase_if(broken, [&](const Cause::Price& price) { return !breaks_limit(price); }));
   if (broken.empty()) return fmt::format("costs {}.", listed(cause.benchmarks));
-  return fmt::format("costs {}, which {}.{}", listed(broken), broken.size() == 1 ? "fails" : "fail",
-                     others == 0 ? "" : fmt::format(" It also moves {}.", count_of(others, "other")));
+  return fmt::format(
+      "costs {}, which {}.{}", listed(broken), broken.size() == 1 ? "fails" : "fail",
+      others == 0 ? "" : fmt::format(" It also moves {}.", count_of(others, "other")));
 }
 
 void CauseWriter::add_causes(Document& document, std::size_t most, std::size_t lines,
@@ -137,9 +139,10 @@ std::string CauseWriter::unexplained() const {
   }
   if (amounts.empty()) return {};
   const std::string& unseen = comparison_.unseen_edits;
-  return fmt::format("No edit was found to explain {}.{}",
-                     comparison_.causes.empty() ? "the change" : listed(amounts),
-                     unseen.empty() ? "" : " " + unseen + " `tallygrind revs` reads the whole diff.");
+  return fmt::format(
+      "No edit was found to explain {}.{}",
+      comparison_.causes.empty() ? "the change" : listed(amounts),
+      unseen.empty() ? "" : " " + unseen + " `tallygrind revs` reads the whole diff.");
 }
 
 }  // namespace tallygrind::detail

@@ -62,7 +62,8 @@ std::optional<Document> of_one_benchmark(const Comparison& comparison, ReportOpt
   const bool is_alone = comparison.benchmarks.size() == 1;
   if (is_alone && !comparison.gated) return in_full(comparison, options);
   if (notable.size() != 1 ||
-      (comparison.gated && (!comparison.causes.empty() || !notable[0]->acceptance.empty() || (!is_alone && notable[0]->passed())))) {
+      (comparison.gated && (!comparison.causes.empty() || !notable[0]->acceptance.empty() ||
+                            (!is_alone && notable[0]->passed())))) {
     return std::nullopt;
   }
   for (const std::size_t top : {options.top, std::size_t{6}, std::size_t{3}}) {

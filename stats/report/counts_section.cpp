@@ -171,6 +171,11 @@ void add_counts(Document& document, const CallgrindStats& stats, const Info& inf
   }
   document.add_table(parts_table(stats, std::max(options.top, ReportOptions().top)));
   document.add_table(noise_table(stats));
+  if (std::ranges::count(stats.noise, judged_lookups) != 0) {
+    document.add_lines(
+        {fmt::format("Python's dictionary look-up takes {} of these, and is judged like the rest.",
+                     grouped(cost_of_lookups(stats.profile)))});
+  }
   const CallgrindStats& shown = *explaining({&stats, &stats}, options.event)[0];
   if (&shown != &stats && options.top != 0) {
     document.add_lines(

@@ -91,9 +91,10 @@ std::vector<std::string> markdown_lines(const Document::Lines& block) {
 
 std::vector<std::string> markdown_lines(const Document::Quotation& block) {
   const std::string place = markdown_name(block.place);
-  std::vector<std::string> lines{fmt::format(
-      "{} {} {}", markdown_prose(block.lead),
-      block.url.empty() ? place : fmt::format("[{}]({})", place, block.url), markdown_prose(block.rest))};
+  std::vector<std::string> lines{
+      fmt::format("{} {} {}", markdown_prose(block.lead),
+                  block.url.empty() ? place : fmt::format("[{}]({})", place, block.url),
+                  markdown_prose(block.rest))};
   if (block.lines.empty()) return lines;
   // No line can close the fence, since each begins with its sign.
   std::string fenced = "```diff\n";
@@ -107,10 +108,12 @@ std::vector<std::string> markdown_lines(const Document::Fold& fold) {
 }
 
 std::string text_of(const Document::Quotation& block, const Terminal& terminal) {
-  std::string text = wrapped("  ", printable(join({block.lead, block.place, block.rest}, " ")), 4,
-                             terminal.width);
+  std::string text =
+      wrapped("  ", printable(join({block.lead, block.place, block.rest}, " ")), 4, terminal.width);
   for (const std::string& line : block.lines) {
-    text += "    " + abbreviate(printable(line), std::max<std::size_t>(terminal.table_width(), 40) - 4) + "\n";
+    text += "    " +
+            abbreviate(printable(line), std::max<std::size_t>(terminal.table_width(), 40) - 4) +
+            "\n";
   }
   return text;
 }
@@ -135,7 +138,8 @@ std::string Document::to_text(const Terminal& terminal) const {
     if (const auto* heading = std::get_if<Heading>(&block)) {
       text += terminal.painted(printable(heading->name), Tone::strong) + "\n";
     }
-    if (const auto* quotation = std::get_if<Quotation>(&block)) text += text_of(*quotation, terminal);
+    if (const auto* quotation = std::get_if<Quotation>(&block))
+      text += text_of(*quotation, terminal);
     if (const auto* table = std::get_if<Table>(&block)) text += table->to_text(terminal);
     if (const auto* verbatim = std::get_if<Verbatim>(&block)) {
       text += indented(join(verbatim->lines, "\n"), "  ");

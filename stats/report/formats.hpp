@@ -20,8 +20,9 @@ void add_benchmark_details(Document& document, const BenchmarkDiff& diff, const 
 void add_benchmark(Document& document, const Benchmark& benchmark, const ReportOptions& options);
 
 /// `top` starts the page, and its first block is the title. For a result, `comparison` is empty.
-std::string html_page(const Document& top, const Comparison& comparison, const std::vector<Subject>& subjects,
-                      const std::vector<Sweep>& sweeps, const ReportOptions& options);
+std::string html_page(const Document& top, const Comparison& comparison,
+                      const std::vector<Subject>& subjects, const std::vector<Sweep>& sweeps,
+                      const ReportOptions& options);
 /// For flamegraph.pl and its kin; of a comparison, with the two columns of difffolded.pl.
 std::string folded_stacks(const std::vector<Subject>& subjects);
 

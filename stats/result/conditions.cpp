@@ -51,13 +51,14 @@ struct Kind {
   std::string_view obstacle{};
 };
 
-constexpr std::array<Kind, 27> kinds{
+constexpr std::array<Kind, 28> kinds{
     {{"architecture", "architecture", Affects::all, true},
      {"compiler", "compiler", Affects::all, true},
      {"flags", "flags", Affects::all, true},
      {"libc", "libc", Affects::all, true},
      {"valgrind", "valgrind", Affects::all, true},
      {"python", "python", Affects::all, true},
+     {"gc", "the garbage collector", Affects::all, true},
      {"counted", "what was counted", Affects::all, true},
      {"threads", "threads", Affects::all, true},
      {"benchmark_library", "the benchmark library"},

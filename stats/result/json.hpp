@@ -14,7 +14,7 @@ enum class JsonForm : bool { full, compact };
 std::string to_json(const Result& result, JsonForm form = JsonForm::full);
 Result read_json(Input& input);
 
-inline constexpr std::array<std::string_view, 22> warning_code_names{
+inline constexpr std::array<std::string_view, 23> warning_code_names{
     "other",          "incomplete",          "unstable",
     "optimised_away", "missing_symbols",     "unused_noise",
     "not_cached",     "library_overridden",  "unoptimised",
@@ -22,8 +22,9 @@ inline constexpr std::array<std::string_view, 22> warning_code_names{
     "busy_threads",   "refused_system_call", "noisy_time",
     "clock_overhead", "gpu_timing",          "runtime",
     "doubtful_input", "device_code",         "runs_differ",
-    "interrupted"};
-static_assert(warning_code_names.size() == static_cast<std::size_t>(WarningCode::interrupted) + 1);
+    "interrupted",    "costly_first_call"};
+static_assert(warning_code_names.size() ==
+              static_cast<std::size_t>(WarningCode::costly_first_call) + 1);
 
 std::string_view status_name(Status status);
 

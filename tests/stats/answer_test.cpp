@@ -58,12 +58,14 @@ TEST_CASE("a report gives the answer in 30 lines, however much has failed") {
     CHECK_THAT(text.substr(0, text.find('\n')), has("Gate FAILED") && has("1 unchanged"));
     CHECK_THAT(text, !has("quiet") && !has("\n::error"));
     CHECK(times_in(text, "Something is odd.") == 1);
-    CHECK(times_in(text, "cause: ") >= static_cast<std::size_t>(std::min(causes, options.width == 0 ? 3 : 2)));
+    CHECK(times_in(text, "cause: ") >=
+          static_cast<std::size_t>(std::min(causes, options.width == 0 ? 3 : 2)));
 
     std::vector<detail::Acceptance> pasted;
     for (std::string_view line : detail::split_lines(text)) {
       line = detail::trim(line);
-      if (detail::consume(line, "Tallygrind-Accept: ")) pasted.emplace_back(Comparison::Commit(), std::string(line));
+      if (detail::consume(line, "Tallygrind-Accept: "))
+        pasted.emplace_back(Comparison::Commit(), std::string(line));
     }
     Comparison again = check(risen.before, risen.after);
     detail::accept(again, pasted, {}, risen.after, {});
@@ -85,7 +87,8 @@ TEST_CASE("the details have every benchmark, and a shared warning once") {
 
 TEST_CASE("no table is wider than 120 columns on a pipe") {
   const auto side = [](int cost) {
-    return Result{{counted(std::string(100, 'n'), fmt::format("ob={0}\nfn={0}\n1 {1}\n", std::string(300, 'f'), cost)),
+    return Result{{counted(std::string(100, 'n'),
+                           fmt::format("ob={0}\nfn={0}\n1 {1}\n", std::string(300, 'f'), cost)),
                    costing(std::string(110, 'm'), cost)}};
   };
   const std::string text = report(diff(side(1), side(2)), {.details = true});

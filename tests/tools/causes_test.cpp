@@ -114,9 +114,10 @@ TEST_CASE("a history names the edit of each step, from what it has recorded") {
         "work.cpp:6");
   project.run("tallygrind history show --export html=../page.html");
   if (lacks_browser()) return;
-  CHECK_THAT(browse(project.read("page.html"), "see('edit', texts('#step .place') + texts('#step mark'));",
-                    "#commit=" + project.git("rev-parse HEAD~3").substr(0, 7)),
-             has("edit=sizes.h:30|5\n"));
+  CHECK_THAT(
+      browse(project.read("page.html"), "see('edit', texts('#step .place') + texts('#step mark'));",
+             "#commit=" + project.git("rev-parse HEAD~3").substr(0, 7)),
+      has("edit=sizes.h:30|5\n"));
 }
 
 TEST_CASE("two built folders give the edits between their sources") {
@@ -140,7 +141,9 @@ TEST_CASE("saved results name an edit that they hold, and otherwise say that the
     project.must_run({"sh", "-c", "g++ -O2 -g -fPIC -shared *.cpp -o libx.so"});
     project.run("tallygrind count --load ./libx.so --symbol measured -n 10 -o ../" + file);
   };
-  const auto report = [&] { return project.run("tallygrind check ../old.json ../new.json").output; };
+  const auto report = [&] {
+    return project.run("tallygrind check ../old.json ../new.json").output;
+  };
   measure("old.json");
   project.edit("main.cpp", "mark = 2", "mark = 3");
   project.edit("work.cpp", "volatile long", "// Two lines\n// more.\nvolatile long");
@@ -150,7 +153,8 @@ TEST_CASE("saved results name an edit that they hold, and otherwise say that the
     CHECK_THAT(report(), has("Likely cause: work.cpp:10 costs +") && has("not hold the old text") &&
                              has("+ all.push_back(i %") && !has("main.cpp") && !has("No edit"));
     project.edit("work.cpp", "Two lines", "Edited since");
-    CHECK_THAT(report(), has("is not here as it was measured") && !has("cause:") && has("To blame"));
+    CHECK_THAT(report(),
+               has("is not here as it was measured") && !has("cause:") && has("To blame"));
   }
   SECTION("a deleted line") {
     project.edit("work.cpp", "  sink = all", "  " + nops(100) + "\n  sink = all");
@@ -181,12 +185,13 @@ TEST_CASE("in CI a cause is a link and an annotation, whatever its file is calle
   project.environment["GITHUB_ACTIONS"] = "true";
   project.environment["GITHUB_SERVER_URL"] = "https://example.invalid";
   project.environment["GITHUB_REPOSITORY"] = "owner/name";
-  const detail::Outcome outcome =
-      project.run("tallygrind revs HEAD~ HEAD --format markdown --export code-quality=../quality.json");
+  const detail::Outcome outcome = project.run(
+      "tallygrind revs HEAD~ HEAD --format markdown --export code-quality=../quality.json");
   CHECK_THAT(outcome.output, has("[`a,b%(c).cpp:6`](https://example.invalid/owner/name/blob/" +
                                  commit + "/a%2Cb%25%28c%29.cpp#L6)"));
   CHECK_THAT("\n" + outcome.log,
-             has("\n::error file=a%2Cb%25(c).cpp,line=6,title=tallygrind::Likely cause: this edit costs +") &&
+             has("\n::error file=a%2Cb%25(c).cpp,line=6,title=tallygrind::Likely cause: this edit "
+                 "costs +") &&
                  has("%25) in it, which fails.\n"));
   const detail::JsonValue report = parse_json("{\"all\": " + project.read("quality.json") + "}");
   const detail::JsonValue& entry = report.at("all").items().at(0);

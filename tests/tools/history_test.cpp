@@ -47,7 +47,8 @@ TEST_CASE("a history has the gate's figures, and lists a commit once for all tha
   for (const auto& [work, noise] : {std::pair(100, 50), {100, 500}, {120, 400}}) {
     Result result;
     for (const char* name : {"a", "b", "c", "d", "e"}) {
-      result.benchmarks.push_back(counted(name, fmt::format("fn=f\n1 {}\nfn=logging\n1 {}\n", work, noise)));
+      result.benchmarks.push_back(
+          counted(name, fmt::format("fn=f\n1 {}\nfn=logging\n1 {}\n", work, noise)));
     }
     save(result, project.path("result.json"));
     project.commit(fmt::format("work {}", work));
@@ -56,7 +57,8 @@ TEST_CASE("a history has the gate's figures, and lists a commit once for all tha
   const std::string text = project.run("tallygrind history show").output;
   CHECK_THAT(text, !has("work 100") && has("work 120") && has("a: 100 to 120 (+20.00%); b:") &&
                        has("and 2 more") && !has("e: 100"));
-  const detail::JsonValue alone = parse_json(project.run("tallygrind history show 'HEAD^!' --format json").output);
+  const detail::JsonValue alone =
+      parse_json(project.run("tallygrind history show 'HEAD^!' --format json").output);
   const detail::JsonValue& series = alone.at("benchmarks").items().at(0);
   CHECK(series.at("points").items().size() == 1);
   CHECK(series.at("steps").items().at(0).at("delta").number() == 20);
@@ -353,8 +355,8 @@ TEST_CASE("the history page marks steps and breaks") {
     see('small', [...inFrameOfWidth(420).querySelectorAll('.plot text')].filter(text => text.getBoundingClientRect().height < 11).length);)"),
              has("focus=H3true\n") && has("short=-100\n") && has("small=0\n") &&
                  has("notice=This history has no benchmark \"gone\".\n") &&
-                 has("notice=This history has no commit \"0000000\".\n") &&
-             has("marks=1,1,1\n") && has("pieces=2\n") && has("latest=-100|f|") &&
+                 has("notice=This history has no commit \"0000000\".\n") && has("marks=1,1,1\n") &&
+                 has("pieces=2\n") && has("latest=-100|f|") &&
                  has("chosen=+50 (+50%) at " + first.substr(0, 10) + " <img src=x> slower0\n") &&
                  has("commit=" + first));
 }

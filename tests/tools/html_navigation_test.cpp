@@ -94,7 +94,8 @@ TEST_CASE("a link to the HTML report names a benchmark and a function") {
     returnTo(address);
     see('back', texts('#function h3') + (all('.frame').length > 40));)"),
              has("address=#benchmark=worst&function=helper7&object=app\n") &&
-                 has("clicked=malloc▲ main|all|▲ malloc\n") && has("moved=0\n") && has("status=malloc\n") && has("back=helper7true\n"));
+                 has("clicked=malloc▲ main|all|▲ malloc\n") && has("moved=0\n") &&
+                 has("status=malloc\n") && has("back=helper7true\n"));
 }
 
 TEST_CASE("the tables of the HTML report sort, search and follow the keys") {
@@ -167,10 +168,13 @@ TEST_CASE("the HTML report opens on the priced diff, which leads to a benchmark 
 TEST_CASE("a result's page opens on the user's own code") {
   if (lacks_browser()) return;
   const Sandbox sandbox;
-  const Result result{{sandbox.measure({"count", "fill(m);", "--setup", "std::map<int, int> m;", "--global-setup",
-       "#include <map>\n[[gnu::noinline]] void fill(std::map<int, int>& m) { m[m.size()] = 1; }"})}};
-  CHECK_THAT(browse(report(result, {.format = Format::html}), "see('open', texts('#function h3'));"),
-             has("open=fill(std::map"));
+  const Result result{
+      {sandbox.measure({"count", "fill(m);", "--setup", "std::map<int, int> m;", "--global-setup",
+                        "#include <map>\n[[gnu::noinline]] void fill(std::map<int, int>& m) { "
+                        "m[m.size()] = 1; }"})}};
+  CHECK_THAT(
+      browse(report(result, {.format = Format::html}), "see('open', texts('#function h3'));"),
+      has("open=fill(std::map"));
 }
 
 TEST_CASE("a table of the HTML report says that it has more rows") {
@@ -222,10 +226,13 @@ TEST_CASE("the heat map starts on the parameters that most cases have") {
           "see('corner', all('.heat th')[0].textContent); see('legend', texts('.legend .key'));"),
       has("corner=m \\ n\n") && has("legend=10|24.49|60\n"));
   for (Benchmark& benchmark : result.benchmarks) {
-    benchmark.info.name = benchmark.info.name.back() % 2 == 0 ? "even/" + benchmark.info.name : benchmark.info.name;
-    if (benchmark.info.parameters.size() == 1) benchmark.info.parameters = {{"m", benchmark.info.name}};
+    benchmark.info.name =
+        benchmark.info.name.back() % 2 == 0 ? "even/" + benchmark.info.name : benchmark.info.name;
+    if (benchmark.info.parameters.size() == 1)
+      benchmark.info.parameters = {{"m", benchmark.info.name}};
   }
-  CHECK_THAT(browse(report(result, {.format = Format::html}), "see('of', texts('select[name=Of] option'));"),
+  CHECK_THAT(browse(report(result, {.format = Format::html}),
+                    "see('of', texts('select[name=Of] option'));"),
              has("of=") && has("cases with no other parameter") && has("n=0"));
 }
 

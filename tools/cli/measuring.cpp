@@ -25,13 +25,24 @@ Option mode_option(Mode& mode) {
 }
 
 Option warm_up_option(CallgrindOptions& options) {
-  return {"--warm-up",
-          "N",
-          "Iterations first (default: -n, at most 10)",
-          into(options.warm_up),
+  return {
+      "--warm-up",
+      "N",
+      "Iterations first (default: -n, at most 10)",
+      into(options.warm_up),
+      false,
+      "They run before counting starts, so that work which happens once, such as loading a "
+      "function, is left out. A warning says if that was over 100 times the work of an iteration."};
+}
+
+Option collector_option(Conditions& conditions) {
+  return {"--gc",
+          "STATE",
+          "Python's garbage collector: on or off",
+          one_of<bool>(conditions.collects_garbage, {{"on", true}, {"off", false}}),
           false,
-          "They run before counting starts, so that work which happens once, such as loading a "
-          "function, is left out."};
+          "By default it is as under the suite's own tool: on for pytest-benchmark, and off for "
+          "pytest-codspeed, asv and a statement."};
 }
 
 OptionGroup timing_options(LoopOptions& options, GpuOptions& gpu) {

@@ -21,6 +21,7 @@ struct LoopOptions {
 
 Option mode_option(Mode& mode);
 Option warm_up_option(CallgrindOptions& options);
+Option collector_option(Conditions& conditions);
 OptionGroup timing_options(LoopOptions& options, GpuOptions& gpu);
 /// Without -n and --warm-up, which not everything has.
 OptionGroup counting_options(CallgrindOptions& options);

@@ -87,6 +87,8 @@ struct Conditions {
   std::function<void(std::string_view)> on_progress{};
   /// Given what the measured code prints. Otherwise that is shown only after a failure.
   std::function<void(std::string_view)> on_output{};
+  /// For Python: whether the garbage collector runs. By default, as under the suite's own tool.
+  std::optional<bool> collects_garbage{};
 };
 
 struct AdaptiveOptions {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cstdio>
 #include <cstdlib>
 
 #include "collector/runtime/job.hpp"
@@ -104,6 +105,19 @@ Directions await_choice() {
     serve_if_asked();
     take_own_file_positions();
   }
+  return Directions(protocol::choice_file);
+}
+
+std::optional<Directions> await_choice(bool (*can_start)(const Directions& choice)) {
+  static bool (*judge)(const Directions&) = nullptr;
+  judge = can_start;
+  const bool is_child = serve_if_asked([](int job) {
+    std::array<char, 64> name{};
+    static_cast<void>(std::snprintf(name.data(), name.size(), "%d/%s", job, protocol::choice_file));
+    return judge(Directions(name.data()));
+  });
+  if (!is_child) return std::nullopt;
+  take_own_file_positions();
   return Directions(protocol::choice_file);
 }
 

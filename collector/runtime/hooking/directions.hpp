@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstring>
+#include <optional>
 
 /// What the preloaded library needs to take over a harness that knows nothing of us.
 namespace tallygrind::runtime {
@@ -57,5 +58,8 @@ const Directions& hooks();
 /// Call it when the program has done all that its cases share. If the plan is to serve, it returns
 /// only in each forked child. Gives what the workload says about the case to measure.
 Directions await_choice();
+/// The same for a program that moves on through its cases. Gives nothing as long as `can_start`
+/// says of the next choice that it lies further ahead.
+std::optional<Directions> await_choice(bool (*can_start)(const Directions& choice));
 
 }  // namespace tallygrind::runtime

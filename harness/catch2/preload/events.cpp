@@ -32,6 +32,7 @@ long open_sections = 0;
 long benchmarks_seen = 0;
 bool awaits_first_call = false;
 bool has_measured = false;
+bool is_walking = false;
 
 /// So that a test case that crashes spares the others, and each starts from the same state as when
 /// it is measured. Gives whether this process is to run it.
@@ -54,6 +55,20 @@ void require_console_reporter() {
       "reporter, or `-r console`.");
 }
 
+void start_pass() {
+  siginfo_t child{};
+  if (is_listing() &&
+      (has_other_threads() || ::waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0)) {
+    note(leftovers_key, "");
+  }
+  if (!is_walking) return;
+  const std::optional<Directions> own =
+      await_choice([](const Directions& next) { return next.number(pass_key) <= passes_done; });
+  if (!own) return;
+  choice = *own;
+  is_walking = false;
+}
+
 bool is_at_chosen_benchmark() {
   return !is_listing() && is_reporting() && benchmarks_seen == choice.number(place_key) + 1;
 }
@@ -63,11 +78,14 @@ bool is_at_chosen_benchmark() {
 bool is_listing() { return plan().mode == protocol::Mode::list; }
 
 bool is_reporting() {
-  return runs_test && (is_listing() || passes_done == choice.number(pass_key));
+  return runs_test && !is_walking && (is_listing() || passes_done == choice.number(pass_key));
 }
 
 void on_test_starting(const void* info) {
-  if (!std::exchange(has_begun, true)) choice = await_choice();
+  if (!std::exchange(has_begun, true)) {
+    is_walking = plan().mode == protocol::Mode::serve && hooks().text(test_key) != nullptr;
+    choice = is_walking ? hooks() : await_choice();
+  }
   if (is_listing()) {
     note_text(test_key, name_of(info));
     note_tags(info);
@@ -98,7 +116,7 @@ bool on_pass_starting() {
 }
 
 void on_section_starting(std::string_view name) {
-  ++open_sections;
+  if (open_sections++ == 0 && runs_test) start_pass();
   if (is_reporting()) note_text(section_key, name);
 }
 

@@ -52,6 +52,8 @@ struct TimerOptions {
   std::int64_t bytes = 0;
   /// Names and values that describe the snippet. They join its name, and tables can pivot on them.
   std::vector<std::pair<std::string, std::string>> parameters{};
+  /// As in `Conditions`.
+  std::optional<bool> collects_garbage{};
 };
 
 /// Counts or times a piece of code in a child process. It is built once, on first use, and copies

@@ -40,6 +40,8 @@ namespace {
 
 using Trampoline = void*(void* thread, void* frame, int throws, Evaluate* evaluate);
 constexpr std::size_t trampoline_size = 16;
+/// Where a frame has its position from 3.11 on. Before that it is an int.
+constexpr int offset_of_address = 56;
 
 struct Edge {
   void* caller = nullptr;
@@ -78,7 +80,6 @@ void* code_of(void* frame) {
 }
 
 long position_of(void* frame) {
-  constexpr int offset_of_address = 56;  // In 3.11. Before that it is an int.
   if (position_offset == 0) return PyUnstable_InterpreterFrame_GetLasti(frame);
   return position_offset == offset_of_address ? field_at<long>(frame, position_offset)
                                               : field_at<int>(frame, position_offset);
@@ -118,7 +119,8 @@ __attribute__((flatten)) static void* tallygrind_evaluate(void* thread, void* fr
 
 /// The offsets of a frame's code and position, or 0 where the interpreter has functions for those.
 void tallygrind_hook_frames(int code, int position) {
-  VALGRIND_DO_CLIENT_REQUEST_STMT(tallygrind::tally::split_request, 0, 0, 0, 0, 0);
+  VALGRIND_DO_CLIENT_REQUEST_STMT(tallygrind::tally::split_request, _PyEval_EvalFrameDefault,
+                                  position == 0 ? offset_of_address : position, 0, 0, 0);
   code_offset = code;
   position_offset = position;
   _PyInterpreterState_SetEvalFrameFunc(PyInterpreterState_Get(), tallygrind_evaluate);

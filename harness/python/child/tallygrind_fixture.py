@@ -2,59 +2,51 @@
 
 from __future__ import annotations
 
+import gc
 import itertools
-import types
-from typing import Any, Callable, Dict, Mapping, Optional, Sequence, Tuple
+from typing import Any, Callable, Dict, Mapping, Optional, Sequence
 
-import tallygrind_frames as frames
+import tallygrind_calls as calls
 import tallygrind_runtime as runtime
-
-Arguments = Tuple[Sequence[Any], Mapping[str, Any]]
-Target = Callable[..., Any]
-
-# Made into one function for the baseline and one for the call, so that each warms up by itself.
-PLAIN_LOOP = """
-def loop(begin, end, repeat, target, args, kwargs):
-    result = None
-    while size := begin():
-        for _ in repeat(None, size):
-            {}
-        end()
-    return result
-"""
-PAUSED_LOOP = """
-def loop(begin, end, repeat, target, resume, pause, setup, teardown):
-    result = None
-    while size := begin():
-        for _ in repeat(None, size):
-            args, kwargs = setup()
-            result = None
-            resume()
-            {}
-            pause()
-            teardown(*args, **kwargs)
-        end()
-    return result
-"""
-CALL = "result = target(*args, **kwargs)"
+from tallygrind_calls import Arguments, Target
 
 
-def compile_loop(template: str, body: str) -> Target:
-    namespace: Dict[str, Target] = {}
-    exec(compile(template.format(body), "<tallygrind_loop>", "exec"), namespace)
-    return namespace["loop"]
+class Stats:
+    """For tests that read the figures. Their process has none, so every time is a microsecond."""
 
+    min = max = mean = median = q1 = q3 = ld15iqr = hd15iqr = total = 1e-6
+    stddev = iqr = 0.0
+    ops = 1e6
+    rounds = iterations = 1
+    iqr_outliers = stddev_outliers = 0
+    outliers = "0;0"
+    data = sorted_data = (1e-6,)
+    has_error = False
 
-def do_nothing(*args: Any, **kwargs: Any) -> Arguments:
-    return (), {}
+    def __init__(self, fixture: BenchmarkFixture) -> None:
+        self.fixture = fixture
+        self.stats = self
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.fixture, name)
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, name)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return getattr(self, name, default)
+
+    def as_dict(self, *args: Any, **kwargs: Any) -> Dict[str, Any]:
+        figures = {name: value for name, value in vars(Stats).items()
+                   if not name.startswith("_") and not callable(value)}
+        return {**figures, "stats": figures, "name": self.name, "extra_info": self.extra_info}
 
 
 class BenchmarkFixture:
     disabled = False
     enabled = True
-    stats = None
 
-    def __init__(self, node: Any) -> None:
+    def __init__(self, node: Any, stops_collector: bool) -> None:
         self.name: str = node.name
         self.fullname: str = node.nodeid
         self.group: Optional[str] = None
@@ -62,12 +54,12 @@ class BenchmarkFixture:
         callspec = getattr(node, "callspec", None)
         self.params = callspec.params if callspec else None
         self.param = callspec.id if callspec else None
+        self.stats: Optional[Stats] = None
+        self.stops_collector = stops_collector
         self.was_used = False
-        self.has_returned = False
 
     def __call__(self, function_to_benchmark: Target, /, *args: Any, **kwargs: Any) -> Any:
-        rest = (args, kwargs)
-        return self._measure(PLAIN_LOOP, function_to_benchmark, rest, rest)
+        return self._use(calls.measure, function_to_benchmark, (args, kwargs))
 
     def pedantic(self, target: Target, args: Sequence[Any] = (),
                  kwargs: Optional[Mapping[str, Any]] = None, setup: Optional[Target] = None,
@@ -82,49 +74,31 @@ class BenchmarkFixture:
         given: Arguments = (args, kwargs or {})
         runtime.library.tallygrind_set_iterations(rounds * iterations, warmup_rounds * iterations)
         if not setup and not teardown:
-            return self._measure(PLAIN_LOOP, target, given, given)
+            return self._use(calls.measure, target, given)
 
         def prepare() -> Arguments:
             made: Optional[Arguments] = setup() if setup else None
             if made and (args or kwargs):
                 raise TypeError("`setup` returns arguments, so `args` and `kwargs` must be empty.")
-            if runtime.library.tallygrind_is_timing():
-                runtime.wait_for_gpu()
             return made or given
 
-        calls = itertools.count(1)
+        counter = itertools.count(1)
 
         def end_round(*args: Any, **kwargs: Any) -> None:
-            if teardown and next(calls) % iterations == 0:
+            if teardown and next(counter) % iterations == 0:
                 teardown(*args, **kwargs)
 
-        runtime.library.tallygrind_pause_between()
-        switches = (runtime.library.tallygrind_resume,
-                    runtime.after_gpu(runtime.library.tallygrind_pause))
-        return self._measure(PAUSED_LOOP, target, (*switches, do_nothing, do_nothing),
-                             (*switches, prepare, end_round))
+        return self._use(calls.measure_with_pauses, target, prepare, end_round)
 
     def weave(self, *args: Any, **kwargs: Any) -> None:
         raise NotImplementedError("tallygrind has no weave(); give the function to benchmark().")
 
     patch = weave
 
-    def _measure(self, template: str, target: Target, for_baseline: Sequence[Any],
-                 for_call: Sequence[Any]) -> Any:
+    def _use(self, measure: Callable[..., Any], *arguments: Any) -> Any:
         if self.was_used:
             raise RuntimeError("A test may use its benchmark fixture only once.")
         self.was_used = True
-        baseline, loop = compile_loop(template, "pass"), compile_loop(template, CALL)
-        common = (runtime.library.tallygrind_begin,
-                  runtime.after_gpu(runtime.library.tallygrind_end), itertools.repeat, target)
-        runtime.settle()
-        frames.start()
-        baseline(*common, *for_baseline)
-        result = loop(*common, *for_call)
-        self.has_returned = True
-        frames.report()
-        if isinstance(result, types.CoroutineType):
-            runtime.refuse_unawaited(result)
-        if isinstance(result, (types.GeneratorType, types.AsyncGeneratorType, map, filter)):
-            runtime.warn_of_lazy(f"The {type(result).__name__} that the function returns")
+        result = measure(*arguments, gc.isenabled() and not self.stops_collector)
+        self.stats = Stats(self)
         return result

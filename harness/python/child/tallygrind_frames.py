@@ -1,4 +1,4 @@
-"""The second pass, in which each call of a Python function shows in Callgrind's profile.
+"""The second pass, in which each call of a Python function shows in the profile.
 
 frame_hook.cpp sends every call from one place to one function through a symbol of its own. This
 module starts that, and afterwards says what each symbol stood for.
@@ -49,6 +49,14 @@ def line_at(code: types.CodeType, position: int) -> int:
     return max((start for start in line_starts(code) if start[0] <= position), default=(0, 0))[1]
 
 
+def lines_by_position(code: types.CodeType) -> str:
+    """Pairs of a position, as the interpreter stores it in a frame, and the line from there on."""
+    base = id(code) + types.CodeType.__basicsize__ if sys.version_info >= (3, 11) else 0
+    unit = 2 if sys.version_info[:2] == (3, 10) else 1
+    return " ".join(f"{base + offset // unit} {line}"
+                    for offset, line in [*line_starts(code), (len(code.co_code), 0)])
+
+
 def qualified_name(code: types.CodeType, module: str | None) -> str:
     if hasattr(code, "co_qualname"):
         return str(code.co_qualname)
@@ -72,7 +80,7 @@ def describe(code: types.CodeType, modules: dict[str, str]) -> list[object]:
         kind = "standard" if imports.is_standard(file) else "own"
     home = module + ("" if file.endswith("__init__.py") else ".py") if module else ""
     return [kind, name, home or os.path.basename(file), code.co_firstlineno,
-            max(lines, default=code.co_firstlineno), file]
+            max(lines, default=code.co_firstlineno), file, lines_by_position(code)]
 
 
 def report() -> None:
@@ -86,10 +94,14 @@ def report() -> None:
     position = library.tallygrind_position
     position.restype = ctypes.c_long
     rows = []
+    described: dict[int, list[object]] = {}
     for index in range(count):
         caller = library.tallygrind_caller(index)
         line = line_at(code_at(caller), position(index)) if caller else 0
-        fields = [line, *describe(code_at(library.tallygrind_callee(index)), modules)]
+        callee = library.tallygrind_callee(index)
+        if callee not in described:
+            described[callee] = describe(code_at(callee), modules)
+        fields = [line, *described[callee]]
         rows.append("\t".join(" ".join(str(field).split("\t")).replace("\n", " ")
                               for field in fields))
     runtime.note("frames", "\n".join(rows))

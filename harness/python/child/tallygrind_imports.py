@@ -11,6 +11,8 @@ import types
 import tallygrind_runtime as runtime
 
 STANDARD_FOLDER = os.path.dirname(os.__file__)
+# PyTorch imports this at the first optimizer or compile(), which takes a minute under Valgrind.
+SLOW_IMPORT = "torch._dynamo"
 reported: set[str] = set()
 
 
@@ -37,6 +39,16 @@ class UnlistedFolder:
         namespace = machinery.ModuleSpec(name, None)
         namespace.submodule_search_locations = [os.path.abspath(stem)]
         return namespace
+
+
+class SlowImportTrap:
+    """Has the case run again from an interpreter that has made the import for all such cases."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> None:
+        if name == SLOW_IMPORT:
+            runtime.note("load_more", "")
+            runtime.finish()
 
 
 def search_users_folders() -> None:
@@ -79,6 +91,10 @@ def report_modules() -> None:
 
 def await_case() -> None:
     """A loaded interpreter is given up once any of its modules' files has changed."""
+    if runtime.hook("load_more"):
+        importlib.import_module(SLOW_IMPORT)
+    elif runtime.library.tallygrind_is_serving() and "torch" in sys.modules:
+        sys.meta_path.insert(0, SlowImportTrap)
     report_modules()
     runtime.note("loaded", "\n".join(filter(os.path.isfile, module_files().values())))
     runtime.await_case()

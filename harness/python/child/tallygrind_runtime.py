@@ -19,6 +19,7 @@ library.tallygrind_begin.restype = ctypes.c_ulong
 for _silent in ("end", "pause", "resume"):
     getattr(library, "tallygrind_" + _silent).restype = None
 library.tallygrind_is_timing.restype = library.tallygrind_is_listing.restype = ctypes.c_bool
+library.tallygrind_is_serving.restype = ctypes.c_bool
 library.tallygrind_hook.restype = library.tallygrind_choice.restype = ctypes.c_char_p
 # And these keep it, since they fork, or use the interpreter's allocator.
 locked = ctypes.PyDLL(None)
@@ -53,6 +54,11 @@ def finish() -> NoReturn:
     raise AssertionError("the runtime did not end the process")
 
 
+def skip(reason: str) -> NoReturn:
+    note("skipped", reason)
+    finish()
+
+
 def await_case() -> None:
     """Call it after the imports that cases share. It may return in each of many forked children."""
     gc.collect()
@@ -65,17 +71,34 @@ def refuse_unawaited(coroutine: types.CoroutineType[Any, Any, Any]) -> None:
          "Run it to its end, as with loop.run_until_complete(), and make the loop beforehand.")
 
 
-def settle() -> None:
-    """Call it after the setup. Where that left objects then matters little to what follows."""
+def settle(collects_garbage: bool) -> None:
+    """Call it after the setup. Where that left objects then matters little to what follows.
+
+    The collector is as the suite's own tool would have it, unless the user has chosen.
+    """
+    state = hook("gc") or ("on" if collects_garbage else "off")
+    note("context", "gc=" + state)
     sys.settrace(None)
     sys.setprofile(None)
     vars(warnings)["_warn_unawaited_coroutine"] = refuse_unawaited
     gc.collect()
-    gc.unfreeze()
-    gc.disable()
+    if state == "on":
+        # It then goes only through what the measured code makes, whatever else has been imported.
+        gc.freeze()
+        gc.collect()
+        gc.enable()
+    else:
+        gc.unfreeze()
+        gc.disable()
     locked.tallygrind_settle(ctypes.pythonapi.PyObject_Malloc)
     if library.tallygrind_is_timing():
         wait_for_gpu()
+
+
+def between_blocks() -> None:
+    """Has each block begin with the collector's counters at 0, however much warming up made."""
+    if gc.isenabled():
+        gc.freeze()
 
 
 def wait_for_gpu() -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import gc
 import importlib
 import itertools
 import sys
@@ -19,7 +20,7 @@ FILE = "<snippet>"
 # Setup shares the statement's scope, so its variables are locals, as under timeit.
 TEMPLATE = """
 def _tallygrind_snippet(_tallygrind_begin, _tallygrind_end, _tallygrind_repeat, _tallygrind_ready,
-                        _tallygrind_locals):
+                        _tallygrind_locals, _tallygrind_between):
     _tallygrind_ready()
     while True:
         _tallygrind_size = _tallygrind_begin()
@@ -28,6 +29,7 @@ def _tallygrind_snippet(_tallygrind_begin, _tallygrind_end, _tallygrind_repeat, 
         for _tallygrind_step in _tallygrind_repeat(None, _tallygrind_size):
             pass
         _tallygrind_end()
+        _tallygrind_between()
 """
 
 
@@ -112,11 +114,13 @@ def measure() -> None:
 
     def ready() -> None:
         imports.report_modules()
-        runtime.settle()
+        runtime.settle(gc.isenabled())
         frames.start()
-        baseline(*loop, tuple, tuple)
+        baseline(*loop, tuple, tuple, runtime.between_blocks)
 
-    variables = snippet.load(vars(module), runtime.choice("globals"))(*loop, ready, locals)
+    gc.disable()  # As under timeit, the setup may enable it.
+    variables = snippet.load(vars(module), runtime.choice("globals"))(
+        *loop, ready, locals, runtime.between_blocks)
     frames.report()
     review.review_values(snippet.statement, {**vars(builtins), **vars(module), **variables})
     imports.report_modules()

@@ -48,6 +48,7 @@ const char* tallygrind_hook(const char* key) {
 
 void tallygrind_read_choice() { choice = await_choice(); }
 const char* tallygrind_choice(const char* key) { return choice.text(key); }
+bool tallygrind_is_serving() { return plan().mode == protocol::Mode::serve; }
 bool tallygrind_is_listing() { return plan().mode == protocol::Mode::list; }
 
 void tallygrind_await_case() {
@@ -69,6 +70,7 @@ void tallygrind_settle(void* (*allocate)(std::size_t)) {
 
 void tallygrind_set_iterations(unsigned number, unsigned warm_up) {
   set_iterations(number, warm_up);
+  note(protocol::warm_up_key, warm_up);
 }
 
 void tallygrind_note(const char* key, const char* value) { note(key, value); }

@@ -33,7 +33,8 @@ enum class WarningCode : char {
   doubtful_input,
   device_code,
   runs_differ,
-  interrupted
+  interrupted,
+  costly_first_call
 };
 
 /// By the warning's text.

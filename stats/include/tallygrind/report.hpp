@@ -14,7 +14,7 @@ enum class Format : char {
   github_benchmark,
   baseline,  ///< For results only: the compact form to commit.
   html,
-  folded,  ///< Stacks, for flame-graph tools.
+  folded,       ///< Stacks, for flame-graph tools.
   code_quality  ///< For comparisons only: the causes, as GitLab shows them on a diff.
 };
 

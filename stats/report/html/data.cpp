@@ -65,7 +65,8 @@ Document text_of(const Subject& subject, ReportOptions options) {
   if (const auto& counts = subject.latest().counts) add_caveat(caveats, counts->scope);
   if (subject.diff != nullptr && subject.pair.is_measured()) {
     std::set<std::string> said;
-    for (const Finding& finding : subject.diff->findings) said.insert(subject.diff->name + finding.blame);
+    for (const Finding& finding : subject.diff->findings)
+      said.insert(subject.diff->name + finding.blame);
     add_benchmark_details(document, *subject.diff, subject.view_of_rows, options, said);
     const DiffOptions& rows = subject.view_of_rows;
     // The page has its own heading, and a fuller table of functions.
@@ -254,8 +255,9 @@ class Details {
 
 }  // namespace
 
-std::string data_elements(const Document& top, const Comparison& comparison, const std::vector<Subject>& subjects,
-                          const std::vector<Sweep>& sweeps, const ReportOptions& options) {
+std::string data_elements(const Document& top, const Comparison& comparison,
+                          const std::vector<Subject>& subjects, const std::vector<Sweep>& sweeps,
+                          const ReportOptions& options) {
   Json rows = Json::array();
   for (const Subject& subject : subjects) rows.push_back(summary_json(subject, options));
   Json others = Json::array();
@@ -267,8 +269,8 @@ std::string data_elements(const Document& top, const Comparison& comparison, con
                                {"isComparison", !subjects.empty() && subjects[0].diff != nullptr},
                                {"pivot", Json::array({options.rows, options.columns})},
                                {"causes", causes_json(comparison.causes, Surroundings::included)},
-{"otherEdits", others},
-{"sweeps", sweeps_json(sweeps)},
+                               {"otherEdits", others},
+                               {"sweeps", sweeps_json(sweeps)},
                                {"benchmarks", rows}});
   Details details;
   for (std::size_t i = 0; i < subjects.size(); ++i) {

@@ -38,7 +38,7 @@ Json plotted_json(const History& history, const History::Series& series) {
     steps.push_back(with_relative({{"at", series.points[step.point].commit},
                                    {"value", step.change.after},
                                    {"before", step.change.before},
-{"delta", step.change.delta},
+                                   {"delta", step.change.delta},
                                    {"functions", std::move(functions)},
                                    {"lines", step_notes(history, series, step)}},
                                   step.change));

@@ -46,8 +46,9 @@ std::string page_with(const std::string& data, const std::vector<std::string_vie
 
 }  // namespace
 
-std::string html_page(const Document& top, const Comparison& comparison, const std::vector<Subject>& subjects,
-                      const std::vector<Sweep>& sweeps, const ReportOptions& options) {
+std::string html_page(const Document& top, const Comparison& comparison,
+                      const std::vector<Subject>& subjects, const std::vector<Sweep>& sweeps,
+                      const ReportOptions& options) {
   using namespace embedded;
   return page_with(data_elements(top, comparison, subjects, sweeps, options),
                    {flame_script(), charts_script(), sweeps_script(), function_script(),

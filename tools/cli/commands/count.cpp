@@ -57,7 +57,9 @@ class Count : public Subcommand {
       return {snippet_options(timer_), {"Loop", {number}}, timing, conditions, output_.options()};
     }
     return {snippet_options(timer_),
-            {"Loop", {mode_option(loop_.mode), number, warm_up_option(counting_), mode_both}},
+            {"Loop",
+             {mode_option(loop_.mode), number, warm_up_option(counting_),
+              collector_option(conditions_), mode_both}},
             counting_options(counting_),
             timing,
             conditions,
@@ -106,6 +108,7 @@ class Count : public Subcommand {
 
   Benchmark measure() {
     Progress progress(!conditions_.on_output);
+    timer_.collects_garbage = conditions_.collects_garbage;
     std::tie(timer_.threads, timer_.env, timer_.timeout, timer_.valgrind, timer_.on_output) =
         std::tie(conditions_.threads, conditions_.env, conditions_.timeout, conditions_.valgrind,
                  conditions_.on_output);

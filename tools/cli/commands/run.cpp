@@ -26,7 +26,7 @@ class Run : public Subcommand {
  public:
   Help help() const override {
     return {"run", "PROGRAM... [-- ARGS]",
-            "Measure suites, Google Benchmark, Catch2 or pytest-benchmark.",
+            "Measure suites, Google Benchmark, Catch2, pytest or asv.",
             "tallygrind run ./bench --tag short --mode both --pivot n,variant -o new.json",
             "Each case becomes one benchmark of the result. The programs run in the current "
             "folder, and `ARGS` go to them. A case that crashes or hangs fails alone, and the exit "
@@ -43,7 +43,7 @@ class Run : public Subcommand {
            true},
           {"--tag", "TAG", "Only cases that have all of these", into(selection_.tags), true},
           {"--list", "", "Print the cases and their tags; measure nothing", setting(list_)},
-          {"--python", "PATH", "pytest's interpreter or virtual environment", into(python_), false,
+          {"--python", "PATH", "Python's interpreter or virtual environment", into(python_), false,
            "It needs pytest, but not pytest-benchmark."},
           {"-j,--jobs", "N", "Cases to count at once (default: all CPUs)", into(suite_.jobs)},
           {"--shard", "I/N", "Only the I-th of N shares, from 1",
@@ -66,7 +66,8 @@ class Run : public Subcommand {
            false,
            "That is 100 in a suite, unless its grid says otherwise, and 10 for Google Benchmark "
            "and Catch2."},
-          warm_up_option(suite_.counting)}},
+          warm_up_option(suite_.counting),
+          collector_option(conditions_)}},
         counting_options(suite_.counting),
         timing_options(loop_, conditions_.gpu),
         condition_options(conditions_, suite_.counting),

@@ -41,6 +41,10 @@ std::string make_target_for(const fs::path& source, const std::string& makefile)
 }
 
 bool has_benchmark_test(const std::string& text) {
+  if (detail::contains(text, "def test") &&
+      (detail::contains(text, "mark.benchmark") || detail::contains(text, "codspeed_benchmark"))) {
+    return true;
+  }
   for (std::size_t at = 0; (at = text.find("def test", at)) != std::string::npos; ++at) {
     const std::size_t open = std::min(text.find('(', at), text.size());
     const std::string_view parameters =
@@ -101,6 +105,11 @@ std::optional<Survey> survey_pytest(const std::vector<std::string>& files) {
       survey.benchmarks.push_back(file);
     }
   }
+  const auto asv = std::ranges::find_if(files, [](const std::string& file) {
+    return detail::file_name(file) == "asv.conf.json" ||
+           detail::file_name(file) == "asv.conf.jsonc";
+  });
+  if (asv != files.end()) survey.benchmarks.push_back(*asv);
   if (survey.benchmarks.empty() && !fs::exists("pyproject.toml") && !fs::exists("setup.py")) {
     return std::nullopt;
   }
