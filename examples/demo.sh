@@ -52,12 +52,12 @@ run tallygrind count --file summarize.cpp --ldflags text.cpp -o old.json
 
 step "2. Make three edits"
 sed -i -e "s/c == ' ';/c == ' ' || c == '\\\\t';/" -e 's/checksum(const std::string& text)/checksum(std::string text)/' \
-  -e 's/sum = 0;/sum = 7;/' text.cpp
+  -e 's/sum \* 31/sum * 33/' text.cpp
 run git --no-pager diff -U0 text.cpp
 run tallygrind count --file summarize.cpp --ldflags text.cpp -o new.json --top 0
 
-step "3. See where the cost landed"
-run tallygrind diff old.json new.json --by line
+step "3. Compare the two results"
+run tallygrind diff old.json new.json --top 3
 rm old.json new.json
 
 step "4. Gate, and see which edit cost what"

@@ -36,6 +36,16 @@ const std::string cases = nops_macro + R"cpp(
       if (sizeof(TestType) > 1) NOPS(3000);
     };
   }
+  TEST_CASE("swept") {
+    static int passes = 0;
+    const int value = GENERATE(range(0, 12));
+    REQUIRE(passes++ == value);
+    if (FILE* const log = fopen("setups", "a")) fputc('.', log), fclose(log);
+    BENCHMARK(std::to_string(value)) {
+      NOPS(1000);
+      if (value == 11) NOPS(4000);
+    };
+  }
   TEST_CASE("advanced") {
     BENCHMARK_ADVANCED("stored")(Catch::Benchmark::Chronometer meter) {
       std::vector<int> storage(meter.runs());
@@ -58,12 +68,16 @@ const std::string cases = nops_macro + R"cpp(
   })cpp";
 
 void check_program(const Sandbox& sandbox, double most_for_loop) {
+  sandbox.write("setups", "");
   const SuiteOutcome run = run_suite(sandbox, "c --timeout 60");
+  // Once as it is listed, once on the way to the next, and once to be counted.
+  CHECK(sandbox.read("setups").size() == 3 * 12 - 1);
   const std::map<std::string, double> expected{
       {"plain/one", 1000},       {"plain/one#2", 1500},     {"plain/inner/two", 2000},
       {"generated/small", 1000}, {"generated/large", 3000}, {"typed - char/t", 1000},
-      {"typed - long/t", 4000},  {"advanced/stored", 1000}};
-  CHECK(run.result.benchmarks.size() == expected.size() + 2);
+      {"typed - long/t", 4000},  {"advanced/stored", 1000}, {"swept/0", 1000},
+      {"swept/10", 1000},        {"swept/11", 5000}};
+  CHECK(run.result.benchmarks.size() == expected.size() + 11);
   for (const auto& [name, count] : expected) {
     CAPTURE(name);
     CHECK(run.count(name) >= count);

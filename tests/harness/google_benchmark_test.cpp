@@ -280,5 +280,31 @@ TEST_CASE("a program that is no benchmark is not started") {
   CHECK_FALSE(std::filesystem::exists(sandbox.path("started")));
 }
 
+TEST_CASE("what a Google Benchmark case's own objects do on first use is left out") {
+  const Sandbox sandbox;
+  sandbox.write("first.cpp", "#include <benchmark/benchmark.h>\n" + nops_macro + R"cpp(
+    void lazy(benchmark::State& state) {
+      volatile bool is_ready = state.range(0) == 0;
+      for (auto _ : state) {
+        if (!is_ready) {
+          for (int i = 0; i < state.range(0); ++i) NOPS(1000);
+          is_ready = true;
+        }
+        NOPS(300);
+      }
+    }
+    BENCHMARK(lazy)->Arg(0)->Arg(5)->Arg(500);
+    BENCHMARK_MAIN();)cpp");
+  sandbox.must_run({"g++", "-O2", "first.cpp", "-lbenchmark", "-pthread", "-o", "first"});
+  const SuiteOutcome run = run_suite(sandbox, "./first");
+  CHECK(run.count("lazy/5") == Approx(run.count("lazy/0")).margin(2));
+  CHECK(run.count("lazy/500") == run.count("lazy/5"));
+  CHECK(run["lazy/0"].counts->baseline() == 0);
+  CHECK(run["lazy/0"].info.context.at("method") == "2");
+  CHECK(run["lazy/5"].info.context.at("method") == "3");
+  CHECK_THAT(all_warnings(run["lazy/500"].info), has("first call"));
+  CHECK_THAT(all_warnings(run["lazy/5"].info), !has("first call"));
+}
+
 }  // namespace
 }  // namespace tallygrind::test

@@ -68,6 +68,52 @@ def test_ordinary(): assert False
   CHECK(run[file + "skipped"].reason == "not today");
 }
 
+TEST_CASE("no benchmark under pytest is left out in silence") {
+  const Sandbox sandbox;
+  sandbox.write("pytest.ini", "[pytest]\naddopts = --codspeed --strict-markers\n");
+  sandbox.write(
+      "tests/test_absent.py",
+      "import pytest\npytest.importorskip('not_installed_here')\ndef test_a(benchmark): pass\n");
+  sandbox.write("tests/test_plain.py",
+                "import pytest\npytest.importorskip('not_installed_here')\n");
+  sandbox.write("tests/test_ways.py", R"(
+import pytest
+from pytest_codspeed import BenchmarkFixture
+@pytest.fixture
+def size(): return sum(range(100000)) and 1000
+@pytest.mark.benchmark
+def test_marked(size): sum(range(size))
+def test_codspeed(codspeed_benchmark: BenchmarkFixture): codspeed_benchmark(sum, range(1000))
+def fetch(request): return request.getfixturevalue("benchmark")
+def test_late(request): fetch(request)(sum, range(1000))
+def test_other(request): request.getfixturevalue("size")
+)");
+  const SuiteOutcome run = run_pytest(sandbox, "tests --no-python-frames");
+  CHECK(run.result.benchmarks.size() == 4);
+  CHECK_THAT(run["tests/test_absent.py"].reason, has("not_installed_here"));
+  const double count = run.count("tests/test_ways.py::test_codspeed");
+  CHECK(run.count("tests/test_ways.py::test_late") == Approx(count).epsilon(0.01));
+  CHECK(run.count("tests/test_ways.py::test_marked") == Approx(count).epsilon(0.1));
+}
+
+TEST_CASE("pytest runs as a project has set it up for its plugins") {
+  const std::string python = prefix_named_by("TALLYGRIND_TEST_PYTHON_CURRENT");
+  if (python.empty()) return;
+  const Sandbox sandbox;
+  sandbox.write("pytest.ini",
+                "[pytest]\nrequired_plugins = pytest-benchmark pytest-timeout\ntimeout = 0.01\n"
+                "addopts = --benchmark-precision=0.02 --benchmark-json kept.json\n");
+  sandbox.write("kept.json", "mine");
+  sandbox.write("test_a.py", R"(
+def test_sum(benchmark):
+    benchmark(sum, range(100000))
+    assert 0 < benchmark.stats["mean"] == benchmark.stats.stats.median < 0.01
+)");
+  CHECK(run_suite(sandbox, "test_a.py --no-python-frames --python " + python)
+            .count("test_a.py::test_sum") > 1e6);
+  CHECK(sandbox.read("kept.json") == "mine");
+}
+
 TEST_CASE("parametrize gives the grid and marks give the tags") {
   const Sandbox sandbox;
   sandbox.write("test_grid.py", R"(

@@ -25,7 +25,7 @@ class NewProject : public Project {
 
 TEST_CASE("init finds the benchmarks of a project, and revs then gates it") {
   const NewProject project;
-  const std::string kind = GENERATE("CMake", "Make", "Python");
+  const std::string kind = GENERATE("CMake", "Make", "Python", "asv", "codspeed");
   const auto write_code = [&](int cost) {
     project.write_benchmark("repo/speed/main.cpp", cost);
     project.write("repo/src/mine.py", fmt::format("def f(): return sum(range({}))\n", cost));
@@ -46,13 +46,19 @@ target_link_libraries(mine_bench benchmark::benchmark))");
   } else if (kind == "Make") {
     project.write("repo/Makefile",
                   "all:\nrun_me: \\\n speed/main.cpp\n\tg++ -O2 $< -lbenchmark -o $@\n");
+  } else if (kind == "asv") {
+    project.write("repo/asv.conf.json", "{}");
+    project.write("repo/benchmarks/all.py", "import mine\ndef time_f(): mine.f()\n");
+  } else if (kind == "codspeed") {
+    project.write("repo/test_f.py",
+                  "import mine, pytest\n@pytest.mark.benchmark\ndef test_f(): mine.f()\n");
   } else {
     project.write("repo/tests/test_f.py",
                   "import mine\ndef test_f(\n  benchmark):\n  benchmark(mine.f)\n");
   }
   const detail::Outcome first = project.run("tallygrind init");
-  CHECK_THAT(first.output,
-             has("a " + kind + " project") && has("replace OWNER/tallygrind") && !has("other"));
+  CHECK_THAT(first.output, has("a " + (kind.ends_with("Make") ? kind : "Python") + " project") &&
+                               has("replace OWNER/tallygrind") && !has("other"));
   const std::string written = project.read("repo/tallygrind.toml");
   CAPTURE(written, first.log);
   project.commit();

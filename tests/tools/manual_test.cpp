@@ -164,7 +164,7 @@ TEST_CASE("the demo prints what the README shows") {
   shell.environment["COLUMNS"] = "100";
   const std::string output = shell.must_run({source_folder() / "examples/demo.sh"});
   CHECK_THAT(output, has("Gate FAILED") && has("cause: text.cpp:4 costs +") &&
-                         has("cause: text.cpp:7 costs +") && !has("cause: text.cpp:8"));
+                         has("cause: text.cpp:7 costs +") && !has("cause: text.cpp:9"));
   if (lacks_released_toolchain()) return;
   const std::string shown = readme.substr(start, readme.find("```", start) - start);
   for (const std::string_view line : detail::split_lines(shown)) {

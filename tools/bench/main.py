@@ -38,6 +38,7 @@ BENCHES: dict[str, Callable[[Bench], None]] = {
     "cycles": cycles.scored_pairs,
     "options": cycles.cost_of_cycles,
     "python": python.one_script,
+    "python-current": python.current_pytorch,
     "python-edits": python.unrelated_edits,
     "edit": snippets.edited_snippet,
     "kernels": kernels.beside_aten,

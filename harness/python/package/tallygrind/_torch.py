@@ -45,10 +45,9 @@ def build_flags() -> tuple[list[str], list[str]]:
     abi = int(torch.compiled_with_cxx11_abi())
     settings = pathlib.Path(torch.utils.cmake_prefix_path, "Torch", "TorchConfig.cmake")
     asked = re.search(r"CXX_STANDARD (\d+)", settings.read_text() if settings.is_file() else "")
-    folders = extension.library_paths()
-    # In a conda environment those are links, to a folder that also has a newer C++ library.
-    links = [pathlib.Path(folder, "libc10.so") for folder in folders]
-    folders += [link.resolve().parent for link in links if link.is_symlink()]
+    # In a conda environment these are links, to the folder that has all that they need.
+    folders = [(pathlib.Path(folder) / "libc10.so").resolve().parent
+               for folder in extension.library_paths()]
     return ([f"-std=c++{max(int(asked[1]) if asked else 0, 17)}", f"-D_GLIBCXX_USE_CXX11_ABI={abi}",
              *(f"-I{folder}" for folder in extension.include_paths())],
             [*(f"-L{folder}" for folder in folders), "-ltorch", "-ltorch_cpu", "-lc10"])
