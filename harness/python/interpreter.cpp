@@ -67,8 +67,11 @@ void InterpretedWorkload::start_driver(Job& job) const {
   job.variables = {{"PYTHONHASHSEED", "0"},
                    {"PYTHONUTF8", "1"},
                    {"PYTHONUNBUFFERED", "1"},
-                   // torch.compile would leave its workers running beside the counted code.
-                   {"TORCHINDUCTOR_COMPILE_THREADS", "1"}};
+                   // torch.compile would leave its workers running beside the counted code,
+                   // and run other code around a graph that comes from its caches.
+                   {"TORCHINDUCTOR_COMPILE_THREADS", "1"},
+                   {"TORCHINDUCTOR_FX_GRAPH_CACHE", "0"},
+                   {"TORCHINDUCTOR_AUTOGRAD_CACHE", "0"}};
 
   job.recording.steady.emplace_back(python_locking);
 

@@ -65,7 +65,13 @@ TEST_CASE("the gate judges dictionary look-ups, which PyTorch takes for noise") 
   Benchmark spread = count(1);
   const Benchmark colliding = count(1 << 20);
   CHECK(check(Result{{spread}}, Result{{colliding}}).has_regression());
-  CHECK(colliding.counts->stats().denoise().sum() < colliding.counts->denoised());
+  save(Result{{colliding}}, sandbox.path("colliding.json"));
+  Sandbox script;
+  script.environment["PYTHONPATH"] = build_folder() / "share/tallygrind/python";
+  CHECK(std::stoll(script.must_run(
+            {"/usr/bin/python3", "-B", "-c",
+             "import sys, tallygrind; print(tallygrind.load(sys.argv[1])[0].counts(denoise=True))",
+             sandbox.path("colliding.json")})) < colliding.counts->denoised() * 9 / 10);
   // As a release saved it, which left them out.
   spread.counts->noise.clear();
   spread.info.context["method"] = "2";
