@@ -43,6 +43,13 @@ Edit excerpt_of(const Patch& patch, std::uint32_t edit, std::optional<std::uint3
   const bool knows_old_text = changed.knows_old_text || lines[0].first == lines[0].end;
   // A data file may hold what must not be shown, so no more of it is than was edited.
   const std::uint32_t around = changed.after.syntax == Syntax::data ? 0 : context;
+  LineRange shown{std::max(first, around) - around, end + around};
+  // The lines around stand on both sides, and so end where another edit begins.
+  for (const Patch::Edit& other : patch.edits()) {
+    if (other.file != file || &other == &patch.edits()[edit]) continue;
+    if (other.lines[1].end <= first) shown.first = std::max(shown.first, other.lines[1].end);
+    if (other.lines[1].first >= end) shown.end = std::min(shown.end, other.lines[1].first);
+  }
   return {.file = changed.paths[1],
           .line = (lines[1].holds(chosen) ? chosen : first) + 1,
           .old_text = knows_old_text ? join(lines_in(changed.before, lines[0]), "\n") : "",
@@ -50,8 +57,8 @@ Edit excerpt_of(const Patch& patch, std::uint32_t edit, std::optional<std::uint3
           .first_line = first + 1,
           .old_first_line = lines[0].first + 1,
           .knows_old_text = knows_old_text,
-          .above = lines_in(changed.after, {std::max(first, around) - around, first}),
-          .below = lines_in(changed.after, {end, end + around})};
+          .above = lines_in(changed.after, {shown.first, first}),
+          .below = lines_in(changed.after, {end, shown.end})};
 }
 
 }  // namespace tallygrind::detail

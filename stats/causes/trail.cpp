@@ -13,6 +13,7 @@ constexpr int to_guard = 2;
 constexpr int to_writer = 2;
 constexpr int to_parameter = 2;
 constexpr int to_declaration = 3;
+constexpr int to_pragma = 4;
 constexpr int to_reader = 5;
 constexpr int to_body_of_callee = 6;
 constexpr int to_same_function = 7;
@@ -34,6 +35,20 @@ bool may_write(const Tokens& tokens, std::string_view name, Syntax syntax) {
   if (!mentions(tokens, name)) return false;
   return (tokens.size() > 1 && tokens[0] == name && (tokens[1] == "." || tokens[1] == "-")) ||
          assigned_in(tokens).contains(name) || declared_in(tokens, syntax).contains(name);
+}
+
+/// Where a sum starts has no bearing on what it costs to add to it.
+bool only_starts_sum(const Tokens& writer, const Tokens& user, std::string_view name) {
+  const auto value = std::ranges::find(writer, "=");
+  const auto is_plain = [](std::string_view token) { return !is_name(token); };
+  return user.size() > 2 && user[0] == name && user[1] != "=" && user[2] == "=" &&
+         value != writer.end() && std::all_of(value, writer.end(), is_plain);
+}
+
+/// Such as one that sets how the functions after it are optimised.
+bool steers_compiler(const Tokens& tokens) {
+  return tokens.size() > 2 && tokens[0] == "#" && tokens[1] == "pragma" &&
+         !mentions(tokens, "once") && !mentions(tokens, "diagnostic") && !mentions(tokens, "warning");
 }
 
 /// Those of a head or a declaration, without its parameters.
@@ -77,6 +92,7 @@ void Trail::add_touches(std::uint32_t edit, std::size_t side) {
     const Tokens tokens =
         side == 1 ? statement.tokens
                   : sources_.patch.old_tokens(file, {statement.first_line, statement.end_line});
+    if (!statement.function && steers_compiler(tokens)) pragmas_.emplace(file, suspect);
     if (side == 1) edited_.emplace(Spot{file, *index}, suspect);
     if (const std::optional<Spot> function = sources_.function_at(side, {file, line})) {
       touches_[*function].push_back(
@@ -195,14 +211,17 @@ class Trail::Search {
 
   void follow_within(std::string_view name, Spot user, Spot function, int distance) {
     const Syntax syntax = sources_.outline(function.file).syntax;
+    const auto step_to = [&](const Tokens& writer) {
+      return only_starts_sum(writer, sources_[user].tokens, name) ? to_reader : to_writer;
+    };
     for (const Touch& touch : touches_in(function)) {
       if (!mentions(touch.tokens, name)) continue;
       offer(touch.suspect,
-            distance + (may_write(touch.tokens, name, syntax) ? to_writer : to_reader));
+            distance + (may_write(touch.tokens, name, syntax) ? step_to(touch.tokens) : to_reader));
     }
     for (Spot other = function; other.statement < sources_[function].end; ++other.statement) {
       if (other == user || !may_write(sources_[other].tokens, name, syntax)) continue;
-      reach(other, distance + to_writer);
+      reach(other, distance + step_to(sources_[other].tokens));
       const auto known =
           other == function ? landings_.functions.find(function) : landings_.functions.end();
       if (known == landings_.functions.end()) continue;
@@ -241,6 +260,9 @@ std::optional<Suspect> Trail::from_cost(Patch::Line line, const Landings& landin
   if (!spot) return std::nullopt;
   Search search(*this, landings);
   search.reach(*spot, 0);
+  for (auto [at, end] = pragmas_.equal_range(line.file); at != end; ++at) {
+    if (at->second.line <= line.line) search.offer(at->second, to_pragma);
+  }
   if (const std::optional<Spot> function = sources_.function_at(1, line)) {
     // A head has the cost of saving registers, and at times that of the whole body.
     const bool is_head = function == spot;

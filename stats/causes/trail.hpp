@@ -47,6 +47,8 @@ class Trail {
   std::map<Spot, std::vector<Touch>> touches_;
   std::map<Spot, Suspect> edited_;
   std::multimap<std::string_view, Provider> providers_;
+  /// By file.
+  std::multimap<std::uint32_t, Suspect> pragmas_;
   /// The statements outside functions that declare a name, in the files that have changed.
   std::multimap<std::string_view, Spot> declarations_;
 };

@@ -255,7 +255,10 @@ void add_diff(Comparison& comparison, const Pair& pair, const Rule& rule) {
                                                        .verdict = Verdict::inconclusive,
                                                        .parameters = pair.latest().info.parameters,
                                                        .named = pair.latest().info.named});
-  if (pair.after != nullptr) diff.latest = summarise(*pair.after);
+  if (pair.after != nullptr) {
+    diff.latest = summarise(*pair.after);
+    diff.latest.was_skipped = pair.after->status == Status::skipped;
+  }
   if (!pair.is_measured()) {
     judge_unmeasured(diff, pair);
     return;

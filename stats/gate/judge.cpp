@@ -23,6 +23,10 @@
 namespace tallygrind::detail {
 namespace {
 
+std::string as_sentence_end(const std::string& words) {
+  return words.ends_with('.') ? words : words + '.';
+}
+
 using Kind = Finding::Kind;
 
 /// The interval narrows with the root of the number of processes, and must come to exclude zero.
@@ -95,10 +99,9 @@ class Judge {
     if (pair_.after != nullptr && pair_.after->status == Status::failed) {
       add(Kind::failed, fmt::format("It has no figures: {}", replace_all(diff_.reason, "\n", " ")));
     } else if (pair_.after != nullptr && pair_.after->status == Status::ok) {
-      add(Kind::added, fmt::format("It has no old figures: {}.",
-                                   diff_.reason.substr(0, diff_.reason.find('\n'))));
+      add(Kind::added, "It has no old figures: " + as_sentence_end(diff_.reason.substr(0, diff_.reason.find('\n'))));
     } else if (had_figures || pair_.after == nullptr) {
-      add(Kind::missing, fmt::format("It is missing: {}.", diff_.reason));
+      add(Kind::missing, "It is missing: " + as_sentence_end(diff_.reason));
     }
   }
 

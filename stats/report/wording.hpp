@@ -47,6 +47,7 @@ inline Tone tone_of(Verdict verdict) {
 
 /// Under a gate, only what breaks a limit is said to have regressed.
 inline std::string_view shown_verdict(const BenchmarkDiff& diff, bool is_gated) {
+  if (diff.latest.was_skipped) return "skipped";
   if (!is_gated || diff.verdict != Verdict::regressed) return to_string(diff.verdict);
   std::string_view word = "rose within the limit";
   for (const Finding& finding : diff.findings) {

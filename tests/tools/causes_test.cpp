@@ -60,6 +60,30 @@ std::string place_in(const detail::JsonValue& cause) {
   return fmt::format("{}:{}", cause.at("file").text(), cause.at("line").number());
 }
 
+TEST_CASE("the start of a sum is not blamed for a loop's bound or a pragma") {
+  const auto [file, from, to, place] =
+      GENERATE(table<std::string, std::string, std::string, std::string>(
+          {{"sizes.h", "100 *", "150 *", "sizes.h:3"},
+           {"main.cpp", "#include", "#pragma GCC optimize(\"O0\")\n#include", "main.cpp:1"}}));
+  const Edited project;
+  project.write("repo/main.cpp", R"(#include "sizes.h"
+volatile int mark;
+extern "C" void measured() {
+  int sum = 0;
+  for (int i = 0; i < rounds; ++i) {
+    sum += mark;
+  }
+  mark = sum;
+}
+)");
+  project.commit("a sum");
+  project.edit("main.cpp", "sum = 0", "sum = 1");
+  project.edit(file, from, to);
+  const detail::JsonValue verdict = project.verdict("revs HEAD");
+  REQUIRE(verdict.at("causes").items().size() == 1);
+  CHECK(place_in(verdict.at("causes").items()[0]) == place);
+}
+
 TEST_CASE("the cause is the edit that costs, inferred and proven alike") {
   const auto [file, from, to, place] =
       GENERATE(table<std::string, std::string, std::string, std::string>(

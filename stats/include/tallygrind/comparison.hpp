@@ -179,6 +179,7 @@ struct Summary {
   /// Of `events`, in their order.
   std::vector<Event> descriptions{};
   Scope scope = Scope::loop;
+  bool was_skipped = false;
 };
 
 struct BenchmarkDiff {

@@ -45,11 +45,13 @@ function stepView(step, go) {
     const moved = steps.find(({benchmark}) => benchmark.name === name);
     return {before: moved.before, open: () => go(moved.benchmark, moved)};
   };
-  const others = steps.filter(other => other !== step).map(other => element('span', {}, 'It also moved ',
-    link(other.benchmark.name, () => go(other.benchmark, other), {class: 'plain name'}), ` by ${stepText(other)}.`));
+  const others = steps.filter(other => other !== step).map((other, index) => [index === 0 ? 'It also moved ' : ', ',
+    link(other.benchmark.name, () => go(other.benchmark, other), {class: 'plain name'}), ` by ${stepText(other)}`]);
+  const own = causes.filter(cause => cause.benchmarks.some(({name}) => name === step.benchmark.name));
   const rows = step.functions.map(({name, object, delta}) => [signed(delta), name, object]);
   return [element('h3', {class: toneOf(step.delta), tabindex: -1}, `${stepText(step)} at ${commitText(step.at)}`),
-    diffView(causes, [], find), list([...step.lines, ...lines, ...others]),
+    diffView(own, [], find),
+    list([...step.lines, ...lines, ...others.length > 0 ? [element('span', {}, others.flat(), '.')] : []]),
     rows.length > 0 && block({columns: [['Change', 'number'], ['Function', 'name'], ['Object', 'name']], rows})];
 }
 
