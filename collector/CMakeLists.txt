@@ -1,5 +1,6 @@
 tallygrind_add_layer(tallygrind_collector
-  binaries callgrind child clock compile cuda engine engines git processors runner system tally valgrind)
+  binaries callgrind child clock compile cuda cycles engine engines git processors runner system
+  tally valgrind)
 target_link_libraries(tallygrind_collector
   PUBLIC tallygrind_stats
   PRIVATE Boost::filesystem Threads::Threads tallygrind::capstone tallygrind::dw tallygrind::elf ZLIB::ZLIB)

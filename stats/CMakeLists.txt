@@ -1,4 +1,4 @@
-tallygrind_add_layer(tallygrind_stats causes compare counts cycles gate history io profile report report/html result sass text time)
+tallygrind_add_layer(tallygrind_stats causes compare counts gate history io profile report report/html result sass text time)
 if(TALLYGRIND_TESTS)
   tallygrind_limit_units(tallygrind_stats 14000)
 endif()

@@ -7,6 +7,7 @@
 #include <tallygrind/error.hpp>
 
 #include "collector/processors/processor.hpp"
+#include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
 
@@ -14,20 +15,12 @@ Decoder::~Decoder() {
   if (capstone_ != 0) cs_close(&capstone_);
 }
 
-const Operation* Decoder::at(std::uint64_t address) {
-  const auto [known, is_new] = known_.try_emplace(address);
-  std::optional<Operation>& operation = known->second;
-  if (is_new) operation = decode(address);
-  return operation ? &*operation : nullptr;
-}
-
-std::optional<Operation> Decoder::decode(std::uint64_t address) {
+std::string Decoder::text_at(std::uint64_t address) {
   const Processor& processor =
       elf_.machine() == Processor::arm64().elf_machine ? Processor::arm64() : Processor::x86_64();
   if (capstone_ == 0 &&
-      (cs_open(static_cast<cs_arch>(processor.capstone_architecture),
-               static_cast<cs_mode>(processor.capstone_mode), &capstone_) != CS_ERR_OK ||
-       cs_option(capstone_, CS_OPT_DETAIL, CS_OPT_ON) != CS_ERR_OK)) {
+      cs_open(static_cast<cs_arch>(processor.capstone_architecture),
+               static_cast<cs_mode>(processor.capstone_mode), &capstone_) != CS_ERR_OK) {
     throw Error(
         fmt::format("this build of the Capstone library cannot decode {}.", processor.name));
   }
@@ -35,11 +28,11 @@ std::optional<Operation> Decoder::decode(std::uint64_t address) {
   cs_insn* found = nullptr;
   if (bytes.empty() || cs_disasm(capstone_, reinterpret_cast<const std::uint8_t*>(bytes.data()),
                                  bytes.size(), address, 1, &found) == 0) {
-    return std::nullopt;
+    return "(unreadable)";
   }
   const std::unique_ptr<cs_insn, void (*)(cs_insn*)> instruction(
       found, [](cs_insn* one) { cs_free(one, 1); });
-  return processor.describe(capstone_, *instruction);
+  return std::string(trim(fmt::format("{} {}", instruction->mnemonic, instruction->op_str)));
 }
 
 }  // namespace tallygrind::detail

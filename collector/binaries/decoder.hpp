@@ -1,11 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <unordered_map>
+#include <string>
 
 #include "collector/system/elf.hpp"
-#include "stats/cycles/operation.hpp"
 
 namespace tallygrind::detail {
 
@@ -17,15 +15,12 @@ class Decoder {
   Decoder& operator=(const Decoder&) = delete;
   ~Decoder();
 
-  /// Null if the file has none there. It lasts as long as this object.
-  const Operation* at(std::uint64_t address);
+  /// In the assembler's words.
+  std::string text_at(std::uint64_t address);
 
  private:
-  std::optional<Operation> decode(std::uint64_t address);
-
   const ElfFile& elf_;
   std::size_t capstone_ = 0;
-  std::unordered_map<std::uint64_t, std::optional<Operation>> known_;
 };
 
 }  // namespace tallygrind::detail

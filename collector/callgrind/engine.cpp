@@ -26,7 +26,6 @@ std::vector<std::string> recording_arguments(const Recording& recording) {
   }
   if (recording.branches) arguments.emplace_back("--branch-sim=yes");
   if (recording.reader == Reader::native) arguments.emplace_back("--dump-instr=yes");
-  if (recording.cycles) arguments.emplace_back("--collect-jumps=yes");
   for (const std::string& glob : recording.by_callers) {
     arguments.push_back("--separate-callers6=" + glob);
   }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "collector/cycles/operation.hpp"
 #include "stats/profile/builder.hpp"
 #include "stats/profile/components.hpp"
 #include "stats/profile/symbols.hpp"
@@ -152,7 +153,6 @@ void renumber(Code& code, const std::vector<std::uint32_t>& functions,
     place.file = files[place.file];
   };
   for (Code::Instruction& one : code.instructions) move(one.place);
-  for (Code::Jump& one : code.jumps) move(one.place);
   for (Code::Call& one : code.calls) {
     move(one.place);
     one.call.callee = functions[one.call.callee];
@@ -184,16 +184,16 @@ void mend_calls(ProfileFile& file, Binaries& binaries, const std::string& progra
     if (place.object != 0) file.object_paths.insert(code.object_paths[place.object]);
   };
   for (Code::Instruction& one : code.instructions) send_home(one.place);
-  for (Code::Jump& one : code.jumps) send_home(one.place);
   for (Code::Call& one : code.calls) send_home(one.place);
   std::erase_if(code.calls, [&](const Code::Call& one) {
-    const Operation* const operation =
-        binaries.at(code.object_paths[one.place.object]).decoder.at(one.place.address);
-    const Operation::Kind kind = operation != nullptr ? operation->kind : Operation::Kind::jump;
-    if (kind == Operation::Kind::ret) return true;
-    if (kind == Operation::Kind::call || one.call.callee != one.place.function) return false;
-    code.jumps.push_back({one.place, one.target, one.call.count});
-    return true;
+    const std::string_view bytes =
+        binaries.at(code.object_paths[one.place.object]).elf.bytes_at(one.place.address);
+    const cycles::Kind kind =
+        bytes.size() < 4
+            ? cycles::Kind::jump
+            : cycles::decode_arm64(reinterpret_cast<const std::uint8_t*>(bytes.data())).kind;
+    return kind == cycles::Kind::ret ||
+           (kind != cycles::Kind::call && one.call.callee == one.place.function);
   });
   estimate_costs_of_calls(code, functions);
 

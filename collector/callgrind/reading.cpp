@@ -8,7 +8,6 @@
 #include "collector/processors/processor.hpp"
 #include "collector/system/interrupt.hpp"
 #include "collector/valgrind/placing.hpp"
-#include "stats/cycles/estimate.hpp"
 #include "stats/io/files.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/result/load.hpp"
@@ -43,11 +42,6 @@ ProfileFile read_dump(const Remains& remains, const fs::path& path) {
     mend_calls(file, remains.binaries,
                as_given(remains.job, fs::weakly_canonical(remains.job.program).string()));
   }
-  if (remains.job.recording.cycles) {
-    add_cycles(file, [&](const std::string& object, std::uint64_t address) {
-      return remains.binaries.at(object).decoder.at(address);
-    });
-  }
   place_in_sources(file, remains.job, remains.binaries);
   return file;
 }
@@ -61,9 +55,6 @@ ProfileFile read_dumps(const Remains& remains, const std::vector<fs::path>& dump
   ProfileFile sum = sum_profiles(std::move(parts));
   std::vector<std::string> events = sum.profile.events;
   std::erase(events, "sysTime");
-  // Reports list the events in this order.
-  const auto cycles = std::ranges::find(events, modelled_cycles_event);
-  if (cycles != events.end()) std::rotate(events.begin() + 1, cycles, cycles + 1);
   select_events(sum.profile, events);
   add_estimated_cycles(sum.profile);
   return sum;

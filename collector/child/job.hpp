@@ -28,7 +28,7 @@ struct Recording {
   bool memory = false;
   bool caches = false;
   bool branches = false;
-  /// All that the estimate of cycles needs.
+  /// The model of cycles runs, which simulates both of those itself.
   bool cycles = false;
   Reader reader = Reader::native;
   /// Globs for the functions that have a cost for each chain of callers.

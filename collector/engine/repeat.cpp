@@ -5,10 +5,10 @@
 #include <tallygrind/error.hpp>
 
 #include "collector/child/child.hpp"
+#include "collector/cycles/events.hpp"
 #include "collector/system/machine.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/counts/requests.hpp"
-#include "stats/cycles/estimate.hpp"
 #include "stats/profile/checked_sum.hpp"
 #include "stats/profile/ownership.hpp"
 #include "stats/profile/rewrite.hpp"
@@ -114,10 +114,7 @@ Repeat as_repeat(const Ended& ended, Recorded recorded) {
   if (const std::string& refused = ended.diagnosis.refused_calls; !refused.empty()) {
     info.warn(WarningCode::refused_system_call, refused);
   }
-  if (ended.job.recording.cycles) {
-    info.context["cycle_model"] = cycle_model_revision;
-    for (const std::string& doubt : file.warnings) info.warn(WarningCode::doubtful_input, doubt);
-  }
+  if (ended.job.recording.cycles) info.context["cycle_model"] = cycles::revision;
   std::vector<std::string> noise = ended.job.reading.noise;
   if (cost_of_lookups(file.profile) != 0) noise.emplace_back(judged_lookups);
   return {{.info = std::move(info),

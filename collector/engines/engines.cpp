@@ -13,9 +13,8 @@ namespace {
 /// The name of an option that is set, and that only Callgrind serves.
 std::optional<std::string> need_for_callgrind(const Conditions& conditions,
                                               const CallgrindOptions& options) {
-  if (options.cycles) return "cycles";
-  if (options.cache_sim) return "cache_sim";
-  if (options.branch_sim) return "branch_sim";
+  if (options.cache_sim && !options.cycles) return "cache_sim";
+  if (options.branch_sim && !options.cycles) return "branch_sim";
   if (options.reader == Reader::annotate) return "reader";
   if (!conditions.valgrind.empty()) return "valgrind";
   return std::nullopt;
@@ -32,7 +31,7 @@ class BothEngines final : public Engine {
     if (!options.engine) {
       options.engine = need || !find_tool() ? CountingEngine::callgrind : CountingEngine::tally;
     }
-    if (options.memory) tally_->settle(conditions, options);
+    if (options.memory || options.cycles) tally_->settle(conditions, options);
     return engine(*options.engine).settle(conditions, options);
   }
 
@@ -41,10 +40,11 @@ class BothEngines final : public Engine {
   }
 
   Passes passes(const CallgrindOptions& options) const override {
-    const bool simulates = options.cycles || options.cache_sim || options.branch_sim;
-    const bool watches = options.memory || (simulates && options.may_run_again && find_tool());
+    const bool simulates = options.cache_sim || options.branch_sim;
+    const bool watches =
+        options.memory || options.cycles || (simulates && options.may_run_again && find_tool());
     return watches && options.engine != CountingEngine::tally
-               ? Passes{watching_pass(options.memory)}
+               ? Passes{watching_pass(options.memory, options.cycles)}
                : Passes();
   }
 

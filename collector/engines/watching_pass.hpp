@@ -4,8 +4,8 @@
 
 namespace tallygrind::detail {
 
-/// Callgrind cannot watch allocations, nor what is asked of the C library, so our own tool does
-/// that in a run of its own. Only if `memory` is asked for does a count depend on it.
-std::shared_ptr<const ExtraPass> watching_pass(bool memory);
+/// Callgrind cannot watch allocations or what is asked of the C library, nor estimate cycles, so our
+/// own tool does that in a run of its own. A count depends on it only for `memory` and `cycles`.
+std::shared_ptr<const ExtraPass> watching_pass(bool memory, bool cycles);
 
 }  // namespace tallygrind::detail

@@ -32,9 +32,4 @@ std::string Processor::present_extras() const {
   return present.empty() ? "none" : join(present, " ");
 }
 
-bool is_any(std::string_view mnemonic, std::string_view globs) {
-  return std::ranges::any_of(split(globs),
-                             [&](std::string_view glob) { return glob_match(glob, mnemonic); });
-}
-
 }  // namespace tallygrind::detail

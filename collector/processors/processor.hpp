@@ -3,10 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "stats/cycles/operation.hpp"
-
-struct cs_insn;
-
 namespace tallygrind::detail {
 
 /// What the collector must know of an architecture.
@@ -15,7 +11,6 @@ struct Processor {
   unsigned elf_machine;
   int capstone_architecture;
   int capstone_mode;
-  Operation (*describe)(std::size_t capstone, const cs_insn& instruction);
   /// The fields of /proc/cpuinfo that name a model, and the one that lists its features.
   std::vector<std::string_view> model_fields;
   std::string_view features_field;
@@ -35,8 +30,5 @@ struct Processor {
   std::string features() const;
   std::string present_extras() const;
 };
-
-/// `globs` are separated by spaces.
-bool is_any(std::string_view mnemonic, std::string_view globs);
 
 }  // namespace tallygrind::detail

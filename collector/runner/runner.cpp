@@ -13,6 +13,7 @@
 #include "collector/runner/provenance.hpp"
 #include "collector/system/interrupt.hpp"
 #include "collector/system/range.hpp"
+#include "stats/counts/cycles.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/io/files.hpp"
 #include "stats/result/conditions.hpp"
@@ -39,7 +40,7 @@ Job counting_job(const Case& chosen, const CallgrindOptions& options) {
   job.recording.memory = options.memory && options.engine == CountingEngine::tally;
   job.recording.caches = options.cache_sim || options.cycles;
   job.recording.branches = options.branch_sim || options.cycles;
-  job.recording.cycles = options.cycles;
+  job.recording.cycles = options.cycles && options.engine == CountingEngine::tally;
   job.recording.reader = options.reader;
   job.reading = {.noise = options.noise, .keeps_raw_profile = !options.keep_profile.empty()};
   return job;
@@ -267,7 +268,10 @@ class Runner::Run {
         const auto& show = runner_.conditions_.on_output;
         if (show && parent_ != nullptr) show(ended.outcome.log);
         std::vector<Repeat> repeats = attempt.chosen.workload->interpret_all(ended);
-        for (Repeat& repeat : repeats) keep_peak_whole(repeat.stats);
+        for (Repeat& repeat : repeats) {
+          keep_peak_whole(repeat.stats);
+          keep_cycles_positive(repeat.stats);
+        }
         round.take(attempt, std::move(repeats), ended);
       });
     };

@@ -35,7 +35,7 @@ class TallyEngine final : public ValgrindEngine {
   Valgrind program(const Conditions& /*conditions*/) const override {
     if (const std::optional<fs::path> tool = find_tool()) return Valgrind::as_tool(*tool);
     throw Error(
-        "the engine tally, which also watches memory, is missing. It is built where Valgrind's "
+        "the engine tally, which alone watches memory and estimates cycles, is missing. It is built where Valgrind's "
         "static libraries and tool headers are, and installed as libexec/tallygrind/tally.",
         {"engine"});
   }
@@ -52,6 +52,7 @@ class TallyEngine final : public ValgrindEngine {
            {"--tool=tally", "--sanity-level=0", tally::folder_option + scratch.padded_path()});
     const Recording& recording = job.recording;
     if (recording.memory) words.emplace_back(tally::memory_option);
+    if (recording.cycles) words.emplace_back(tally::cycles_option);
     for (const std::string& glob : recording.by_callers) words.push_back(tally::glue_option + glob);
     for (const std::string& glob : recording.steady) words.push_back(tally::steady_option + glob);
     if (!recording.following) {

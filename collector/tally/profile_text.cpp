@@ -4,10 +4,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <numeric>
 #include <span>
 #include <unordered_map>
 #include <utility>
 
+#include "stats/counts/cycles.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/text/strings.hpp"
 
@@ -15,24 +17,46 @@ namespace tallygrind::detail {
 namespace {
 
 constexpr std::string_view unknown_name = "???";
+constexpr cycles::Figures no_simulated{};
+
+/// Turns ticks into cycles. What one figure loses by rounding goes to the next, so that their sum is
+/// right however small each is.
+class Rounding {
+ public:
+  cycles::Figures operator()(cycles::Figures figures) {
+    for (std::size_t event = cycles::issuing; event < cycles::events; ++event) {
+      const cycles::Time before = std::exchange(sum_[event], sum_[event] + figures[event]);
+      figures[event] = rounded(sum_[event]) - rounded(before);
+    }
+    return figures;
+  }
+
+ private:
+  static std::uint64_t rounded(cycles::Time time) {
+    return (time + cycles::cycle / 2) / cycles::cycle;
+  }
+
+  cycles::Figures sum_{};
+};
 
 class ProfileWriter {
  public:
-  ProfileWriter(const Sum& sum, Binaries& binaries, bool has_memory)
-      : sum_(sum), binaries_(binaries), events_(has_memory ? tally::events : tally::allocations) {}
+  ProfileWriter(const Sum& sum, Binaries& binaries, const Recording& recording)
+      : sum_(sum),
+        binaries_(binaries),
+        events_(recording.memory ? tally::events : tally::allocations),
+        simulates_(recording.cycles) {}
 
   std::string write() && {
-    static constexpr std::array names{instructions_event, system_calls_event, allocations_event,
-                                      allocated_bytes_event, peak_bytes_event};
     for (const auto& [key, function] : sum_.functions) write_function(key, function);
-    const std::string totals =
-        fmt::format("{}", fmt::join(totals_.begin(), totals_.begin() + events_, " "));
+    const std::string body = fmt::to_string(text_);
+    text_.clear();
+    write_columns(totals_, simulated_totals_);
     return fmt::format(
         "# callgrind format\nversion: 1\ncreator: tally-{0}\ncmd: {1}\npart: 1\n\n"
-        "positions: instr line\nevents: {2}\nsummary: {3}\n{4}\ntotals: {3}\n",
-        sum_.valgrind_release, replace_all(sum_.command, "\n", " "),
-        fmt::join(names.begin(), names.begin() + events_, " "), totals,
-        std::string_view(text_.data(), text_.size()));
+        "positions: instr line\nevents: {2}\nsummary:{3}{4}\ntotals:{3}",
+        sum_.valgrind_release, replace_all(sum_.command, "\n", " "), fmt::join(names(), " "),
+        fmt::to_string(text_), body);
   }
 
  private:
@@ -64,17 +88,53 @@ class ProfileWriter {
     return line.number;
   }
 
-  void write_figures(std::uint64_t address, std::uint32_t line, const tally::Figures& figures) {
-    fmt::format_to(fmt::appender(text_), FMT_COMPILE("0x{:x} {}"), address, line);
-    for (std::size_t event = 0; event < events_; ++event) {
-      fmt::format_to(fmt::appender(text_), FMT_COMPILE(" {}"), figures[event]);
+  /// In the order of `write_columns`, which is the one that reports list them in.
+  std::vector<std::string_view> names() const {
+    std::vector<std::string_view> names{instructions_event};
+    if (simulates_) {
+      names.insert(names.end(), {modelled_cycles_event, "Dr", "Dw", "I1mr", "D1mr", "D1mw", "ILmr",
+                                 "DLmr", "DLmw", "Bc", "Bcm", "Bi", "Bim"});
+      for (const CycleCause& cause : cycle_causes) names.push_back(cause.event);
     }
+    names.push_back(system_calls_event);
+    if (events_ == tally::events) {
+      names.insert(names.end(), {allocations_event, allocated_bytes_event, peak_bytes_event});
+    }
+    return names;
+  }
+
+  void write_columns(const tally::Figures& figures, const cycles::Figures& simulated) {
+    static_assert(cycles::events - cycles::issuing == cycle_causes.size());
+    const auto write = [&](std::uint64_t figure) {
+      fmt::format_to(fmt::appender(text_), FMT_COMPILE(" {}"), figure);
+    };
+    write(figures[tally::instructions]);
+    if (simulates_) {
+      write(std::accumulate(simulated.begin() + cycles::issuing, simulated.end(), std::uint64_t{0}));
+      for (const std::uint64_t figure : simulated) write(figure);
+    }
+    for (std::size_t event = tally::system_calls; event < events_; ++event) write(figures[event]);
     text_.push_back('\n');
   }
 
+  void write_figures(std::uint64_t address, std::uint32_t line, const tally::Figures& figures,
+                     const cycles::Figures& simulated) {
+    fmt::format_to(fmt::appender(text_), FMT_COMPILE("0x{:x} {}"), address, line);
+    write_columns(figures, simulated);
+  }
+
   void write_self(std::uint64_t address, const tally::Figures& figures) {
-    write_figures(address, move_to(address), figures);
+    write_figures(address, move_to(address), figures, no_simulated);
     for (std::size_t event = 0; event < events_; ++event) totals_[event] += figures[event];
+  }
+
+  void write_simulated(const Sum::Function& function) {
+    Rounding round;
+    for (const auto& [address, ticks] : function.simulated) {
+      const cycles::Figures figures = round(ticks);
+      write_figures(address, move_to(address), {}, figures);
+      cycles::add(simulated_totals_, figures);
+    }
   }
 
   void write_function(const Sum::Key& key, const Sum::Function& function) {
@@ -92,6 +152,7 @@ class ProfileWriter {
       }
     }
     for (const auto& [address, figures] : function.charges) write_self(address, figures);
+    write_simulated(function);
     for (const auto& [place, calls] : function.calls) {
       const auto& [address, callee] = place;
       const std::uint32_t line = move_to(address);
@@ -102,15 +163,18 @@ class ProfileWriter {
       write_name("cfn", functions_, callee.second);
       fmt::format_to(fmt::appender(text_), "calls={} 0x{:x} {}\n", calls.count, target,
                      entry.number);
-      write_figures(address, line, calls.inclusive);
+      write_figures(address, line, calls.inclusive,
+ calls.simulated ? Rounding()(*calls.simulated) : no_simulated);
     }
   }
 
   const Sum& sum_;
   Binaries& binaries_;
   std::size_t events_;
+  bool simulates_;
   fmt::memory_buffer text_;
   tally::Figures totals_{};
+  cycles::Figures simulated_totals_{};
   Ids objects_;
   Ids files_;
   Ids functions_;
@@ -122,8 +186,8 @@ class ProfileWriter {
 
 }  // namespace
 
-std::string profile_text(const Sum& sum, Binaries& binaries, bool has_memory) {
-  return ProfileWriter(sum, binaries, has_memory).write();
+std::string profile_text(const Sum& sum, Binaries& binaries, const Recording& recording) {
+  return ProfileWriter(sum, binaries, recording).write();
 }
 
 }  // namespace tallygrind::detail

@@ -11,7 +11,9 @@
 #include "collector/tally/routines.hpp"
 #include "collector/valgrind/ledger.hpp"
 #include "collector/valgrind/placing.hpp"
+#include "stats/counts/cycles.hpp"
 #include "stats/counts/noise.hpp"
+#include "stats/profile/rewrite.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -31,14 +33,37 @@ void require_named_allocator(const std::string& path, const ElfFile& elf) {
               {"memory"});
 }
 
+/// Those of the functions that take the most cycles, for `annotate --asm`.
+void keep_instructions(ProfileFile& file, Binaries& binaries) {
+  const std::size_t event = file.profile.find_event(modelled_cycles_event).value();
+  const Cost least = file.profile.total()[event] / 200;
+  std::map<std::pair<std::uint32_t, std::uint64_t>, Profile::Instruction> kept;
+  for (const auto& [place, self] : file.code.instructions) {
+    if (file.profile.functions[place.function].self[event] < least) continue;
+    const auto [known, is_new] = kept.try_emplace({place.function, place.address});
+    if (is_new) {
+      Decoder& decoder = binaries.at(file.code.object_paths[place.object]).decoder;
+      known->second = {place.address, decoder.text_at(place.address), {place.file, place.line}};
+    }
+    known->second.line.self += self;
+  }
+  for (auto& [place, instruction] : kept) {
+    file.profile.functions[place.first].instructions.push_back(std::move(instruction));
+  }
+}
+
 Recorded recorded_from(const Sum& sum, const Remains& remains) {
   const Job& job = remains.job;
-  std::string text = profile_text(sum, remains.binaries, job.recording.memory);
+  std::string text = profile_text(sum, remains.binaries, job.recording);
   std::string raw_profile = job.reading.keeps_raw_profile ? text : "";
   Input input("the profile", std::move(text));
   ProfileFile file = read_callgrind(input, Detail::everything);
   for (const std::string& path : file.object_paths) {
     if (job.recording.memory) require_named_allocator(path, remains.binaries.at(path).elf);
+  }
+  if (job.recording.cycles) {
+    keep_instructions(file, remains.binaries);
+    add_estimated_cycles(file.profile);
   }
   place_in_sources(file, job, remains.binaries);
   return {std::move(file), std::move(raw_profile),

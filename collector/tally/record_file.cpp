@@ -74,6 +74,10 @@ bool RecordFile::read_record(std::string_view& rest, Stretch& open) {
     case tally::Kind::call:
       return take(tally::Call(),
                   [&](const tally::Call& call, Text /*none*/) { open.calls.push_back(call); });
+    case tally::Kind::simulated:
+      return take(tally::Simulated(), [&](const tally::Simulated& simulated, Text /*none*/) {
+        open.simulated.push_back(simulated);
+      });
     case tally::Kind::requests:
       return take(tally::Requests(), [&](const tally::Requests& group, Text routine) {
         open.requests.push_back({group, routine, objects_.at(group.object)});

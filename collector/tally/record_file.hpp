@@ -34,6 +34,7 @@ class RecordFile {
     std::string_view label{};
     std::vector<Run> runs{};
     std::vector<tally::Call> calls{};
+    std::vector<tally::Simulated> simulated{};
     std::vector<Requests> requests{};
     std::optional<std::string_view> unfollowed_allocator{};
   };

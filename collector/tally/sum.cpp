@@ -44,6 +44,16 @@ void Sum::add(const RecordFile& file, const RecordFile::Stretch& stretch, bool k
     calls.count += call.count;
     add_figures(calls.inclusive, call.inclusive);
   }
+  for (const auto& [id, callee, address, figures] : stretch.simulated) {
+    Function& function = entry_of(id).second;
+    if (callee == 0) {
+      cycles::add(function.simulated[address], figures);
+      continue;
+    }
+    auto& inclusive = function.calls[{address, entry_of(callee).first}].simulated;
+    if (!inclusive) inclusive = std::make_unique<cycles::Figures>();
+    cycles::add(*inclusive, figures);
+  }
   for (const auto& [more, routine, object] : stretch.requests) {
     const std::pair kind(static_cast<Cost>(more.weight), static_cast<Cost>(more.size_class));
     Routine& known = routines[{object, routine}];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <tallygrind/callgrind_stats.hpp>
 
 #include "collector/tally/record_file.hpp"
@@ -14,6 +15,7 @@ struct Sum {
   struct Calls {
     std::uint64_t count = 0;
     tally::Figures inclusive{};
+    std::unique_ptr<cycles::Figures> simulated{};
   };
   struct Function {
     std::uint64_t address = 0;
@@ -21,6 +23,7 @@ struct Sum {
     std::map<std::pair<std::uint64_t, std::string_view>, std::uint64_t> runs{};
     /// What it is charged at an address, beside those.
     std::map<std::uint64_t, tally::Figures> charges{};
+    std::map<std::uint64_t, cycles::Figures> simulated{};
     /// By address and callee.
     std::map<std::pair<std::uint64_t, Key>, Calls> calls{};
   };

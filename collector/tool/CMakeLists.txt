@@ -25,7 +25,7 @@ set(valgrind_release ${CMAKE_MATCH_1})
 string(REGEX MATCH "valt_load_address=([^;]+)" ignored "${facts}")
 set(load_address ${CMAKE_MATCH_1})
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ../cycles/*.cpp)
 add_executable(tallygrind_tool ${sources})
 tallygrind_configure_runtime(tallygrind_tool)
 if(arch STREQUAL arm64)

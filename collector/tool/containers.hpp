@@ -13,10 +13,13 @@ namespace tallygrind::tool {
 
 using Count = std::uint64_t;
 
-/// It is never freed, since translated code and other records may point at it.
+/// It is never freed, since translated code and other records may point at it. The further
+/// bytes follow it, and are zeros.
 template <typename Item>
 Item& make_lasting(const Item& value, std::size_t more_bytes = 0) {
-  return *new (VG_(perm_malloc)(sizeof(Item) + more_bytes, alignof(Item))) Item(value);
+  auto* const item = new (VG_(perm_malloc)(sizeof(Item) + more_bytes, alignof(Item))) Item(value);
+  VG_(memset)(static_cast<void*>(item + 1), 0, more_bytes);
+  return *item;
 }
 
 /// For items that can be moved as bytes.
@@ -88,14 +91,14 @@ class Table {
  public:
   /// Makes it if it is not there.
   template <typename Matches, typename Make>
-  Item& find(Count hash, Matches matches, Make make) {
+  Item& find(Count hash, Matches matches, Make make, std::size_t more_bytes = 0) {
     if (2 * used_ >= slots_.size()) grow();
     Slot* slot = first_for(hash);
     for (; slot->item != nullptr; slot = after(slot)) {
       if (slot->hash == hash && matches(*slot->item)) return *slot->item;
     }
     ++used_;
-    *slot = {hash, &make_lasting(make())};
+    *slot = {hash, &make_lasting(make(), more_bytes)};
     return *slot->item;
   }
 

@@ -3,6 +3,7 @@
 #include "collector/tool/chance.hpp"
 #include "collector/tool/routines.hpp"
 #include "collector/tool/settings.hpp"
+#include "collector/tool/simulation.hpp"
 #include "collector/tool/threads.hpp"
 
 namespace tallygrind::tool {
@@ -134,6 +135,11 @@ void write_glue(Node& node, Count self) {
   write_run(node, node.function->address, lengths, self);
 }
 
+void write_simulated(Node& node, Addr address, const cycles::Figures& figures) {
+  if (!is_wanted(node)) return;
+  output.write(tally::Simulated{id_of(node), 0, within_object(node, address), figures});
+}
+
 void write_edge(const Edge& edge) {
   Node& caller = *edge.caller;
   Count any = edge.count;
@@ -143,10 +149,14 @@ void write_edge(const Edge& edge) {
   if (any == 0 || !is_wanted(caller)) return;
   const bool has_callee = edge.callee != nullptr && (edge.callee != &caller || !caller.is_glue);
   const bool has_address = edge.exit->block != nullptr && !caller.is_glue;
-  output.write(tally::Call{
+  const tally::Call call{
       id_of(caller), has_callee ? id_of(*edge.callee) : 0,
       within_object(caller, has_address ? edge.exit->address : caller.function->address),
-      edge.count, edge.inclusive, edge.own});
+      edge.count, edge.inclusive, edge.own};
+  output.write(call);
+  if (has_callee && edge.simulated != nullptr) {
+    output.write(tally::Simulated{call.caller, call.callee, call.address, *edge.simulated});
+  }
 }
 
 void write_requests(const Function& routine, tally::Requests group) {
@@ -188,6 +198,7 @@ void dump(tally::Dump::Cause cause, const char* label, ThreadId only) {
   output.open();
   only_thread = only;
   take_counts(write_run, write_edge, write_glue);
+  take_simulated(write_simulated);
   take_requests(write_requests);
   const Chances taken = take_chances();
   if (const Function* const allocator = std::exchange(unfollowed_allocator, nullptr)) {
@@ -205,6 +216,7 @@ void dump(tally::Dump::Cause cause, const char* label, ThreadId only) {
 void forget_counts() {
   take_counts([](Node&, Addr, std::span<const std::uint8_t>, Count) {}, [](const Edge&) {},
               [](Node&, Count) {});
+  take_simulated([](Node&, Addr, const cycles::Figures&) {});
   take_requests([](const Function&, tally::Requests) {});
   take_chances();
 }

@@ -79,6 +79,7 @@ void take_graph(void (*take_edge)(const Edge&), void (*take_glue)(Node&, Count))
         edge->inclusive[tally::instructions] + edge->own[tally::instructions];
     edge->count = 0;
     edge->inclusive = edge->own = {};
+    if (edge->simulated != nullptr) *edge->simulated = {};
     edge->is_listed = false;
     edge->exit->edge = nullptr;
   }

@@ -47,6 +47,13 @@ struct Edge {
   Count count = 0;
   tally::Figures inclusive{};
   tally::Figures own{};
+  /// Inclusive too. Null until there are any.
+  cycles::Figures* simulated = nullptr;
+
+  cycles::Figures& simulated_figures() {
+    if (simulated == nullptr) simulated = &make_lasting(cycles::Figures());
+    return *simulated;
+  }
 };
 
 Edge& find_edge(Exit& exit, Node& caller, Block* target, Count position = 0);

@@ -3,9 +3,12 @@
 
 #include "collector/tool/instrument.hpp"
 
+#include <optional>
+
 #include "collector/tool/chance.hpp"
 #include "collector/tool/settings.hpp"
 #include "collector/tool/threads.hpp"
+#include "collector/tool/tracing.hpp"
 
 namespace tallygrind::tool {
 namespace {
@@ -15,13 +18,6 @@ constexpr int key_offset = in_shadow(offsetof(Running, key));
 constexpr int total_offset = in_shadow(offsetof(Running, total));
 
 IRExpr* constant(Count value) { return IRExpr_Const(IRConst_U64(value)); }
-
-/// The others are checks that raise a signal or a warning, as for alignment.
-bool is_branch(const IRStmt& statement) {
-  if (statement.tag != Ist_Exit) return false;
-  const IRJumpKind kind = statement.Ist.Exit.jk;
-  return kind == Ijk_Boring || kind == Ijk_Call || kind == Ijk_Ret || kind == Ijk_Yield;
-}
 
 bool goes_straight_on(IRJumpKind kind) {
   return kind == Ijk_Boring || kind == Ijk_Call || kind == Ijk_Ret || kind == Ijk_NoRedir ||
@@ -64,17 +60,24 @@ class Instrumenter {
     // Valgrind's own check for changed code comes first.
     for (; statements[0]->tag != Ist_IMark; statements = statements.subspan(1)) add(statements[0]);
     const Addr address = statements[0]->Ist.IMark.addr;
-    if (is_stub_at(address, object_at(address))) {
+    const bool is_stub = is_stub_at(address, object_at(address));
+    if (settings.simulates) tracer_.emplace(statements, is_stub, *output_);
+    if (is_stub) {
       add_stub(statements);
     } else {
       add_block(statements);
     }
+    if (tracer_) tracer_->at_end(original_.next);
     add_shortcut();
     return output_;
   }
 
  private:
   void add(IRStmt* statement) { addStmtToIRSB(output_, statement); }
+  void add_original(IRStmt* statement) {
+    if (tracer_) tracer_->before(*statement);
+    add(statement);
+  }
 
   IRExpr* computed(IRExpr* expression, IRType type = Ity_I64) {
     const IRTemp temporary = newIRTemp(output_->tyenv, type);
@@ -95,7 +98,7 @@ class Instrumenter {
       if (statement->tag == Ist_IMark) ++cost;
       pushes = pushes ||
                (statement->tag == Ist_Put && statement->Ist.Put.offset == stack_pointer_offset);
-      add(statement);
+      add_original(statement);
     }
     const Addr target = target_in_table();
     if (target != 0 && is_stub_at(target, object_at(target))) {
@@ -138,7 +141,7 @@ class Instrumenter {
           branches ? exit_to(statement->Ist.Exit.jk, statement->Ist.Exit.dst) : nullptr;
       begins_run = begins_run || branches;
       if (exit != nullptr) add(IRStmt_Put(key_offset, constant(key_of(*exit))));
-      add(statement);
+      add_original(statement);
       if (watches_positions) watch_position(*statement);
       if (IRDirty* const note = note_of_chance(*statement, *block_)) add(IRStmt_Dirty(note));
       if (exit != nullptr) add(IRStmt_Put(key_offset, load(base_)));
@@ -258,6 +261,7 @@ class Instrumenter {
   const Strand& strand_;
   IRSB& original_;
   IRSB* output_;
+  std::optional<Tracer> tracer_;
   Block* block_ = nullptr;
   /// The block's address.
   IRExpr* base_ = nullptr;

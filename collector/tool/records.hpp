@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "collector/cycles/events.hpp"
+
 /// What the tool and its reader agree on.
 ///
 /// Each program in each process appends to a file of its own, tally.PID. That is a run of records:
@@ -11,7 +13,7 @@
 namespace tallygrind::tally {
 
 /// Raise it with any change to this file.
-inline constexpr std::uint64_t records_version = 3;
+inline constexpr std::uint64_t records_version = 4;
 
 inline constexpr const char* folder_option = "--tally-folder=";
 /// Counts from the first instruction on, and not from the first request to start.
@@ -19,6 +21,7 @@ inline constexpr const char* from_start_option = "--tally-from-start";
 /// Dumps before a fork, before an exec and at the end, so that all work is recorded once.
 inline constexpr const char* follow_option = "--tally-follow";
 inline constexpr const char* memory_option = "--tally-memory";
+inline constexpr const char* cycles_option = "--tally-cycles";
 /// Only for the bench, which measures what recording them costs.
 inline constexpr const char* no_requests_option = "--tally-no-requests";
 /// A glob for functions that are not counted, with all that they call.
@@ -49,6 +52,7 @@ enum class Kind : std::uint8_t {
   function,
   run,
   call,
+  simulated,
   requests,
   unfollowed,
   dump
@@ -108,6 +112,16 @@ struct Call {
   Figures inclusive;
   /// What the caller itself is charged there, such as the linker's stub or an allocation.
   Figures own;
+};
+
+/// What the model of cycles has charged an instruction, or the calls that it makes of one function.
+struct Simulated {
+  static constexpr Kind kind = Kind::simulated;
+  std::uint64_t function;
+  /// 0 for the instruction itself.
+  std::uint64_t callee;
+  std::uint64_t address;
+  cycles::Figures figures;
 };
 
 /// Calls of one of the C library's routines that asked for about the same, not counting those that

@@ -10,6 +10,7 @@ struct Settings {
   bool counts_from_start = false;
   bool follows = false;
   bool watches_memory = false;
+  bool simulates = false;
   bool records_requests = true;
   List<const char*> left_out;
   List<const char*> steady;

@@ -3,6 +3,7 @@
 #include "collector/tool/strand.hpp"
 
 #include "collector/tool/routines.hpp"
+#include "collector/tool/settings.hpp"
 
 namespace tallygrind::tool {
 
@@ -20,6 +21,7 @@ void Strand::restart() {
   while (depth() != 0) pop();
   *running = {.key = key_of(start_exit), .total = running->total};
   deferred_system_calls = 0;
+  last_account = nullptr;
   ++epoch_;
 }
 
@@ -27,6 +29,7 @@ void Strand::settle() {
   for (Frame* frame = top_; frame != frames_.begin(); --frame) {
     book(*frame, clock());
     if (frame->has_more) book_more(*frame);
+    if (settings.simulates) book_simulated(*frame);
     frame->start = clock();
   }
   ++epoch_;
@@ -97,6 +100,7 @@ void Strand::push(Edge& edge, Addr stack_pointer, Addr return_address, bool is_j
   charge_stubs(edge);
   edge.count += is_collecting() ? 1U : 0U;
   open(edge, stack_pointer, return_address, is_jump, clock());
+  if (settings.simulates) start_simulated();
   if (edge.role != Role::Kind::none) begin_role(registers);
   if (edge.is_request) begin_request(*edge.target, registers, clock());
 }
@@ -154,6 +158,20 @@ void Strand::push(Edge& edge, Addr stack_pointer, Addr return_address, bool is_j
   }
 }
 
+void Strand::start_simulated() {
+  simulated_starts_.grow_to(depth() + 1);
+  simulated_starts_[depth()] = simulated;
+}
+
+[[gnu::noinline]] void Strand::book_simulated(const Frame& frame) {
+  cycles::Figures cost = simulated;
+  cycles::subtract(
+      cost, std::exchange(simulated_starts_[static_cast<std::size_t>(&frame - frames_.begin())],
+                          simulated));
+  cycles::add(frame.edge->simulated_figures(), cost);
+  if (frame.outer != 0) cycles::subtract(frames_[frame.outer + 1].edge->simulated_figures(), cost);
+}
+
 [[gnu::always_inline]] inline bool Strand::try_plain_return(const Block& block,
                                                             const Registers& registers,
                                                             Running& live) {
@@ -188,6 +206,7 @@ Addr Strand::likely_return_address() const {
 [[gnu::always_inline]] inline void Strand::pop(const Registers* returned) {
   Frame& frame = *top_--;
   book(frame, clock());
+  if (settings.simulates) book_simulated(frame);
   frame.node->innermost = frame.outer;
   if (frame.is_request) end_request(returned, clock());
   if (frame.has_more) [[unlikely]] {
@@ -220,6 +239,7 @@ void Strand::move_to(Addr evaluated, Count position) {
   pop();
   open(find_edge(*left.edge->exit, *top_->node, left.edge->target, position + 1),
        left.stack_pointer, left.return_address, left.was_jumped_to, clock());
+  if (settings.simulates) start_simulated();
   top_->key = left.key;
 }
 

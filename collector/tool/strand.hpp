@@ -5,6 +5,8 @@
 
 namespace tallygrind::tool {
 
+struct Account;
+
 /// What translated code reads and writes. While it runs, this lies in the shadow of the thread's
 /// registers, which it reaches most cheaply.
 struct Running {
@@ -56,6 +58,7 @@ class Strand {
   /// Whether the running code is within a routine, or close below a function that is steady.
   bool is_within_library() const;
   Key key() const { return top_->key | pause_bit_; }
+  Node& node() const { return *top_->node; }
 
   /// Each does what the general functions below would, as far as nothing is out of the ordinary.
   bool try_plain_call(const Exit& exit, const Block& block, const Registers& registers,
@@ -86,6 +89,9 @@ class Strand {
   Count deferred_system_calls = 0;
   /// How many of its frames are of functions that fork.
   int forking = 0;
+  /// What the model of cycles has charged it while it was collecting, and where that went last.
+  cycles::Figures simulated{};
+  Account* last_account = nullptr;
   Running saved;
   Running* running = &saved;
 
@@ -116,6 +122,8 @@ class Strand {
   void open(Edge& edge, Addr stack_pointer, Addr return_address, bool is_jump, Count now);
   void book(const Frame& frame, Count now);
   void book_more(Frame& frame);
+  void start_simulated();
+  void book_simulated(const Frame& frame);
   void charge(Edge& site, tally::Event event, Count amount);
   void charge_stubs(Edge& edge) const;
   void grow();
@@ -141,6 +149,8 @@ class Strand {
   List<Frame> frames_;
   /// By depth: the other events than instructions, which few frames have.
   List<tally::Figures> more_;
+  /// By depth: `simulated` when the frame was opened or last booked.
+  List<cycles::Figures> simulated_starts_;
   Node nobody_;
   /// Rises with each dump and restart.
   Count epoch_ = 1;

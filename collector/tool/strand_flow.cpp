@@ -2,6 +2,8 @@
 
 #include "collector/tool/strand.hpp"
 
+#include "collector/tool/settings.hpp"
+
 namespace tallygrind::tool {
 namespace {
 
@@ -107,6 +109,8 @@ void Strand::return_past_start(Block& block, const Registers& registers) {
   const Frame first = *top_;
   more_.grow_to(2);
   const tally::Figures more = more_[1];
+  const cycles::Figures simulated_start =
+      settings.simulates ? simulated_starts_[1] : cycles::Figures();
   pop();
   on_start(block, registers);
   Node& caller = *top_->node;
@@ -122,6 +126,10 @@ void Strand::return_past_start(Block& block, const Registers& registers) {
   top_->start = first.start;
   top_->has_more = true;
   more_[1] = more;
+  if (!settings.simulates) return;
+  cycles::add(edge.simulated_figures(), simulated);
+  cycles::subtract(edge.simulated_figures(), simulated_start);
+  simulated_starts_[1] = simulated_start;
 }
 
 /// Its jump to the function that it has bound is a call by its own caller.

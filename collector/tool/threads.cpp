@@ -1,5 +1,7 @@
 #include "collector/tool/threads.hpp"
 
+#include "collector/tool/settings.hpp"
+
 namespace tallygrind::tool {
 namespace {
 
@@ -136,9 +138,15 @@ void arrive_by_call(Block* block, Registers* argument) {
   }
 }
 
+/// The quick ways know nothing of the model's figures.
+void arrive_simulating(Block* block, Registers* argument) {
+  arrive_in_general(block, registers_from(argument));
+}
+
 }  // namespace
 
 Arrive* arrival_for(const Block& block, const Strand& strand) {
+  if (settings.simulates) return arrive_simulating;
   const Exit* const exit = exit_in(strand.running->key);
   const bool is_called = block.is_entry || (exit != nullptr && exit->kind == Exit::Kind::call);
   return is_called ? arrive_by_call : arrive_by_return;
@@ -158,6 +166,8 @@ void track_threads() {
 }
 
 const List<Strand*>& all_strands() { return strands; }
+
+Strand& current_strand() { return *running_strand; }
 
 Strand& strand_of(ThreadId thread) {
   innermost_strands.grow_to(thread + 1);

@@ -10,6 +10,8 @@ void track_threads();
 /// Of all threads, and of the handlers that they are in or have been in.
 const List<Strand*>& all_strands();
 Strand& strand_of(ThreadId thread);
+/// Only for helpers that translated code calls.
+Strand& current_strand();
 
 bool is_counting();
 /// As in Callgrind, a change begins every stack anew, and has every thread collect.

@@ -8,6 +8,7 @@
 #include "collector/tool/heap.hpp"
 #include "collector/tool/instrument.hpp"
 #include "collector/tool/settings.hpp"
+#include "collector/tool/simulation.hpp"
 #include "collector/tool/threads.hpp"
 
 namespace tallygrind::tool {
@@ -33,6 +34,8 @@ Bool take_option(const char* word) {
     settings.follows = true;
   } else if (is(tally::memory_option)) {
     settings.watches_memory = true;
+  } else if (is(tally::cycles_option)) {
+    settings.simulates = true;
   } else if (is(tally::no_requests_option)) {
     settings.records_requests = false;
   } else if (is(tally::leave_out_option)) {
@@ -51,6 +54,8 @@ void print_usage() { VG_(printf)("    This tool is started by tallygrind.\n"); }
 
 void start_counting() {
   if (is_counting()) return;
+  // Callgrind does so too. But a command's regions find the caches as the last one left them.
+  if (settings.simulates && instruments && !settings.follows) empty_caches();
   set_counting(true);
   note_counting();
   heap.start_region();

@@ -115,9 +115,9 @@ Result count_command(const CommandOptions& command, const CallgrindOptions& coun
   const bool has_pass = !engine->passes(options).empty();
   if ((counting.repeats > 1 || has_pass) && std::filesystem::is_fifo(command.input)) {
     throw UsageError(
-        "a pipe can be read only once. To run the command again, as repeats do, or watching memory "
-        "beside Callgrind, the input must be a file.",
-        {has_pass ? "memory" : "repeats", "input"});
+        "a pipe can be read only once. To run the command again, as repeats do, or memory or "
+        "cycles beside Callgrind, the input must be a file.",
+        {!has_pass ? "repeats" : options.memory ? "memory" : "cycles", "input"});
   }
   WholeCommand workload(command);
   return Runner(std::move(engine), conditions)

@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
-#include "stats/cycles/estimate.hpp"
+#include "stats/counts/cycles.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
@@ -25,21 +24,6 @@ double relative(const BenchmarkDiff& diff, std::string_view event) {
   return change.delta / std::max(change.before, 1.0);
 }
 
-struct Reason {
-  std::string_view event;
-  /// The events that count what it prices, separated by spaces.
-  std::string_view counted;
-  std::string_view words;
-};
-
-constexpr std::array<Reason, 6> reasons{
-    {{"CyclesIssue", "CyclesIssue", "cycles of issuing"},
-     {"CyclesChain", "CyclesChain", "cycles of dependency chains"},
-     {"CyclesMiss", "CyclesMiss", "cycles of cache misses"},
-     {"CyclesBranch", "Bcm Bim", "mispredictions"},
-     {"CyclesLock", "CyclesLock", "cycles of locks and fences"},
-     {"CyclesSystem", "sysCount", "system calls"}}};
-
 }  // namespace
 
 bool cycles_disagree(const BenchmarkDiff& diff) {
@@ -52,8 +36,8 @@ bool cycles_disagree(const BenchmarkDiff& diff) {
 
 std::string cycles_against_instructions(const BenchmarkDiff& diff) {
   const double cycles = relative(diff, modelled_cycles_event);
-  const Reason reason = std::ranges::max(
-      reasons, {}, [&](const Reason& one) { return cycles * change_of(diff, one.event).delta; });
+  const CycleCause reason = std::ranges::max(
+      cycle_causes, {}, [&](const CycleCause& one) { return cycles * change_of(diff, one.event).delta; });
   double count = 0;
   for (const std::string_view event : split(reason.counted)) count += change_of(diff, event).delta;
   return fmt::format("{} instructions, but {} cycles, mostly for {} {}",

@@ -80,7 +80,6 @@ class Reader {
       place.file = positions.files[place.file];
     };
     for (Code::Instruction& instruction : file_.code.instructions) renumber(instruction.place);
-    for (Code::Jump& jump : file_.code.jumps) renumber(jump.place);
     for (Code::Call& call : file_.code.calls) {
       renumber(call.place);
       call.call.callee = positions.functions[call.call.callee];
@@ -151,7 +150,6 @@ class Reader {
   }
 
   [[gnu::noinline]] void keep_instruction(std::span<const Cost> costs) {
-    if (std::exchange(jump_is_open_, false)) file_.code.jumps.back().place = place_at(base_);
     if (costs.empty()) return;
     file_.code.instructions.push_back({place_at(base_)});
     file_.code.instructions.back().self.add(costs);
@@ -167,18 +165,6 @@ class Reader {
 
   Code::Place place_at(const Position& position) {
     return {current_function(), path_, position[0], source_, line_at(position)};
-  }
-
-  /// "jump=COUNT TARGET" or "jcnd=TAKEN/EXECUTED TARGET". The next line has its source.
-  void read_jump(std::string_view value) {
-    next_ = Next::jump_source;
-    const bool leaves_function = std::exchange(jump_leaves_function_, false);
-    if (detail_ != Detail::everything || leaves_function) return;
-    const std::size_t counts_end = std::min(value.find(' '), value.size());
-    file_.code.jumps.push_back(
-        {.target = CostLine(value.substr(counts_end)).position(base_[0]),
-         .taken = CostLine(value.substr(0, std::min(counts_end, value.find('/')))).cost()});
-    jump_is_open_ = true;
   }
 
   [[gnu::always_inline]] Costs read_event_columns(CostLine& line) const {
@@ -231,9 +217,9 @@ class Reader {
       path_ = object_path(value);
       object_ = object_of_path_[path_];
     } else if (key == "jump" || key == "jcnd") {
-      read_jump(value);
+      next_ = Next::jump_source;
     } else if (key == "jfn" || key == "frfn") {
-      jump_leaves_function_ = function_name(value) != name_ && key == "jfn";
+      function_name(value);  // It may give the name its number.
     } else if (key != "bb" && key != "ln" && key != "rec") {
       throw Error("the Callgrind format has no such key");
     }
@@ -403,8 +389,6 @@ class Reader {
   std::uint32_t source_at_function_ = 0;
 
   Next next_ = Next::self_cost;
-  bool jump_is_open_ = false;
-  bool jump_leaves_function_ = false;
   std::uint64_t call_target_ = 0;
   std::uint32_t callee_object_ = no_index;
   std::uint32_t callee_name_ = no_index;

@@ -27,17 +27,11 @@ struct Code {
     /// Within the callee's object. Only with `Detail::everything`.
     std::uint64_t target = 0;
   };
-  struct Jump {
-    Place place{};
-    std::uint64_t target = 0;
-    std::int64_t taken = 0;
-  };
 
   std::vector<std::string> object_paths{""};
   /// In the file's order, and an address can come more than once.
   std::vector<Instruction> instructions{};
   std::vector<Call> calls{};
-  std::vector<Jump> jumps{};
 };
 
 /// How much of `Code` to keep.

@@ -10,10 +10,11 @@
 #include "stats/compare/blame_text.hpp"
 #include "stats/compare/suspects.hpp"
 #include "stats/counts/events.hpp"
-#include "stats/cycles/estimate.hpp"
+#include "stats/counts/cycles.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/report/listing.hpp"
+#include "stats/report/waits.hpp"
 #include "stats/sass/events.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/printable.hpp"
@@ -45,19 +46,22 @@ std::string unless_zero(double figure, std::string (*format)(double)) {
   return figure == 0 ? "" : format(figure);
 }
 
-std::string source_text(const Listing& listing, bool shows_change) {
-  std::vector<Row> rows{{"Change", "Self", "With calls", "Line", listing.name}};
+std::string source_text(const Listing& listing, bool shows_change,
+                        const Waits::ByLine& waits) {
+  std::vector<Row> rows{{"Change", "Self", "With calls", "Waits on", "Line", listing.name}};
   std::uint32_t last = 0;
   for (const Listing::Line& line : listing.lines) {
-    if (last != 0 && line.number > last + 1) rows.push_back({"", "", "", "...", ""});
+    if (last != 0 && line.number > last + 1) rows.push_back({"", "", "", "", "...", ""});
     last = std::max(last, line.number);
+    const auto wait = waits.find({listing.file, line.number});
     rows.push_back(
         {unless_zero(line.with_calls.delta, signed_amount), unless_zero(line.self.after, amount),
-         unless_zero(line.with_calls.after, amount),
+         unless_zero(line.with_calls.after, amount), wait == waits.end() ? "" : wait->second,
          (line.is_edited ? "* " : "") + (line.number == 0 ? "" : std::to_string(line.number)),
          line.text});
   }
   for (Row& row : rows) {
+    if (waits.empty()) row.erase(row.begin() + 3);
     if (!shows_change) row.erase(row.begin());
   }
   return aligned(rows);
@@ -71,13 +75,17 @@ class Annotator {
   std::string sources(SourceFiles& files) const {
     Lister lister(functions_, subject_.view.event, subject_.latest().info.stmt, files);
     const bool has_old_lines = functions_.sides[0]->profile.files.size() > 1;
-    return of_each_function([&](std::uint32_t entry) {
+    Waits waits(functions_, subject_.view.event);
+    const std::string listings = of_each_function([&](std::uint32_t entry) {
       std::string text;
-      for (const Listing& listing : lister.list(entry)) {
-        text += source_text(listing, subject_.is_compared() && has_old_lines);
+      const std::vector<Listing> files_of_entry = lister.list(entry);
+      const Waits::ByLine by_line = files_of_entry.empty() ? Waits::ByLine() : waits.of(entry);
+      for (const Listing& listing : files_of_entry) {
+        text += source_text(listing, subject_.is_compared() && has_old_lines, by_line);
       }
       return text;
     });
+    return listings + waits.advice();
   }
 
   std::string instructions() const {

@@ -101,11 +101,11 @@ class Answerer {
     if (room_.causes != 0) leave_out(comparison_.causes.size(), room_.causes, "cause");
     if (!comparison_.gated && room_.rows != 0) add_rows();
     add_findings();
+    add_notes();
     const bool is_quiet = comparison_.gated && comparison_.passed() && comparison_.causes.empty();
     if (std::string rest = causes_.unexplained(); !rest.empty() && !is_quiet) {
       lines_.push_back(std::move(rest));
     }
-    add_notes();
     append(lines_, revision_lines(comparison_));
     if (!left_out_.empty()) {
       answer_.is_whole = false;

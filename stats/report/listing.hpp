@@ -21,6 +21,7 @@ struct Listing {
 
   /// Without the folders in which the two builds differ.
   std::string name{};
+  std::uint32_t file = 0;
   std::vector<Line> lines{};
 };
 

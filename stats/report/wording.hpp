@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "stats/counts/scopes.hpp"
-#include "stats/cycles/estimate.hpp"
+#include "stats/counts/cycles.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/report/formats.hpp"
 #include "stats/result/json.hpp"

@@ -1,6 +1,7 @@
 #include <tallygrind/gate.hpp>
 
 #include "collector/processors/processor.hpp"
+#include "collector/tally/record_file.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/suites.hpp"
@@ -56,7 +57,7 @@ class OtherProcessors : public Sandbox {
     for (const std::string& model : models) {
       CAPTURE(model);
       const Benchmark there = on(model, words);
-      for (const char* event : {"Ir", "Cycles"}) {
+      for (const char* event : {"Ir", "EstCycles"}) {
         CHECK(there.counts->per_iteration(event) == here.counts->per_iteration(event));
       }
     }
@@ -74,7 +75,7 @@ TEST_CASE("a snippet has one count on every x86-64 processor with AVX2") {
   const OtherProcessors processors;
   const Words words{
       "count",   "tallygrind::keep(work());", "--global-setup", strings_and_maths, "-n", "2",
-      "--cycles"};
+      "--cache-sim"};
   processors.check_one_count(words);
   const Comparison older = diff({{processors.measure(words)}}, {{processors.on("Nehalem", words)}});
   CHECK(older.benchmarks.at(0).verdict == Verdict::regressed);
@@ -87,7 +88,7 @@ TEST_CASE("a suite has one count on every x86-64 processor with AVX2") {
   build_suite(processors, "suite",
               "#include <tallygrind/suite.hpp>\n" + strings_and_maths +
                   "TALLYGRIND_BENCHMARK(all) { state.measure([] { tallygrind::keep(work()); }); }");
-  processors.check_one_count({"run", "./suite", "-n", "2", "--cycles"});
+  processors.check_one_count({"run", "./suite", "-n", "2", "--cache-sim"});
 }
 
 TEST_CASE("Python has one count on every x86-64 processor with AVX2", "[long]") {
@@ -97,7 +98,7 @@ TEST_CASE("Python has one count on every x86-64 processor with AVX2", "[long]") 
   processors.must_run({"/usr/bin/python3", "-m", "venv", "--without-pip", "env"});
   processors.check_one_count({"count", "sorted(str(i / 7) * 9 for i in range(50))", "--lang",
                               "python", "--python", "env", "--no-python-frames", "-n", "2",
-                              "--cycles"});
+                              "--cache-sim"});
 }
 
 TEST_CASE("a command has one count on every x86-64 processor with AVX2") {
@@ -105,12 +106,37 @@ TEST_CASE("a command has one count on every x86-64 processor with AVX2") {
   const OtherProcessors processors;
   processors.write("app.cpp", strings_and_maths + "int main() { return work() == 0; }");
   processors.must_run({"g++", "-O2", "app.cpp", "-o", "app"});
-  const Words words{"exec", "--cycles", "./app"};
+  const Words words{"exec", "--cache-sim", "./app"};
   const Benchmark haswell = processors.on("Haswell", words);
   // QEMU stands for another kernel too. Its shorter auxiliary vector moves a command's stack, and
-  // with it a few misses. So cycles are compared among its own models.
+  // with it a few misses. So those are compared among its own models.
   CHECK(haswell.counts->per_iteration() == processors.measure(words).counts->per_iteration());
   processors.check_like(haswell, words, {"Skylake-Server", "EPYC-Rome"});
+}
+
+TEST_CASE("the model of cycles gives one figure on every x86-64 processor with AVX2") {
+  if (lacks_qemu()) return;
+  const OtherProcessors processors;
+  processors.write("app.cpp", strings_and_maths + "int main() { return work() == 0; }");
+  processors.must_run({"g++", "-O2", "app.cpp", "-o", "app"});
+  const std::filesystem::path tools = build_folder() / "libexec/tallygrind";
+  const auto charged_on = [&](const std::string& model) {
+    std::filesystem::remove_all(processors.path("records"));
+    std::filesystem::create_directory(processors.path("records"));
+    processors.must_run({"env", "VALGRIND_LAUNCHER=none", "VALGRIND_LIB=" + tools.string(),
+                         "/usr/bin/qemu-x86_64-static", "-cpu", model, tools / "tally",
+                         "--tool=tally", "--tally-folder=records", tally::follow_option,
+                         tally::from_start_option, tally::cycles_option, "./app"});
+    const detail::RecordFile file(*std::filesystem::directory_iterator(processors.path("records")));
+    cycles::Figures sum{};
+    for (const tally::Simulated& one : file.stretches.at(0).simulated) {
+      if (one.callee == 0) cycles::add(sum, one.figures);
+    }
+    return sum;
+  };
+  const cycles::Figures haswell = charged_on("Haswell");
+  CHECK(haswell[cycles::issuing] > 100'000 * cycles::cycle);
+  CHECK(charged_on("EPYC-Rome") == haswell);
 }
 
 TEST_CASE("a count records what the processor may still change") {

@@ -35,6 +35,7 @@ struct Risen {
       for (int i = cause; i < families * cases; i += causes) {
         comparison.causes.back().benchmarks.push_back(
             {comparison.benchmarks[static_cast<std::size_t>(i)].name, 100.0 + i});
+        comparison.benchmarks[static_cast<std::size_t>(i)].unexplained = 0;
       }
     }
   }
@@ -94,7 +95,8 @@ TEST_CASE("no table is wider than 120 columns on a pipe") {
   const std::string text = report(diff(side(1), side(2)), {.details = true});
   for (const std::string_view line : detail::split_lines(text)) {
     CAPTURE(line);
-    CHECK(detail::display_width(line) <= 120);
+    const bool is_sentence = line.starts_with("  No edit was found");
+    CHECK((is_sentence || detail::display_width(line) <= 120));
   }
 }
 

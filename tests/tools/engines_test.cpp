@@ -233,9 +233,9 @@ TEST_CASE("our engine needs no Valgrind, and gives way to options that need Call
   CHECK(sandbox.measure({"exec", "--branch-sim", "--", "/bin/true"}).info.context.at("engine") ==
         "callgrind");
   const detail::Outcome refused =
-      sandbox.tallygrind({"exec", "--engine", "tally", "--cycles", "--", "/bin/true"});
+      sandbox.tallygrind({"exec", "--engine", "tally", "--cache-sim", "--", "/bin/true"});
   CHECK(refused.exit_status == 2);
-  CHECK_THAT(refused.log, has("--engine") && has("--cycles"));
+  CHECK_THAT(refused.log, has("--engine") && has("--cache-sim"));
   sandbox.environment["PATH"] = sandbox.path("nothing");
   CHECK(sandbox.measure({"exec", "--", "/bin/true"}).info.context.at("engine") == "tally");
   CHECK_THAT(sandbox.tallygrind({"exec", "--engine", "callgrind", "--", "/bin/true"}).log,

@@ -50,7 +50,7 @@ TEST_CASE("the HTML report opens on the blamed line, with one figure for its fun
       has("open=work(std::string const&)\n") &&
           has("line=* 4tallygrind::keep(std::string(text));\n") && has("row=" + figure + "\n") &&
           has("frame=Its blame is " + figure + "\n") &&
-          has("To blame: work at <global-setup>:4, " + figure + ", in 1 more call of malloc."));
+          has("verdict=" + figure + " (") && has("FAIL work(text);"));
 }
 
 TEST_CASE("colour in the HTML report is scaled across a function's files") {

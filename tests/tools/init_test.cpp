@@ -47,6 +47,7 @@ target_link_libraries(mine_bench benchmark::benchmark))");
     project.write("repo/Makefile",
                   "all:\nrun_me: \\\n speed/main.cpp\n\tg++ -O2 $< -lbenchmark -o $@\n");
   } else if (kind == "asv") {
+    project.write("repo/.gitignore", "");
     project.write("repo/asv.conf.json", "{}");
     project.write("repo/benchmarks/all.py", "import mine\ndef time_f(): mine.f()\n");
   } else if (kind == "codspeed") {

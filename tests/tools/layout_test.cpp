@@ -262,7 +262,7 @@ TEST_CASE("nothing is set aside if the routine differs, or a side has not record
     const GateConfig config{{{.noise = {"_int_malloc"}}}};
     const BenchmarkDiff diff = check(plain, with(leaves_holes, {}), config).benchmarks.at(0);
     CHECK(diff.events.at(0).layout_delta > -0.5 * diff.events[0].denoised.before);
-    CHECK_THAT(diff.notes.at(0), has("(in free)"));
+    CHECK_THAT(diff.row_notes.at(0), has("(in free)"));
   }
 }
 

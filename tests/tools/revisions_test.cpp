@@ -158,7 +158,7 @@ TEST_CASE("bisect blames what the first bad commit changed, and not the drift be
   CHECK(benchmark.at("delta").number() == 60);
   CHECK(benchmark.at("since_parent").at("delta").number() == 20);
   CHECK(benchmark.at("blame").items().at(0).at("name").text() == "straw");
-  CHECK_THAT(sandbox.read("text"), has("To blame: straw at x.c:2, +20.") && !has("drift") &&
+  CHECK_THAT(sandbox.read("text"), has("Likely cause: x.c:2 costs +20 ") && !has("drift") &&
                                        has("Since the good commit: Instructions rose from"));
 }
 

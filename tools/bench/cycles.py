@@ -27,59 +27,79 @@ def ratios(benchmarks: Any, figure: Callable[[Any], float]) -> Ratios:
     return {name: figures[f"{name}/after"] / figures[f"{name}/before"] for name in names}
 
 
-def spearman(first: list[float], second: list[float]) -> float:
-    def ranks(values: list[float]) -> list[float]:
-        return [sum((other < value) + (other == value) / 2 for other in values) for value in values]
-
-    return statistics.correlation(ranks(first), ranks(second))
+def factor_off(model: float, clock: float) -> float:
+    return max(model / clock, clock / model)
 
 
-def score(model: Ratios, clock: Ratios) -> tuple[int, float, float]:
-    """Right directions, rank correlation, and the median factor by which a ratio is off."""
-    right = sum(math.log(model[name]) * math.log(clock[name]) > 0 and abs(model[name] - 1) > 0.01
-                for name in clock)
-    off = statistics.median(abs(math.log(model[name] / clock[name])) for name in clock)
-    return right, spearman([model[name] for name in clock], list(clock.values())), math.exp(off)
+def record_moderate(bench: Bench, what: str, clock: Ratios, cycles: Ratios, counts: Ratios) -> None:
+    def summary(model: Ratios) -> tuple[int, float]:
+        return (sum(abs(model[name] / ratio - 1) <= 0.1 for name, ratio in clock.items()),
+                max(factor_off(model[name], ratio) for name, ratio in clock.items()))
+
+    (close, worst), (plain_close, plain_worst) = summary(cycles), summary(counts)
+    bench.record(f"Of {len(clock)} {what}, those within 10% of the measured ratio",
+                 f"{close}, and the worst is off by {worst:.2f}×; "
+                 f"instructions have {plain_close} and {plain_worst:.2f}×",
+                 "4 in 5, and 1.5×", close >= 0.8 * len(clock) and worst <= 1.5)
+
+
+def record_large(bench: Bench, clock: Ratios, cycles: Ratios, counts: Ratios) -> None:
+    def summary(model: Ratios) -> tuple[int, float]:
+        return (sum(math.log(model[name]) * math.log(ratio) > 0 and abs(model[name] - 1) > 0.01
+                    for name, ratio in clock.items()),
+                statistics.median(factor_off(model[name], ratio) for name, ratio in clock.items()))
+
+    (right, off), (plain_right, plain_off) = summary(cycles), summary(counts)
+    bench.record(f"Of {len(clock)} large changes, those in the right direction",
+                 f"{right}, and the median is off by {off:.2f}×; "
+                 f"instructions have {plain_right} and {plain_off:.2f}×",
+                 "all, and 1.25×", right == len(clock) and off <= 1.25)
 
 
 def scored_pairs(bench: Bench) -> None:
     sources = map(str, sorted(PAIRS.glob("*.cpp")))
     suite = build(bench, "pairs", "", [*sources, "-O2", "-I", str(PAIRS.parents[2])])
     run: list[str | Path] = [bench.tallygrind, "run", suite, "--format", "json"]
-    counted = bench.run([*run, "--cycles", "-n", "2", "--warm-up", "1"]).benchmarks()
-    timed = bench.run([*run, "--mode", "time", "--repeats", "5"]).benchmarks()
+    counted = bench.run([*run, "--exclude", "*/turns", "--cycles", "-n", "2", "--warm-up", "3"]
+                        ).benchmarks()
+    timed = [bench.run([*run, "--filter", "*/turns", "--mode", "time"]).benchmarks()
+             for _ in range(3)]
 
     def by(event: str) -> Ratios:
         return ratios(counted,
                       lambda case: float(case["counts"]["by_event"][event]["per_iteration"]))
 
     cycles, instructions = by("Cycles"), by("Ir")
-    clock = ratios(timed, lambda case: float(case["time"]["q1_ns"]))
+    clock = {cases[0]["name"].removesuffix("/turns"):
+             statistics.median(float(case["reason"]) for case in cases) for cases in zip(*timed)}
     for name, ratio in clock.items():
         print(f"{name:40} clock {ratio:8.2f}  cycles {cycles[name]:8.2f}  "
               f"instructions {instructions[name]:8.2f}", file=sys.stderr)
     neutral = [name for name in clock if name.startswith("neutral/")]
     changed = {name: ratio for name, ratio in clock.items() if name not in neutral}
-    right, correlation, off = score(cycles, changed)
-    plain = score(instructions, changed)
-    bench.record(f"`Cycles` on {len(changed)} pairs: the right direction",
-                 f"{right}; instructions have {plain[0]}", "90%", right >= 0.9 * len(changed))
-    bench.record("Spearman's correlation with the clock",
-                 f"{correlation:.2f}; instructions have {plain[1]:.2f}", "0.8", correlation >= 0.8)
-    bench.record("The median factor by which a ratio is off",
-                 f"{off:.2f}×; instructions have {plain[2]:.2f}×", "1.6×", off <= 1.6)
-    worst = max(abs(cycles[name] - 1) for name in neutral)
-    bench.record(f"The largest change of {len(neutral)} neutral pairs", f"{worst:.1%}", "10%",
-                 worst <= 0.1)
+    # By the clock, a pair is moderate if either side takes 5 to 50% longer than the other.
+    moderate = {name: ratio for name, ratio in changed.items()
+                if 1.05 <= factor_off(ratio, 1) <= 1.5}
+    for what, is_aside in ("moderate pairs", False), ("moderate pairs that were kept aside", True):
+        record_moderate(bench, what, {name: ratio for name, ratio in moderate.items()
+                                      if name.startswith("aside/") == is_aside},
+                        cycles, instructions)
+    record_large(bench, {name: ratio for name, ratio in changed.items()
+                         if factor_off(ratio, 1) > 1.5}, cycles, instructions)
+    worst, plain = (max(abs(model[name] - 1) for name in neutral)
+                    for model in (cycles, instructions))
+    bench.record(f"The largest change of {len(neutral)} neutral refactors",
+                 f"{worst:.1%}; instructions have {plain:.0%}", "5%", worst <= 0.05)
 
 
 def cost_of_cycles(bench: Bench) -> None:
     count: list[str | Path] = [
-        bench.tallygrind, "count", LONG_RUN, "-n", "4", "--warm-up", "0", "--engine", "callgrind",
+        bench.tallygrind, "count", LONG_RUN, "-n", "4", "--warm-up", "0",
         "--global-setup", "#include <map>\n#include <random>\n#include <string>"]
     bench.run(count)
-    plain, cycles = bench.medians_in_turns([count, [*count, "--cycles"]], 3)
-    factor = cycles.seconds / plain.seconds
-    bench.record("A long count with `--cycles`, against Callgrind's plain one",
-                 f"{cycles.seconds:.1f} s against {plain.seconds:.1f} s: {factor:.1f}× as long",
-                 "at most 3.5×", factor <= 3.5)
+    cycles, callgrind = bench.medians_in_turns(
+        [[*count, "--cycles"], [*count, "--cache-sim", "--branch-sim", "--repeats", "1"]], 3)
+    share = cycles.seconds / callgrind.seconds
+    bench.record("A long count with `--cycles`, against Callgrind with both simulations",
+                 f"{cycles.seconds:.1f} s against {callgrind.seconds:.1f} s: {share:.2f}× as long",
+                 "at most 0.5×", share <= 0.5)

@@ -74,7 +74,7 @@ OptionGroup counting_options(CallgrindOptions& options) {
                                                 {"callgrind", CountingEngine::callgrind}}),
         false,
         "Both give the same counts, and `tally` is several times as fast. `--cache-sim`, "
-        "`--branch-sim`, `--cycles`, `--reader annotate` and `--valgrind` imply `callgrind`."},
+        "`--branch-sim`, `--reader annotate` and `--valgrind` imply `callgrind`, though the first two do not beside `--cycles`."},
        {"--noise", "GLOB", "Also treat these functions as noise", into(options.noise), true,
         "A glob may have `*` and `?`. It is matched against a function's full name, its bare name "
         "(`ns::f`), its library (`libz.so`) and `library:name`. Only the function's own cost is "
@@ -91,22 +91,21 @@ OptionGroup counting_options(CallgrindOptions& options) {
         "The events are conditional and indirect branches (`Bc`, `Bi`), and their mispredictions "
         "(`Bcm`, `Bim`)."},
        {"--cycles", "", "Add Cycles, an estimate of time", setting(options.cycles), false,
-        "This turns on both simulations, and leaves `Ir` and `EstCycles` as they are. `Cycles` is "
-        "the sum of six events, one for each cause:\n"
-        "`CyclesIssue` is the time of the busiest part of a core that issues four instructions a "
-        "cycle: its issue slots, loads, stores, multiplier, divider, vector units or branches. "
-        "`rep` is priced by its bytes.\n"
-        "`CyclesChain` is what a loop waits beyond that, because each lap needs a result of the "
-        "one before.\n"
+        "This adds the events of `--cache-sim` and `--branch-sim` too, where the mispredictions "
+        "are those of the model's own predictor. `Cycles` is the sum of six events, one for each "
+        "cause:\n"
+        "`CyclesIssue` is the time in which the core is busy: it starts six instructions a cycle, "
+        "and has only so many units for loads, stores, multiplying, dividing and branches. `rep` "
+        "is priced by its bytes.\n"
+        "`CyclesChain` is what it waits beyond that, because an instruction needs the result of an "
+        "earlier one.\n"
         "`CyclesMiss` is for cache misses. They are cheap for data that is read in order, overlap "
         "if they are independent, and cost most in a chase of pointers.\n"
-        "`CyclesBranch` is for mispredicted branches, but not for a branch that always goes one "
-        "way.\n"
+        "`CyclesBranch` is for mispredicted branches and returns.\n"
         "`CyclesLock` is for locked instructions, fences and `pause`, and `CyclesSystem` for "
         "entering the kernel.\n"
-        "A function's own cycles are worked out for each instruction. Its inclusive cycles are "
-        "shared among its callers in proportion to the instructions, misses and so on that each of "
-        "them caused."},
+        "The model is part of the engine `tally`. Where Callgrind counts, it takes a run of its "
+        "own."},
        {"--memory", "", "Add Allocs, AllocBytes and PeakBytes", setting(options.memory), false,
         "The engine `tally` watches the allocator while it counts, so the instruction count stays "
         "the same. If Callgrind counts, the code runs a second time for that, and a command under "

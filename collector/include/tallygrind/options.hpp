@@ -18,7 +18,7 @@ enum class Reader : char {
 /// Both give the same counts.
 enum class CountingEngine : char {
   tally,     ///< Our own tool on Valgrind's core, which is several times as fast.
-  callgrind  ///< The reference. It alone simulates caches and branches.
+  callgrind  ///< The reference. It serves `cache_sim` and `branch_sim`.
 };
 
 struct CallgrindOptions {
@@ -35,7 +35,7 @@ struct CallgrindOptions {
   Reader reader = Reader::native;
   /// Where to save the profile in Callgrind's format, for KCachegrind and the like.
   std::filesystem::path keep_profile{};
-  /// Adds the event "Cycles", an estimate of time, and both simulations, which it needs.
+  /// Adds the event "Cycles", an estimate of time, and the events of both simulations.
   bool cycles = false;
   /// Adds the events "Allocs", "AllocBytes" and "PeakBytes". With Callgrind, that takes one more
   /// run.

@@ -142,7 +142,7 @@ def test_forks(services):
         return "".join(comment["body"] for comment in services.api.comments)
 
     assert follow_up(head_sha=LOST) == follow_up(head_repository={"full_name": "fork/c"}) == ""
-    assert re.search(f"FAILED at {head}.*work at x.c:1", follow_up(), re.DOTALL)
+    assert re.search(f"FAILED at {head}.*Likely cause: .?x.c:1", follow_up(), re.DOTALL)
     report.write_bytes(b"```\r### Passed\n@someone <b>\xff\0\n" * 9000)
     quoted = follow_up().partition("report:\n\n")[2].splitlines()
     assert len(quoted) > 1000 and all(line.startswith("    "[:len(line)]) for line in quoted)

@@ -17,8 +17,6 @@
 namespace pairs {
 namespace {
 
-using Words = std::vector<std::string>;
-
 // NOLINTNEXTLINE(performance-unnecessary-value-param): that is the change.
 [[gnu::noinline]] std::size_t length_of_copy(std::string word) { return word.size(); }
 [[gnu::noinline]] std::size_t length_of(const std::string& word) { return word.size(); }

@@ -13,14 +13,6 @@
 namespace pairs {
 namespace {
 
-using Reals = std::vector<double>;
-
-/// Keeps the compiler from turning a branch into a conditional move, and a loop into vectors.
-template <typename Value>
-void pin(Value& value) {
-  __asm__ __volatile__("" : "+r"(value));
-}
-
 std::uint32_t sum_with_branch(const Numbers& all) {
   std::uint32_t sum = 0;
   for (const std::uint32_t number : all) {

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <algorithm>
+#include <utility>
+
+#include "collector/cycles/table.hpp"
+
+namespace tallygrind::cycles {
+
+/// Each set drops the line that was used longest ago. Lines are numbered from address 0.
+template <table::Shape Size, typename Tag>
+class Cache {
+ public:
+  /// Whether it had the line. It does now.
+  bool touch(std::uint64_t line) {
+    std::array<Tag, Size.ways>& set = sets_[line % set_count];
+    const auto tag = static_cast<Tag>(line / set_count + 1);
+    if (set[0] == tag) [[likely]] {
+      return true;
+    }
+    Tag moved = tag;
+    for (Tag& way : set) {
+      moved = std::exchange(way, moved);
+      if (moved == tag) return true;
+    }
+    return false;
+  }
+
+ private:
+  static constexpr unsigned set_count = Size.bytes / Size.ways / table::line_bytes;
+  std::array<std::array<Tag, Size.ways>, set_count> sets_{};
+};
+
+/// Foresees misses that go through memory line by line, or by equal steps of one instruction.
+class Prefetcher {
+ public:
+  bool foresees(std::uint64_t instruction, std::uint64_t line) {
+    const bool is_in_stream = (has_missed(line - 1) && has_missed(line - 2)) ||
+                              (has_missed(line + 1) && has_missed(line + 2));
+    missed_[line % missed_.size()] = {line, ++misses_};
+    Walk& walk = walks_[instruction % walks_.size()];
+    const std::uint64_t stride = line - std::exchange(walk.line, line);
+    const bool repeats = std::exchange(walk.stride, stride) == stride;
+    return is_in_stream || (repeats && stride + table::longest_stride <= 2 * table::longest_stride);
+  }
+
+ private:
+  struct Missed {
+    std::uint64_t line;
+    std::uint64_t number;
+  };
+  struct Walk {
+    std::uint64_t line;
+    std::uint64_t stride;
+  };
+
+  bool has_missed(std::uint64_t line) const {
+    constexpr std::uint64_t remembered = 32;
+    const Missed& missed = missed_[line % missed_.size()];
+    return missed.line == line && misses_ - missed.number < remembered;
+  }
+
+  // With odd sizes, streams that lie a power of two apart do not meet.
+  std::array<Missed, 1021> missed_{};
+  std::array<Walk, 1021> walks_{};
+  std::uint64_t misses_ = 0;
+};
+
+/// A prefetch changes when a line arrives, and not what the caches hold. So they miss just where
+/// Callgrind's do.
+class Caches {
+ public:
+  struct Outcome {
+    bool misses = false;
+    bool misses_last = false;
+    /// For data, when it has arrived. For code, how long that takes.
+    Time time = 0;
+  };
+
+  Outcome fetch(std::uint64_t address, unsigned bytes) {
+    Outcome outcome;
+    for (std::uint64_t line = line_of(address); line <= line_of(address + bytes - 1); ++line) {
+      if (!code_.touch(line)) outcome.time += fill(line, outcome).fetch;
+    }
+    return outcome;
+  }
+
+  /// A hit would end at `hit`. The core has taken the instruction in at `now`.
+  [[gnu::always_inline]] Outcome reach(std::uint64_t instruction, std::uint64_t address,
+                                       unsigned bytes, Time now, Time hit) {
+    Outcome outcome{.time = hit};
+    for (std::uint64_t line = line_of(address); line <= line_of(address + bytes - 1); ++line) {
+      Arrival& arrival = arrivals_[line % arrivals_.size()];
+      if (!data_.touch(line)) [[unlikely]] {
+        arrival = {line, arrival_of(instruction, line, now, hit, outcome)};
+      }
+      outcome.time = std::max(outcome.time, arrival.line == line ? arrival.time : 0);
+    }
+    return outcome;
+  }
+
+  /// When the lines that were asked for so far have had their turn.
+  Time filled() const { return filled_; }
+
+ private:
+  struct Arrival {
+    std::uint64_t line;
+    Time time;
+  };
+
+  static std::uint64_t line_of(std::uint64_t address) { return address / table::line_bytes; }
+
+  const table::Fill& fill(std::uint64_t line, Outcome& outcome) {
+    const bool is_in_second = second_.touch(line);
+    const bool is_in_last = last_.touch(line);
+    outcome.misses = true;
+    outcome.misses_last = outcome.misses_last || !is_in_last;
+    if (is_in_second) return table::fills[0];
+    return table::fills[is_in_last ? 1 : 2];
+  }
+
+  [[gnu::noinline]] Time arrival_of(std::uint64_t instruction, std::uint64_t line, Time now,
+                                    Time hit, Outcome& outcome) {
+    const table::Fill& source = fill(line, outcome);
+    if (prefetcher_.foresees(instruction, line)) {
+      const Time asked = now - std::min(now, table::prefetch_lead);
+      return filled_ = std::max(filled_, asked) + source.prefetched_interval;
+    }
+    filled_ = std::max(filled_, now) + source.interval;
+    return std::max(filled_, hit + source.latency);
+  }
+
+  Cache<table::first_cache, std::uint64_t> code_;
+  Cache<table::first_cache, std::uint64_t> data_;
+  std::array<Arrival, 512> arrivals_{};
+  Time filled_ = 0;
+  Prefetcher prefetcher_;
+  Cache<table::second_cache, std::uint32_t> second_;
+  Cache<table::last_cache, std::uint32_t> last_;
+};
+
+}  // namespace tallygrind::cycles

@@ -1,0 +1,158 @@
+#include "collector/tool/tracing.hpp"
+
+#include "collector/tool/processor.hpp"
+
+namespace tallygrind::tool {
+namespace {
+
+template <typename Item>
+std::span<const Item> lasting_copy(const List<Item>& items) {
+  if (items.size() == 0) return {};
+  void* const copy = VG_(perm_malloc)(items.size() * sizeof(Item), sizeof(void*));
+  VG_(memcpy)(copy, items.begin(), items.size() * sizeof(Item));
+  return {static_cast<const Item*>(copy), items.size()};
+}
+
+/// With the offset within the function; empty if there is no symbol.
+const char* name_at(Addr address) {
+  const char* name = nullptr;
+  return VG_(get_fnname_w_offset)(VG_(current_DiEpoch)(), address, &name) != 0 ? name : "";
+}
+
+Count identity_of(Addr address, bool is_stub) {
+  if (is_stub) return 0;
+  if (const char* const name = name_at(address); *name != '\0') return hash_of_text(name);
+  const Object* const object = object_at(address);
+  return mixed(0, address - (object == nullptr ? 0 : object->bias));
+}
+
+cycles::Operation operation_at(Addr address) {
+  const auto* const bytes = reinterpret_cast<const std::uint8_t*>(address);
+  cycles::Operation operation = is_arm64 ? cycles::decode_arm64(bytes) : cycles::decode_x86_64(bytes);
+  if (operation.kind != cycles::Kind::system_call) return operation;
+  const char* const name = name_at(address);
+  if (VG_(strstr)(name, "clock_gettime") != nullptr ||
+      VG_(strstr)(name, "gettimeofday") != nullptr) {
+    operation.kind = cycles::Kind::clock_reading;
+  }
+  return operation;
+}
+
+}  // namespace
+
+Tracer::Tracer(std::span<IRStmt*> statements, bool is_stub, IRSB& output) : output_(output) {
+  static constinit List<cycles::Step> steps;
+  static constinit List<cycles::Access> accesses;
+  steps.clear();
+  accesses.clear();
+  const Addr address = statements[0]->Ist.IMark.addr;
+  for (const IRStmt* const statement : statements) {
+    if (statement->tag == Ist_IMark) {
+      steps.push(cycles::step_of(operation_at(statement->Ist.IMark.addr), statement->Ist.IMark.len,
+                                 address, steps.size() == 0 ? nullptr : steps.end() - 1));
+    }
+    const Reach reach = reach_of(*statement);
+    if (joins_read(*statement, reach)) {
+      accesses[accesses.size() - 1].writes = true;
+    } else if (reach.address != nullptr) {
+      accesses.push(reach.access);
+      ++steps[steps.size() - 1].access_count;
+    }
+  }
+  tl_assert(accesses.size() <= accessed.size());
+  whole_ = &make_lasting(Route{{address, identity_of(address, is_stub), lasting_copy(steps),
+                                lasting_copy(accesses), &make_lasting(cycles::Habit())},
+                               is_stub});
+}
+
+Tracer::Reach Tracer::reach_of(const IRStmt& statement) const {
+  const auto access = [](int bytes, bool reads, bool writes) {
+    return cycles::Access{static_cast<std::uint8_t>(std::min<int>(bytes, cycles::table::line_bytes)),
+                          reads, writes};
+  };
+  const auto size_of = [&](const IRExpr* data) {
+    return sizeofIRType(typeOfIRExpr(output_.tyenv, data));
+  };
+  const auto& details = statement.Ist;
+  switch (statement.tag) {
+    case Ist_WrTmp:
+      if (details.WrTmp.data->tag != Iex_Load) return {};
+      return {details.WrTmp.data->Iex.Load.addr, access(size_of(details.WrTmp.data), true, false)};
+    case Ist_Store:
+      return {details.Store.addr, access(size_of(details.Store.data), false, true)};
+    case Ist_LoadG: {
+      const IRLoadG& load = *details.LoadG.details;
+      IRType widened = Ity_INVALID;
+      IRType loaded = Ity_INVALID;
+      typeOfIRLoadGOp(load.cvt, &widened, &loaded);
+      return {load.addr, access(sizeofIRType(loaded), true, false), load.guard};
+    }
+    case Ist_StoreG: {
+      const IRStoreG& store = *details.StoreG.details;
+      return {store.addr, access(size_of(store.data), false, true), store.guard};
+    }
+    case Ist_CAS: {
+      const IRCAS& swap = *details.CAS.details;
+      return {swap.addr, access(size_of(swap.dataLo) * (swap.dataHi == nullptr ? 1 : 2), true, true)};
+    }
+    case Ist_LLSC: {
+      const IRExpr* const data = details.LLSC.storedata;
+      const int bytes = data != nullptr
+                            ? size_of(data)
+                            : sizeofIRType(typeOfIRTemp(output_.tyenv, details.LLSC.result));
+      return {details.LLSC.addr, access(bytes, data == nullptr, data != nullptr)};
+    }
+    case Ist_Dirty: {
+      const IRDirty& call = *details.Dirty.details;
+      if (call.mFx == Ifx_None) return {};
+      return {call.mAddr, access(call.mSize, call.mFx != Ifx_Write, call.mFx != Ifx_Read)};
+    }
+    default:
+      return {};
+  }
+}
+
+/// As in Callgrind, a write of the bytes that were just read is one access with that.
+bool Tracer::joins_read(const IRStmt& statement, const Reach& reach) {
+  if (statement.tag == Ist_IMark || statement.tag == Ist_Exit) read_ = {};
+  if (reach.address == nullptr) return false;
+  const Reach read =
+      std::exchange(read_, reach.access.writes || reach.guard != nullptr ? Reach() : reach);
+  return read.address != nullptr && !reach.access.reads && reach.guard == nullptr &&
+         read.access.bytes == reach.access.bytes && eqIRAtom(read.address, reach.address) != 0;
+}
+
+void Tracer::before(const IRStmt& statement) {
+  if (statement.tag == Ist_IMark) ++steps_;
+  if (is_branch(statement)) add_call(IRExpr_Const(statement.Ist.Exit.dst), statement.Ist.Exit.guard);
+  const Reach reach = reach_of(statement);
+  if (joins_read(statement, reach) || reach.address == nullptr) return;
+  IRExpr* address = reach.address;
+  if (reach.guard != nullptr) {
+    const IRTemp chosen = newIRTemp(output_.tyenv, Ity_I64);
+    addStmtToIRSB(&output_,
+                  IRStmt_WrTmp(chosen, IRExpr_ITE(reach.guard, address, mkIRExpr_HWord(0))));
+    address = IRExpr_RdTmp(chosen);
+  }
+  addStmtToIRSB(&output_, IRStmt_Store(Iend_LE,
+                                       mkIRExpr_HWord(reinterpret_cast<HWord>(&accessed[accesses_++])),
+                                       address));
+}
+
+void Tracer::at_end(IRExpr* target) { add_call(target, nullptr); }
+
+void Tracer::add_call(IRExpr* target, IRExpr* guard) {
+  Route* route = whole_;
+  if (steps_ != route->passage.steps.size() || accesses_ != route->passage.accesses.size()) {
+    route = &make_lasting(*whole_);
+    route->passage.steps = route->passage.steps.first(steps_);
+    route->passage.accesses = route->passage.accesses.first(accesses_);
+  }
+  IRDirty* const call =
+      unsafeIRDirty_0_N(0, "simulate", reinterpret_cast<void*>(simulate),
+                        mkIRExprVec_2(mkIRExpr_HWord(reinterpret_cast<HWord>(route)), target));
+  if (guard != nullptr) call->guard = guard;
+  addStmtToIRSB(&output_, IRStmt_Dirty(call));
+}
+
+}  // namespace tallygrind::tool

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+
+#include "collector/tool/simulation.hpp"
+
+namespace tallygrind::tool {
+
+/// Adds to a block the code that tells `simulate` which way it went and what memory it reached.
+class Tracer {
+ public:
+  /// `statements` begin with an instruction.
+  Tracer(std::span<IRStmt*> statements, bool is_stub, IRSB& output);
+
+  /// Takes each of the statements before it is added.
+  void before(const IRStmt& statement);
+  void at_end(IRExpr* target);
+
+ private:
+  struct Reach {
+    /// Null if the statement reaches no memory.
+    IRExpr* address = nullptr;
+    cycles::Access access{};
+    IRExpr* guard = nullptr;
+  };
+
+  Reach reach_of(const IRStmt& statement) const;
+  bool joins_read(const IRStmt& statement, const Reach& reach);
+  void add_call(IRExpr* target, IRExpr* guard);
+
+  IRSB& output_;
+  /// Through all of the block.
+  Route* whole_ = nullptr;
+  std::size_t steps_ = 0;
+  std::size_t accesses_ = 0;
+  /// The latest access of the current instruction, if that only reads.
+  Reach read_{};
+};
+
+/// The others are checks that raise a signal or a warning, as for alignment.
+inline bool is_branch(const IRStmt& statement) {
+  if (statement.tag != Ist_Exit) return false;
+  const IRJumpKind kind = statement.Ist.Exit.jk;
+  return kind == Ijk_Boring || kind == Ijk_Call || kind == Ijk_Ret || kind == Ijk_Yield;
+}
+
+}  // namespace tallygrind::tool
