@@ -20,7 +20,7 @@ std::string Decoder::text_at(std::uint64_t address) {
       elf_.machine() == Processor::arm64().elf_machine ? Processor::arm64() : Processor::x86_64();
   if (capstone_ == 0 &&
       cs_open(static_cast<cs_arch>(processor.capstone_architecture),
-               static_cast<cs_mode>(processor.capstone_mode), &capstone_) != CS_ERR_OK) {
+              static_cast<cs_mode>(processor.capstone_mode), &capstone_) != CS_ERR_OK) {
     throw Error(
         fmt::format("this build of the Capstone library cannot decode {}.", processor.name));
   }

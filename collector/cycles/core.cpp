@@ -89,7 +89,8 @@ class Core::Run {
   }
 
   [[gnu::always_inline]] void fetch(const Step& step) {
-    const Caches::Outcome outcome = core_.caches_.fetch(passage_.address + step.offset, step.length);
+    const Caches::Outcome outcome =
+        core_.caches_.fetch(passage_.address + step.offset, step.length);
     if (!outcome.misses) [[likely]] {
       return;
     }

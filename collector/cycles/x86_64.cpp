@@ -78,7 +78,8 @@ class Decoder {
       opcode_ = (is_long ? first & 31U : 1U) << 8U | *at_++;
     } else if (opcode_ == 0x0F) {
       opcode_ = 0x100U | *at_++;
-      if (opcode_ == 0x138 || opcode_ == 0x13A) opcode_ = (opcode_ == 0x138 ? 0x200U : 0x300U) | *at_++;
+      if (opcode_ == 0x138 || opcode_ == 0x13A)
+        opcode_ = (opcode_ == 0x138 ? 0x200U : 0x300U) | *at_++;
     }
   }
 
@@ -130,7 +131,8 @@ class Decoder {
       case 'r':
         return named(extended(modrm_ >> 3U, 4), has('x'), are_bytes);
       case 'm':
-        return is_memory_ ? no_register : named(extended(modrm_, 1), has('y'), are_bytes || has('e'));
+        return is_memory_ ? no_register
+                          : named(extended(modrm_, 1), has('y'), are_bytes || has('e'));
       case 'v':
         return named(vvvv_, has('x'), false);
       case 'o':

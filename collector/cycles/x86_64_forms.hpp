@@ -12,8 +12,8 @@ enum Prefix : std::uint8_t { bare = 1, p66 = 2, pf3 = 4, pf2 = 8, scalar = pf3 |
 /// stand here by their low three bits, with the others as the extension.
 ///
 /// Each letter of `roles` is an operand that it reads, or as a capital writes:
-///   r, m, v  the fields reg, r/m and vvvv;  s  vvvv with VEX, else reg;  U  vvvv with VEX, else r/m
-///   o  the register in the opcode;  a, c, d, p  rax, rcx, rdx, rbp;  f  the flags;  t  the x87
+///   r, m, v  the fields reg, r/m and vvvv;  s  vvvv with VEX, else reg;  U  vvvv with VEX, else
+///   r/m o  the register in the opcode;  a, c, d, p  rax, rcx, rdx, rbp;  f  the flags;  t  the x87
 /// or else says how to read them:
 ///   x  reg and vvvv are vectors;  y  r/m is one;  g  the index is one;  .  it has ModRM
 ///   w  with an even opcode they are bytes;  e  r/m is a byte;  l  it reads the address itself

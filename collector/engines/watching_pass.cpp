@@ -42,7 +42,8 @@ Profile joined(Profile counted, Profile watched, const std::vector<std::string>&
 }
 
 /// Gives `counted` the `added` events, and nothing else, from the same case as it was `watched`.
-void join_events(CallgrindStats& counted, CallgrindStats watched, const std::vector<std::string>& added) {
+void join_events(CallgrindStats& counted, CallgrindStats watched,
+                 const std::vector<std::string>& added) {
   if (watched.number != counted.number) {
     throw Error(
         fmt::format("it ran {} iterations when it was counted, and {} when it ran again for "
@@ -65,7 +66,8 @@ class WatchingPass final : public ExtraPass {
       for (const CycleCause& cause : cycle_causes) added_.emplace_back(cause.event);
     }
     if (memory) {
-      for (const std::string_view event : {allocations_event, allocated_bytes_event, peak_bytes_event}) {
+      for (const std::string_view event :
+           {allocations_event, allocated_bytes_event, peak_bytes_event}) {
         added_.emplace_back(event);
       }
     }
@@ -73,8 +75,10 @@ class WatchingPass final : public ExtraPass {
 
   void prepare(Job& job) const override {
     job.plan.simulates = cycles_;
-    job.recording = {
-        .engine = CountingEngine::tally, .memory = memory_, .cycles = cycles_, .following = job.recording.following};
+    job.recording = {.engine = CountingEngine::tally,
+                     .memory = memory_,
+                     .cycles = cycles_,
+                     .following = job.recording.following};
     job.reading = {};
   }
 
@@ -95,7 +99,8 @@ class WatchingPass final : public ExtraPass {
         join_events(*benchmark.counts, std::move(same->stats), added_);
       } else {
         benchmark = {benchmark.info, Status::failed,
-                     (memory_ ? "in the run that watched its memory, " : "in the run that estimated its cycles, ") +
+                     (memory_ ? "in the run that watched its memory, "
+                              : "in the run that estimated its cycles, ") +
                          (same == watched.end() ? "it was never entered." : *same->failure)};
       }
     }

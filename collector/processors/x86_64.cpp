@@ -26,15 +26,14 @@ std::string unknown_instruction(std::string_view log) {
 }  // namespace x86
 
 const Processor& Processor::x86_64() {
-  static const Processor processor{
-      .name = "x86-64",
-      .elf_machine = EM_X86_64,
-      .capstone_architecture = CS_ARCH_X86,
-      .capstone_mode = CS_MODE_64,
-      .model_fields = {"model name"},
-      .features_field = "flags",
-      .extras = {"f16c", "rdrand", "rdseed"},
-      .unknown_instruction = x86::unknown_instruction};
+  static const Processor processor{.name = "x86-64",
+                                   .elf_machine = EM_X86_64,
+                                   .capstone_architecture = CS_ARCH_X86,
+                                   .capstone_mode = CS_MODE_64,
+                                   .model_fields = {"model name"},
+                                   .features_field = "flags",
+                                   .extras = {"f16c", "rdrand", "rdseed"},
+                                   .unknown_instruction = x86::unknown_instruction};
   return processor;
 }
 

@@ -35,7 +35,8 @@ class TallyEngine final : public ValgrindEngine {
   Valgrind program(const Conditions& /*conditions*/) const override {
     if (const std::optional<fs::path> tool = find_tool()) return Valgrind::as_tool(*tool);
     throw Error(
-        "the engine tally, which alone watches memory and estimates cycles, is missing. It is built where Valgrind's "
+        "the engine tally, which alone watches memory and estimates cycles, is missing. It is "
+        "built where Valgrind's "
         "static libraries and tool headers are, and installed as libexec/tallygrind/tally.",
         {"engine"});
   }

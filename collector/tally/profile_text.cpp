@@ -19,8 +19,8 @@ namespace {
 constexpr std::string_view unknown_name = "???";
 constexpr cycles::Figures no_simulated{};
 
-/// Turns ticks into cycles. What one figure loses by rounding goes to the next, so that their sum is
-/// right however small each is.
+/// Turns ticks into cycles. What one figure loses by rounding goes to the next, so that their sum
+/// is right however small each is.
 class Rounding {
  public:
   cycles::Figures operator()(cycles::Figures figures) {
@@ -110,7 +110,8 @@ class ProfileWriter {
     };
     write(figures[tally::instructions]);
     if (simulates_) {
-      write(std::accumulate(simulated.begin() + cycles::issuing, simulated.end(), std::uint64_t{0}));
+      write(
+          std::accumulate(simulated.begin() + cycles::issuing, simulated.end(), std::uint64_t{0}));
       for (const std::uint64_t figure : simulated) write(figure);
     }
     for (std::size_t event = tally::system_calls; event < events_; ++event) write(figures[event]);
@@ -164,7 +165,7 @@ class ProfileWriter {
       fmt::format_to(fmt::appender(text_), "calls={} 0x{:x} {}\n", calls.count, target,
                      entry.number);
       write_figures(address, line, calls.inclusive,
- calls.simulated ? Rounding()(*calls.simulated) : no_simulated);
+                    calls.simulated ? Rounding()(*calls.simulated) : no_simulated);
     }
   }
 

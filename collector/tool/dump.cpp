@@ -150,9 +150,12 @@ void write_edge(const Edge& edge) {
   const bool has_callee = edge.callee != nullptr && (edge.callee != &caller || !caller.is_glue);
   const bool has_address = edge.exit->block != nullptr && !caller.is_glue;
   const tally::Call call{
-      id_of(caller), has_callee ? id_of(*edge.callee) : 0,
+      id_of(caller),
+      has_callee ? id_of(*edge.callee) : 0,
       within_object(caller, has_address ? edge.exit->address : caller.function->address),
-      edge.count, edge.inclusive, edge.own};
+      edge.count,
+      edge.inclusive,
+      edge.own};
   output.write(call);
   if (has_callee && edge.simulated != nullptr) {
     output.write(tally::Simulated{call.caller, call.callee, call.address, *edge.simulated});

@@ -1,8 +1,7 @@
 // How calls, returns and jumps open and close the frames of a strand.
 
-#include "collector/tool/strand.hpp"
-
 #include "collector/tool/settings.hpp"
+#include "collector/tool/strand.hpp"
 
 namespace tallygrind::tool {
 namespace {

@@ -28,7 +28,8 @@ Count identity_of(Addr address, bool is_stub) {
 
 cycles::Operation operation_at(Addr address) {
   const auto* const bytes = reinterpret_cast<const std::uint8_t*>(address);
-  cycles::Operation operation = is_arm64 ? cycles::decode_arm64(bytes) : cycles::decode_x86_64(bytes);
+  cycles::Operation operation =
+      is_arm64 ? cycles::decode_arm64(bytes) : cycles::decode_x86_64(bytes);
   if (operation.kind != cycles::Kind::system_call) return operation;
   const char* const name = name_at(address);
   if (VG_(strstr)(name, "clock_gettime") != nullptr ||
@@ -67,8 +68,8 @@ Tracer::Tracer(std::span<IRStmt*> statements, bool is_stub, IRSB& output) : outp
 
 Tracer::Reach Tracer::reach_of(const IRStmt& statement) const {
   const auto access = [](int bytes, bool reads, bool writes) {
-    return cycles::Access{static_cast<std::uint8_t>(std::min<int>(bytes, cycles::table::line_bytes)),
-                          reads, writes};
+    return cycles::Access{
+        static_cast<std::uint8_t>(std::min<int>(bytes, cycles::table::line_bytes)), reads, writes};
   };
   const auto size_of = [&](const IRExpr* data) {
     return sizeofIRType(typeOfIRExpr(output_.tyenv, data));
@@ -93,7 +94,8 @@ Tracer::Reach Tracer::reach_of(const IRStmt& statement) const {
     }
     case Ist_CAS: {
       const IRCAS& swap = *details.CAS.details;
-      return {swap.addr, access(size_of(swap.dataLo) * (swap.dataHi == nullptr ? 1 : 2), true, true)};
+      return {swap.addr,
+              access(size_of(swap.dataLo) * (swap.dataHi == nullptr ? 1 : 2), true, true)};
     }
     case Ist_LLSC: {
       const IRExpr* const data = details.LLSC.storedata;
@@ -124,7 +126,8 @@ bool Tracer::joins_read(const IRStmt& statement, const Reach& reach) {
 
 void Tracer::before(const IRStmt& statement) {
   if (statement.tag == Ist_IMark) ++steps_;
-  if (is_branch(statement)) add_call(IRExpr_Const(statement.Ist.Exit.dst), statement.Ist.Exit.guard);
+  if (is_branch(statement))
+    add_call(IRExpr_Const(statement.Ist.Exit.dst), statement.Ist.Exit.guard);
   const Reach reach = reach_of(statement);
   if (joins_read(statement, reach) || reach.address == nullptr) return;
   IRExpr* address = reach.address;
@@ -134,9 +137,10 @@ void Tracer::before(const IRStmt& statement) {
                   IRStmt_WrTmp(chosen, IRExpr_ITE(reach.guard, address, mkIRExpr_HWord(0))));
     address = IRExpr_RdTmp(chosen);
   }
-  addStmtToIRSB(&output_, IRStmt_Store(Iend_LE,
-                                       mkIRExpr_HWord(reinterpret_cast<HWord>(&accessed[accesses_++])),
-                                       address));
+  addStmtToIRSB(
+      &output_,
+      IRStmt_Store(Iend_LE, mkIRExpr_HWord(reinterpret_cast<HWord>(&accessed[accesses_++])),
+                   address));
 }
 
 void Tracer::at_end(IRExpr* target) { add_call(target, nullptr); }

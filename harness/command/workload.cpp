@@ -117,7 +117,10 @@ Result count_command(const CommandOptions& command, const CallgrindOptions& coun
     throw UsageError(
         "a pipe can be read only once. To run the command again, as repeats do, or memory or "
         "cycles beside Callgrind, the input must be a file.",
-        {!has_pass ? "repeats" : options.memory ? "memory" : "cycles", "input"});
+        {!has_pass        ? "repeats"
+         : options.memory ? "memory"
+                          : "cycles",
+         "input"});
   }
   WholeCommand workload(command);
   return Runner(std::move(engine), conditions)

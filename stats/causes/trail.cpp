@@ -48,7 +48,8 @@ bool only_starts_sum(const Tokens& writer, const Tokens& user, std::string_view 
 /// Such as one that sets how the functions after it are optimised.
 bool steers_compiler(const Tokens& tokens) {
   return tokens.size() > 2 && tokens[0] == "#" && tokens[1] == "pragma" &&
-         !mentions(tokens, "once") && !mentions(tokens, "diagnostic") && !mentions(tokens, "warning");
+         !mentions(tokens, "once") && !mentions(tokens, "diagnostic") &&
+         !mentions(tokens, "warning");
 }
 
 /// Those of a head or a declaration, without its parameters.

@@ -36,8 +36,9 @@ bool cycles_disagree(const BenchmarkDiff& diff) {
 
 std::string cycles_against_instructions(const BenchmarkDiff& diff) {
   const double cycles = relative(diff, modelled_cycles_event);
-  const CycleCause reason = std::ranges::max(
-      cycle_causes, {}, [&](const CycleCause& one) { return cycles * change_of(diff, one.event).delta; });
+  const CycleCause reason = std::ranges::max(cycle_causes, {}, [&](const CycleCause& one) {
+    return cycles * change_of(diff, one.event).delta;
+  });
   double count = 0;
   for (const std::string_view event : split(reason.counted)) count += change_of(diff, event).delta;
   return fmt::format("{} instructions, but {} cycles, mostly for {} {}",

@@ -36,7 +36,8 @@ inline constexpr std::array<CycleCause, 6> cycle_causes{
       "Entering the kernel is slow. Do more in each system call."}}};
 
 /// The core runs the loop around a statement beside it, and so the statement can hide what the
-/// empty loop waits for. This lowers the baseline's cycles of each cause to at most the statement's.
+/// empty loop waits for. This lowers the baseline's cycles of each cause to at most the
+/// statement's.
 void keep_cycles_positive(CallgrindStats& stats);
 
 }  // namespace tallygrind::detail

@@ -99,7 +99,8 @@ class Judge {
     if (pair_.after != nullptr && pair_.after->status == Status::failed) {
       add(Kind::failed, fmt::format("It has no figures: {}", replace_all(diff_.reason, "\n", " ")));
     } else if (pair_.after != nullptr && pair_.after->status == Status::ok) {
-      add(Kind::added, "It has no old figures: " + as_sentence_end(diff_.reason.substr(0, diff_.reason.find('\n'))));
+      add(Kind::added, "It has no old figures: " +
+                           as_sentence_end(diff_.reason.substr(0, diff_.reason.find('\n'))));
     } else if (had_figures || pair_.after == nullptr) {
       add(Kind::missing, "It is missing: " + as_sentence_end(diff_.reason));
     }

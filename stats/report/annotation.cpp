@@ -9,8 +9,8 @@
 
 #include "stats/compare/blame_text.hpp"
 #include "stats/compare/suspects.hpp"
-#include "stats/counts/events.hpp"
 #include "stats/counts/cycles.hpp"
+#include "stats/counts/events.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
 #include "stats/report/listing.hpp"
@@ -46,8 +46,7 @@ std::string unless_zero(double figure, std::string (*format)(double)) {
   return figure == 0 ? "" : format(figure);
 }
 
-std::string source_text(const Listing& listing, bool shows_change,
-                        const Waits::ByLine& waits) {
+std::string source_text(const Listing& listing, bool shows_change, const Waits::ByLine& waits) {
   std::vector<Row> rows{{"Change", "Self", "With calls", "Waits on", "Line", listing.name}};
   std::uint32_t last = 0;
   for (const Listing::Line& line : listing.lines) {

@@ -94,7 +94,8 @@ std::vector<Listing> Lister::list(std::uint32_t entry) {
     const Text& text = text_of(place.file);
     if (place.removed == 0 ? !text.contains(place.line) : text.empty()) continue;
     const LineMap& map = lines_.map();
-    Listing& listing = by_file.try_emplace(place.file, Listing{map.name(place.file), place.file}).first->second;
+    Listing& listing =
+        by_file.try_emplace(place.file, Listing{map.name(place.file), place.file}).first->second;
     listing.lines.push_back(
         {place.removed == 0 ? place.line : 0,
          place.removed == 0

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "stats/counts/scopes.hpp"
 #include "stats/counts/cycles.hpp"
+#include "stats/counts/scopes.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/report/formats.hpp"
 #include "stats/result/json.hpp"

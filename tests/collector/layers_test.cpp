@@ -75,16 +75,17 @@ void check_order(const std::string& layer, const Words& order) {
 }
 
 TEST_CASE("each folder of stats uses only those before it") {
-  check_order("stats", {"include", "text", "io", "time", "profile", "counts", "sass",
-                        "result", "compare", "causes", "gate", "history", "report"});
+  check_order("stats", {"include", "text", "io", "time", "profile", "counts", "sass", "result",
+                        "compare", "causes", "gate", "history", "report"});
 }
 
 TEST_CASE("each folder of collector uses only those before it") {
-  check_order("collector",
-              {"include", "protocol.hpp", "runtime",    "runtime/hooking", "runtime/preload",
-               "cycles", "tool",    "system",       "processors", "compile",         "binaries",
-               "child",   "git",          "cuda",       "clock",           "engine",
-               "runner",  "valgrind",     "callgrind",  "tally",           "engines"});
+  check_order(
+      "collector",
+      {"include",   "protocol.hpp", "runtime",    "runtime/hooking", "runtime/preload", "cycles",
+       "tool",      "system",       "processors", "compile",         "binaries",        "child",
+       "git",       "cuda",         "clock",      "engine",          "runner",          "valgrind",
+       "callgrind", "tally",        "engines"});
 }
 
 TEST_CASE("each folder of harness uses only those before it") {

@@ -74,7 +74,7 @@ TEST_CASE("a snippet has one count on every x86-64 processor with AVX2") {
   if (lacks_qemu()) return;
   const OtherProcessors processors;
   const Words words{
-      "count",   "tallygrind::keep(work());", "--global-setup", strings_and_maths, "-n", "2",
+      "count",      "tallygrind::keep(work());", "--global-setup", strings_and_maths, "-n", "2",
       "--cache-sim"};
   processors.check_one_count(words);
   const Comparison older = diff({{processors.measure(words)}}, {{processors.on("Nehalem", words)}});

@@ -1,8 +1,9 @@
+#include "stats/counts/cycles.hpp"
+
 #include <cmath>
 #include <tallygrind/gate.hpp>
 #include <tallygrind/report.hpp>
 
-#include "stats/counts/cycles.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/suites.hpp"
 
@@ -13,7 +14,8 @@ namespace {
 CallgrindStats cycles_of(const Sandbox& sandbox, const std::string& assembly, int number = 1000) {
   return sandbox
       .measure(
-          {"count", "--cycles", "-n", std::to_string(number), "--global-setup", "char buffer[8192];",
+          {"count", "--cycles", "-n", std::to_string(number), "--global-setup",
+           "char buffer[8192];",
            fmt::format(
                R"(asm volatile("{}" ::: "rax", "rcx", "rdx", "rsi", "rdi", "r11", "xmm0", "xmm1", "memory");)",
                assembly)})
@@ -75,8 +77,9 @@ TEST_CASE("the verdict says when fewer instructions take more cycles") {
   const Result simulated = count(branch, {"--cache-sim"});
   CHECK(simulated.benchmarks[0].counts->total() == counts.total());
   CHECK(simulated.benchmarks[0].counts->total("EstCycles") == counts.total("EstCycles"));
-  CHECK_THAT(sandbox.tallygrind({"annotate", "new.json", "--event", "Cycles"}).output,
-             has("Waits on") && has("  branch  ") && has("\nbranch: The core guesses") && !has("miss:"));
+  CHECK_THAT(
+      sandbox.tallygrind({"annotate", "new.json", "--event", "Cycles"}).output,
+      has("Waits on") && has("  branch  ") && has("\nbranch: The core guesses") && !has("miss:"));
   CHECK(sandbox.tallygrind({"count", ";", "--cycles", "--reader", "annotate"}).exit_status == 2);
 }
 
@@ -126,8 +129,8 @@ const std::string chasing = R"(
 TEST_CASE("each caller has the cycles of its own calls, whichever engine counts") {
   const Sandbox sandbox;
   const auto count = [&](const std::string& engine) {
-    return sandbox.measure({"count", "near(); far();", "--global-setup", chasing, "--setup", "fill();",
-                            "-n", "3", "--cycles", "--engine", engine, "-o", "it.json"});
+    return sandbox.measure({"count", "near(); far();", "--global-setup", chasing, "--setup",
+                            "fill();", "-n", "3", "--cycles", "--engine", engine, "-o", "it.json"});
   };
   const CallgrindStats own = count("tally").counts.value();
   const auto with_calls = [&](const std::string& name, const char* event) {

@@ -40,17 +40,16 @@ TEST_CASE("the HTML report opens on the blamed line, with one figure for its fun
   const Result after = count("std::string(text)");
   const std::string figure =
       fmt::format("{:+}", diff(before, after).benchmarks[0].blame.at(0).delta);
-  CHECK_THAT(
-      browse(gate_page(before, after), R"(
+  CHECK_THAT(browse(gate_page(before, after), R"(
     see('open', texts('#function h3'));
     see('line', texts('.source .blamed td.hint') + texts('.source .blamed td:last-child'));
     see('row', texts('tr[aria-current] td:first-child'));
     see('frame', all('.frame.blamed')[0].ariaLabel.split('. ').pop());
     see('verdict', texts('#verdict li'));)"),
-      has("open=work(std::string const&)\n") &&
-          has("line=* 4tallygrind::keep(std::string(text));\n") && has("row=" + figure + "\n") &&
-          has("frame=Its blame is " + figure + "\n") &&
-          has("verdict=" + figure + " (") && has("FAIL work(text);"));
+             has("open=work(std::string const&)\n") &&
+                 has("line=* 4tallygrind::keep(std::string(text));\n") &&
+                 has("row=" + figure + "\n") && has("frame=Its blame is " + figure + "\n") &&
+                 has("verdict=" + figure + " (") && has("FAIL work(text);"));
 }
 
 TEST_CASE("colour in the HTML report is scaled across a function's files") {

@@ -74,7 +74,8 @@ OptionGroup counting_options(CallgrindOptions& options) {
                                                 {"callgrind", CountingEngine::callgrind}}),
         false,
         "Both give the same counts, and `tally` is several times as fast. `--cache-sim`, "
-        "`--branch-sim`, `--reader annotate` and `--valgrind` imply `callgrind`, though the first two do not beside `--cycles`."},
+        "`--branch-sim`, `--reader annotate` and `--valgrind` imply `callgrind`, though the first "
+        "two do not beside `--cycles`."},
        {"--noise", "GLOB", "Also treat these functions as noise", into(options.noise), true,
         "A glob may have `*` and `?`. It is matched against a function's full name, its bare name "
         "(`ns::f`), its library (`libz.so`) and `library:name`. Only the function's own cost is "

@@ -49,8 +49,7 @@ double oscillation(const Reals& all) {
 
 void add_arithmetic(tallygrind::Suite& suite) {
   const auto reals = [] { return random_reals<double>(2'000); };
-  add(
-      suite, "aside/stir a checksum", [] { return prose(8'000); }, checksum<false>, checksum<true>);
+  add(suite, "aside/stir a checksum", [] { return prose(8'000); }, checksum<false>, checksum<true>);
   add(suite, "aside/one more step of Newton's", reals, roots<4>, roots<5>);
   add(suite, "aside/damp a spring", reals, oscillation<false>, oscillation<true>);
   const auto waves = [](const Reals& all, bool fades) {

@@ -310,8 +310,8 @@ void add_loops(tallygrind::Suite& suite) {
       suite, "moderate/trace in an interpreter", [] { return random_numbers(100'000, 512); },
       interpreted<false>, interpreted<true>);
   add(
-      suite, "moderate/weights in an edit distance", [] { return prose(400); }, edit_distance<false>,
-      edit_distance<true>);
+      suite, "moderate/weights in an edit distance", [] { return prose(400); },
+      edit_distance<false>, edit_distance<true>);
   const auto summed = []<std::size_t Bytes>(const std::vector<Record<Bytes>>& all) {
     std::uint32_t sum = 0;
     for (const Record<Bytes>& record : all) pin(sum += record.key);

@@ -39,12 +39,15 @@ void add_refactors(tallygrind::Suite& suite) {
         for (const double real : all) sum += real * real;
         return sum;
       },
-      [](const Reals& all) { return std::inner_product(all.begin(), all.end(), all.begin(), 0.0); });
+      [](const Reals& all) {
+        return std::inner_product(all.begin(), all.end(), all.begin(), 0.0);
+      });
   add(
       suite, "neutral/index to iterator", [] { return prose(200'000); },
       [](const std::string& text) {
         std::size_t count = 0;
-        for (std::size_t at = text.find(','); at != std::string::npos; at = text.find(',', at + 1)) {
+        for (std::size_t at = text.find(','); at != std::string::npos;
+             at = text.find(',', at + 1)) {
           ++count;
         }
         return count;

@@ -19,7 +19,8 @@ class Annotate : public Subcommand {
             "printed only if you name them, or if none of yours has source. `--asm` prints machine "
             "instructions, which a count with `--cycles` keeps for each function that takes at "
             "least 0.5% of its cycles.\n"
-            "With `--event Cycles`, each line that takes over 1% of them says what it mostly waits on."};
+            "With `--event Cycles`, each line that takes over 1% of them says what it mostly waits "
+            "on."};
   }
 
   std::vector<OptionGroup> options() override {
