@@ -8,27 +8,29 @@
 namespace tallygrind::cycles {
 
 /// Each set drops the line that was used longest ago. Lines are numbered from address 0.
-template <table::Shape Size, typename Tag>
+template <table::Shape Size>
 class Cache {
  public:
+  static constexpr unsigned set_count = Size.bytes / Size.ways / table::line_bytes;
+
   /// Whether it had the line. It does now.
   bool touch(std::uint64_t line) {
-    std::array<Tag, Size.ways>& set = sets_[line % set_count];
-    const auto tag = static_cast<Tag>(line / set_count + 1);
-    if (set[0] == tag) [[likely]] {
-      return true;
-    }
-    Tag moved = tag;
-    for (Tag& way : set) {
+    std::array<std::uint32_t, Size.ways>& set = sets_[line % set_count];
+    // Valgrind keeps a program within so few addresses that this loses nothing.
+    const auto tag = static_cast<std::uint32_t>(line / set_count + 1);
+    std::uint32_t moved = tag;
+#pragma GCC unroll 16
+    for (std::uint32_t& way : set) {
       moved = std::exchange(way, moved);
       if (moved == tag) return true;
     }
     return false;
   }
 
+  void prepare(std::uint64_t line) const { __builtin_prefetch(&sets_[line % set_count]); }
+
  private:
-  static constexpr unsigned set_count = Size.bytes / Size.ways / table::line_bytes;
-  std::array<std::array<Tag, Size.ways>, set_count> sets_{};
+  alignas(64) std::array<std::array<std::uint32_t, Size.ways>, set_count> sets_{};
 };
 
 /// Foresees misses that go through memory line by line, or by equal steps of one instruction.
@@ -61,8 +63,8 @@ class Prefetcher {
   }
 
   // With odd sizes, streams that lie a power of two apart do not meet.
-  std::array<Missed, 1021> missed_{};
-  std::array<Walk, 1021> walks_{};
+  std::array<Missed, 251> missed_{};
+  std::array<Walk, 251> walks_{};
   std::uint64_t misses_ = 0;
 };
 
@@ -77,24 +79,42 @@ class Caches {
     Time time = 0;
   };
 
-  Outcome fetch(std::uint64_t address, unsigned bytes) {
+  /// Whether each line of that code is the latest of its set, so that a fetch would change nothing.
+  bool has_just_fetched(std::uint64_t address, std::uint64_t end) const {
+    const std::uint64_t first = line_of(address);
+    const std::uint64_t last = line_of(end - 1);
+    const auto difference = [&](std::uint64_t line) {
+      return latest_code_[line % set_count] ^ line;
+    };
+    return (difference(first) | difference(last) | (last - first) / 2) == 0;
+  }
+
+  /// Of the line that has that address.
+  Outcome fetch(std::uint64_t address) {
     Outcome outcome;
-    for (std::uint64_t line = line_of(address); line <= line_of(address + bytes - 1); ++line) {
-      if (!code_.touch(line)) outcome.time += fill(line, outcome).fetch;
+    const std::uint64_t line = line_of(address);
+    if (std::exchange(latest_code_[line % set_count], line) != line && !code_.touch(line)) {
+      outcome.time = fill(line, outcome).fetch;
     }
     return outcome;
   }
 
+  /// Likewise for data: when its line has arrived, or null if `reach` is needed.
+  const Time* just_reached(std::uint64_t address, unsigned bytes) const {
+    const Arrival& latest = latest_data_[line_of(address) % set_count];
+    return latest.line == line_of(address + bytes - 1) ? &latest.time : nullptr;
+  }
+
   /// A hit would end at `hit`. The core has taken the instruction in at `now`.
-  [[gnu::always_inline]] Outcome reach(std::uint64_t instruction, std::uint64_t address,
-                                       unsigned bytes, Time now, Time hit) {
-    Outcome outcome{.time = hit};
+  [[gnu::noinline]] Outcome reach(std::uint64_t instruction, std::uint64_t address, unsigned bytes,
+                                  Time now, Time hit) {
+    Outcome outcome;
     for (std::uint64_t line = line_of(address); line <= line_of(address + bytes - 1); ++line) {
       Arrival& arrival = arrivals_[line % arrivals_.size()];
-      if (!data_.touch(line)) [[unlikely]] {
-        arrival = {line, arrival_of(instruction, line, now, hit, outcome)};
-      }
-      outcome.time = std::max(outcome.time, arrival.line == line ? arrival.time : 0);
+      if (!data_.touch(line)) arrival = {line, arrival_of(instruction, line, now, hit, outcome)};
+      const Time time = arrival.line == line ? arrival.time : 0;
+      latest_data_[line % set_count] = {line, time};
+      outcome.time = std::max(outcome.time, time);
     }
     return outcome;
   }
@@ -119,10 +139,13 @@ class Caches {
     return table::fills[is_in_last ? 1 : 2];
   }
 
-  [[gnu::noinline]] Time arrival_of(std::uint64_t instruction, std::uint64_t line, Time now,
-                                    Time hit, Outcome& outcome) {
+  Time arrival_of(std::uint64_t instruction, std::uint64_t line, Time now, Time hit,
+                  Outcome& outcome) {
+    second_.prepare(line);
+    last_.prepare(line);
+    const bool is_foreseen = prefetcher_.foresees(instruction, line);
     const table::Fill& source = fill(line, outcome);
-    if (prefetcher_.foresees(instruction, line)) {
+    if (is_foreseen) {
       const Time asked = now - std::min(now, table::prefetch_lead);
       return filled_ = std::max(filled_, asked) + source.prefetched_interval;
     }
@@ -130,13 +153,17 @@ class Caches {
     return std::max(filled_, hit + source.latency);
   }
 
-  Cache<table::first_cache, std::uint64_t> code_;
-  Cache<table::first_cache, std::uint64_t> data_;
-  std::array<Arrival, 512> arrivals_{};
+  static constexpr unsigned set_count = Cache<table::first_cache>::set_count;
+  /// By set.
+  std::array<std::uint64_t, set_count> latest_code_{};
+  std::array<Arrival, set_count> latest_data_{};
+  std::array<Arrival, 256> arrivals_{};
   Time filled_ = 0;
+  Cache<table::first_cache> code_;
+  Cache<table::first_cache> data_;
   Prefetcher prefetcher_;
-  Cache<table::second_cache, std::uint32_t> second_;
-  Cache<table::last_cache, std::uint32_t> last_;
+  Cache<table::second_cache> second_;
+  Cache<table::last_cache> last_;
 };
 
 }  // namespace tallygrind::cycles

@@ -36,10 +36,13 @@ enum Event : std::uint8_t {
 };
 using Figures = std::array<std::uint64_t, events>;
 
-inline void add(Figures& sum, const Figures& more) {
-  for (std::size_t event = 0; event < events; ++event) sum[event] += more[event];
+// Unrolled, since each call and return takes them.
+inline void add(Figures& sum, const Figures& more, std::uint64_t times = 1) {
+#pragma GCC unroll 18
+  for (std::size_t event = 0; event < events; ++event) sum[event] += times * more[event];
 }
 inline void subtract(Figures& sum, const Figures& less) {
+#pragma GCC unroll 18
   for (std::size_t event = 0; event < events; ++event) sum[event] -= less[event];
 }
 

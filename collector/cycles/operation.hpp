@@ -75,6 +75,7 @@ struct Operation {
   /// A jump or call whose target is not part of it.
   bool is_indirect = false;
 
+  bool branches() const { return kind >= Kind::branch && kind <= Kind::ret; }
   /// Those for which there is no room are left out.
   void read(Register source) { add(sources, no_register, source); }
   void write(Register result) {

@@ -6,17 +6,17 @@
 namespace tallygrind::cycles {
 namespace {
 
-template <typename Counter>
-void nudge(Counter& counter, bool up, int least, int most) {
-  counter = static_cast<Counter>(std::clamp(counter + (up ? 1 : -1), least, most));
+unsigned nudged(unsigned counter, bool up) {
+  // The next value for each, as two bits.
+  return (up ? 0b11'11'10'01U : 0b10'01'00'00U) >> 2 * counter;
 }
 
 }  // namespace
 
-void Guess::learn(std::uint32_t actual) {
+void Guess::learn(std::uint16_t actual) {
   const bool is_right = target == actual;
   target = confidence == 0 ? actual : target;
-  nudge(confidence, is_right, 0, 3);
+  confidence = nudged(confidence, is_right) & 3U;
 }
 
 struct Predictor::Lookup {
@@ -26,11 +26,11 @@ struct Predictor::Lookup {
   unsigned found;
 
   /// Two at once, so that a benchmark's few runs of warming up teach it much of what thousands do.
-  void add_guesses(std::size_t first_table, std::uint32_t actual) const {
+  void add_guesses(std::size_t first_table, std::uint16_t actual) const {
     int added = 0;
     for (std::size_t i = first_table; i < table_count && added < 2; ++i) {
       if (places[i]->merit != 0) continue;
-      *places[i] = {.target = actual, .tag = tags[i]};
+      *places[i] = {.target = actual, .tag = static_cast<std::uint16_t>(tags[i] & 0xFFFU)};
       ++added;
     }
     for (std::size_t i = first_table; i < table_count && added == 0; ++i) --places[i]->merit;
@@ -53,13 +53,14 @@ inline Predictor::Lookup Predictor::look_up(std::uint64_t identity) {
     const std::uint64_t then = paths_[(taken_ - table::histories[i]) % paths_.size()];
     const std::uint64_t hash = ((now - then * powers[i]) ^ identity) * factor;
     lookup.places[i] = &guesses_[i][(hash >> 48U) % table::guesses_for_each_history];
-    lookup.tags[i] = static_cast<std::uint16_t>(hash >> 32U) | 1U;
+    lookup.tags[i] = (hash >> 36U & 0xFFFU) | 1U;
     lookup.found |= static_cast<unsigned>(lookup.places[i]->tag == lookup.tags[i]) << i;
   }
   return lookup;
 }
 
-bool Predictor::predict_from_history(std::uint64_t identity, Habit& habit, std::uint32_t actual) {
+[[gnu::noinline]] bool Predictor::predict_from_history(std::uint64_t identity, Habit& habit,
+                                                       std::uint16_t actual) {
   if (habit.state == Habit::State::unseen) {
     habit = {{.target = actual, .confidence = 1}, Habit::State::steady};
     return true;
@@ -76,8 +77,10 @@ bool Predictor::predict_from_history(std::uint64_t identity, Habit& habit, std::
   const bool is_other_right = other.target == actual;
   const bool is_right = is_new && habit.trust < 0 ? is_other_right : is_best_right;
   if (is_best_right != is_other_right) {
-    if (is_new) nudge(habit.trust, is_best_right, -8, 7);
-    nudge(best.merit, is_best_right, 0, 3);
+    if (is_new)
+      habit.trust =
+          static_cast<std::int8_t>(std::clamp(habit.trust + (is_best_right ? 1 : -1), -8, 7));
+    best.merit = nudged(best.merit, is_best_right) & 3U;
   }
   if (is_new) other.learn(actual);
   best.learn(actual);

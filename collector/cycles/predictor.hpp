@@ -6,13 +6,14 @@ namespace tallygrind::cycles {
 
 /// Where a branch will go, and how often that may be wrong before it changes.
 struct Guess {
-  std::uint32_t target = 0;
-  std::uint8_t confidence = 0;
+  /// The low bits of an address, or for a conditional branch whether it is taken.
+  std::uint16_t target = 0;
+  std::uint16_t confidence : 2 = 0;
   /// How much better it has done than the guess from a shorter history.
-  std::uint8_t merit = 0;
-  std::uint16_t tag = 0;
+  std::uint16_t merit : 2 = 0;
+  std::uint16_t tag : 12 = 0;
 
-  void learn(std::uint32_t actual);
+  void learn(std::uint16_t actual);
 };
 
 /// What is known of one branch without any history.
@@ -31,7 +32,7 @@ class Predictor {
  public:
   /// Each gives whether it was right, and learns. A branch's first run is never wrong.
   bool predict(std::uint64_t identity, Habit& habit, std::uint64_t target) {
-    const auto actual = static_cast<std::uint32_t>(target);
+    const auto actual = static_cast<std::uint16_t>(target);
     return (habit.state == Habit::State::steady && habit.guess.target == actual) ||
            predict_from_history(identity, habit, actual);
   }
@@ -53,7 +54,7 @@ class Predictor {
   static constexpr std::size_t table_count = table::histories.size();
   struct Lookup;
 
-  bool predict_from_history(std::uint64_t identity, Habit& habit, std::uint32_t actual);
+  bool predict_from_history(std::uint64_t identity, Habit& habit, std::uint16_t actual);
   Lookup look_up(std::uint64_t identity);
 
   /// Hashes of all that was taken up to each of the latest branches. Two of them give the hash of

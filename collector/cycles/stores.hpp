@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "collector/cycles/table.hpp"
 
 namespace tallygrind::cycles {
@@ -10,33 +8,31 @@ namespace tallygrind::cycles {
 class Stores {
  public:
   struct Store {
-    std::uint64_t address;
-    /// When its data was there, and when the instruction had ended.
+    /// When its data was there.
     Time ready;
-    Time retired;
-    std::uint32_t bytes;
+    std::uint32_t address;
+    std::uint16_t bytes;
     bool can_rename;
   };
 
+  /// A load finds it if it begins where the store or its second half does.
   void add(const Store& store) {
-    const std::uint64_t last = (store.address + store.bytes - 1) / grain;
-    for (std::uint64_t at = store.address / grain; at <= last; ++at) {
-      latest_[at % latest_.size()] = store;
-    }
+    place_of(store.address) = store;
+    place_of(store.address + store.bytes / 2U) = store;
   }
 
-  /// The latest that has any of those bytes, and was still on its way at `now`. Null if none was.
-  const Store* source_of(std::uint64_t address, unsigned bytes, Time now) const {
-    const Store& first = latest_[address / grain % latest_.size()];
-    const Store& last = latest_[(address + bytes - 1) / grain % latest_.size()];
-    const Store& store = last.retired > first.retired ? last : first;
-    const bool overlaps = store.address + store.bytes - address - 1 < store.bytes + bytes - 1;
-    return overlaps && store.retired + table::failed_forwarding > now ? &store : nullptr;
+  /// Null unless it has the first of those bytes, and was still on its way at `now`.
+  const Store* source_of(std::uint32_t address, Time now) {
+    const Store& store = place_of(address);
+    return address - store.address < store.bytes && store.ready + table::failed_forwarding > now
+               ? &store
+               : nullptr;
   }
 
  private:
-  static constexpr unsigned grain = 4;
-  std::array<Store, 2048> latest_{};
+  Store& place_of(std::uint32_t address) { return latest_[address / 4 % latest_.size()]; }
+
+  std::array<Store, 1024> latest_{};
 };
 
 }  // namespace tallygrind::cycles

@@ -10,8 +10,11 @@ namespace tallygrind::cycles::table {
 /// Six instructions start in a cycle, and the core looks this many ahead.
 inline constexpr Time slot = cycle / 6;
 inline constexpr unsigned window = 256;
+/// It stops taking them in while more than this much work waits for one unit.
+inline constexpr Time unit_queue = 30 * cycle;
 
 enum Unit : std::uint8_t {
+  fetcher,
   none,
   arithmetic,
   shifter,
@@ -23,7 +26,6 @@ enum Unit : std::uint8_t {
   float_multiplier,
   float_divider,
   brancher,
-  locker,
   loader,
   storer,
   units
@@ -66,7 +68,7 @@ constexpr Price price_of(Kind kind) {
     case ret:             return {0,           brancher,         cycle / 2};
     case repeated_copy:
     case repeated_search: return {25 * cycle};
-    case locked:          return {12 * cycle,  locker,           12 * cycle};
+    case locked:          return {12 * cycle};
     case serialising:     return {40 * cycle};
     case system_call:     return {400 * cycle};
     case clock_reading:   return {60 * cycle};
@@ -102,6 +104,9 @@ struct Transfer {
 };
 inline constexpr Transfer general_transfer{5 * cycle, cycle / 3, cycle / 2, 5 * cycle};
 inline constexpr Transfer vector_transfer{7 * cycle, cycle / 2, cycle, 8 * cycle};
+constexpr const Transfer& transfer_of(const Operation& operation) {
+  return operation.uses_vectors ? vector_transfer : general_transfer;
+}
 /// Where both have a plain address, the core passes a general register on without the cache.
 inline constexpr Time renamed_forwarding = cycle;
 /// A load that has only some of its bytes from a recent store waits until that is in the cache.

@@ -33,6 +33,7 @@ if(arch STREQUAL arm64)
 endif()
 # One unit, so that the work at each call and return is inlined across the files.
 tallygrind_unify(tallygrind_tool)
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource_tool)
 # clang-tidy looks for its settings above that unit.
 configure_file(.clang-tidy .clang-tidy COPYONLY)
 set_target_properties(tallygrind_tool PROPERTIES OUTPUT_NAME tally DEBUG_POSTFIX ""

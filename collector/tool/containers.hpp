@@ -17,7 +17,11 @@ using Count = std::uint64_t;
 /// bytes follow it, and are zeros.
 template <typename Item>
 Item& make_lasting(const Item& value, std::size_t more_bytes = 0) {
-  auto* const item = new (VG_(perm_malloc)(sizeof(Item) + more_bytes, alignof(Item))) Item(value);
+  // Valgrind rounds up the size, but does not align the address.
+  constexpr std::size_t spare = alignof(Item) > sizeof(Addr) ? alignof(Item) : 0;
+  const auto start =
+      reinterpret_cast<Addr>(VG_(perm_malloc)(sizeof(Item) + more_bytes + spare, sizeof(Addr)));
+  auto* const item = new (reinterpret_cast<void*>(start + -start % alignof(Item))) Item(value);
   VG_(memset)(static_cast<void*>(item + 1), 0, more_bytes);
   return *item;
 }

@@ -28,6 +28,8 @@ struct Node {
   Count inclusive = 0;
   /// The strand's `epoch` when a return last led into it.
   Count returned_to_in = 0;
+  /// What the model of cycles has charged glue. Null until it has.
+  cycles::Figures* simulated = nullptr;
   Written written{};
 };
 

@@ -61,7 +61,8 @@ class Instrumenter {
     for (; statements[0]->tag != Ist_IMark; statements = statements.subspan(1)) add(statements[0]);
     const Addr address = statements[0]->Ist.IMark.addr;
     const bool is_stub = is_stub_at(address, object_at(address));
-    if (settings.simulates) tracer_.emplace(statements, is_stub, *output_);
+    if (!is_stub) block_ = &block_of(statements);
+    if (settings.simulates) tracer_.emplace(address, block_, *output_);
     if (is_stub) {
       add_stub(statements);
     } else {
@@ -124,7 +125,6 @@ class Instrumenter {
   }
 
   void add_block(std::span<IRStmt*> statements) {
-    block_ = &block_of(statements);
     base_ = sum(get(in_shadow(offsetof(Running, zero))), constant(reinterpret_cast<Addr>(block_)));
     add_arrival();
     const bool watches_positions =

@@ -11,15 +11,17 @@ struct Account;
 /// A block, as far as one of its ways out.
 struct Route {
   cycles::Passage passage;
-  /// As its instructions are, the figures of a stub are booked to the call that goes through it.
-  bool is_stub = false;
-  /// The one that was used last.
+  /// The account that was used last, and the key that it was for.
+  Key key = exit_bit;
   Account* account = nullptr;
 };
 
 /// Translated code leaves here the address of each access of a block, and then calls `simulate`.
 inline constinit std::array<std::uint64_t, 2048> accessed{};
-void simulate(Route* route, Addr target);
+/// `key` is that of the block.
+void simulate(Route* route, Addr target, Key key);
+/// As its instructions are, the figures of a stub are booked to the call that goes through it.
+void simulate_stub(Route* route, Addr target);
 
 void empty_caches();
 

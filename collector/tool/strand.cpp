@@ -21,7 +21,6 @@ void Strand::restart() {
   while (depth() != 0) pop();
   *running = {.key = key_of(start_exit), .total = running->total};
   deferred_system_calls = 0;
-  last_account = nullptr;
   ++epoch_;
 }
 

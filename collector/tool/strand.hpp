@@ -5,8 +5,6 @@
 
 namespace tallygrind::tool {
 
-struct Account;
-
 /// What translated code reads and writes. While it runs, this lies in the shadow of the thread's
 /// registers, which it reaches most cheaply.
 struct Running {
@@ -89,9 +87,8 @@ class Strand {
   Count deferred_system_calls = 0;
   /// How many of its frames are of functions that fork.
   int forking = 0;
-  /// What the model of cycles has charged it while it was collecting, and where that went last.
+  /// What the model of cycles has charged it while it was collecting.
   cycles::Figures simulated{};
-  Account* last_account = nullptr;
   Running saved;
   Running* running = &saved;
 

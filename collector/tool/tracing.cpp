@@ -5,12 +5,16 @@
 namespace tallygrind::tool {
 namespace {
 
+/// Of the block that is being translated.
+constinit List<cycles::Step> steps;
+constinit List<cycles::Access> accesses;
+
 template <typename Item>
-std::span<const Item> lasting_copy(const List<Item>& items) {
+std::span<Item> lasting_copy(const List<Item>& items) {
   if (items.size() == 0) return {};
   void* const copy = VG_(perm_malloc)(items.size() * sizeof(Item), sizeof(void*));
   VG_(memcpy)(copy, items.begin(), items.size() * sizeof(Item));
-  return {static_cast<const Item*>(copy), items.size()};
+  return {static_cast<Item*>(copy), items.size()};
 }
 
 /// With the offset within the function; empty if there is no symbol.
@@ -41,29 +45,10 @@ cycles::Operation operation_at(Addr address) {
 
 }  // namespace
 
-Tracer::Tracer(std::span<IRStmt*> statements, bool is_stub, IRSB& output) : output_(output) {
-  static constinit List<cycles::Step> steps;
-  static constinit List<cycles::Access> accesses;
+Tracer::Tracer(Addr address, const Block* block, IRSB& output)
+    : output_(output), address_(address), block_(block), habit_(make_lasting(cycles::Habit())) {
   steps.clear();
   accesses.clear();
-  const Addr address = statements[0]->Ist.IMark.addr;
-  for (const IRStmt* const statement : statements) {
-    if (statement->tag == Ist_IMark) {
-      steps.push(cycles::step_of(operation_at(statement->Ist.IMark.addr), statement->Ist.IMark.len,
-                                 address, steps.size() == 0 ? nullptr : steps.end() - 1));
-    }
-    const Reach reach = reach_of(*statement);
-    if (joins_read(*statement, reach)) {
-      accesses[accesses.size() - 1].writes = true;
-    } else if (reach.address != nullptr) {
-      accesses.push(reach.access);
-      ++steps[steps.size() - 1].access_count;
-    }
-  }
-  tl_assert(accesses.size() <= accessed.size());
-  whole_ = &make_lasting(Route{{address, identity_of(address, is_stub), lasting_copy(steps),
-                                lasting_copy(accesses), &make_lasting(cycles::Habit())},
-                               is_stub});
 }
 
 Tracer::Reach Tracer::reach_of(const IRStmt& statement) const {
@@ -125,36 +110,57 @@ bool Tracer::joins_read(const IRStmt& statement, const Reach& reach) {
 }
 
 void Tracer::before(const IRStmt& statement) {
-  if (statement.tag == Ist_IMark) ++steps_;
-  if (is_branch(statement))
-    add_call(IRExpr_Const(statement.Ist.Exit.dst), statement.Ist.Exit.guard);
-  const Reach reach = reach_of(statement);
-  if (joins_read(statement, reach) || reach.address == nullptr) return;
-  IRExpr* address = reach.address;
-  if (reach.guard != nullptr) {
-    const IRTemp chosen = newIRTemp(output_.tyenv, Ity_I64);
-    addStmtToIRSB(&output_,
-                  IRStmt_WrTmp(chosen, IRExpr_ITE(reach.guard, address, mkIRExpr_HWord(0))));
-    address = IRExpr_RdTmp(chosen);
+  if (statement.tag == Ist_IMark) {
+    steps.push({operation_at(statement.Ist.IMark.addr),
+                static_cast<std::uint8_t>(statement.Ist.IMark.len)});
+    route_ = nullptr;
   }
-  addStmtToIRSB(
-      &output_,
-      IRStmt_Store(Iend_LE, mkIRExpr_HWord(reinterpret_cast<HWord>(&accessed[accesses_++])),
-                   address));
+  if (is_branch(statement)) {
+    add_call(IRExpr_Const(statement.Ist.Exit.dst), statement.Ist.Exit.guard);
+  }
+  const Reach reach = reach_of(statement);
+  const bool joins = joins_read(statement, reach);
+  if (reach.address == nullptr) return;
+  route_ = nullptr;
+  if (joins) {
+    accesses[accesses.size() - 1].writes = true;
+    return;
+  }
+  tl_assert(accesses.size() < accessed.size());
+  const auto place = reinterpret_cast<HWord>(&accessed[accesses.size()]);
+  accesses.push(reach.access);
+  ++steps[steps.size() - 1].access_count;
+  IRExpr* const address = reach.guard == nullptr
+                              ? reach.address
+                              : computed(IRExpr_ITE(reach.guard, reach.address, mkIRExpr_HWord(0)));
+  addStmtToIRSB(&output_, IRStmt_Store(Iend_LE, mkIRExpr_HWord(place), address));
+}
+
+IRExpr* Tracer::computed(IRExpr* expression) {
+  const IRTemp temporary = newIRTemp(output_.tyenv, Ity_I64);
+  addStmtToIRSB(&output_, IRStmt_WrTmp(temporary, expression));
+  return IRExpr_RdTmp(temporary);
 }
 
 void Tracer::at_end(IRExpr* target) { add_call(target, nullptr); }
 
 void Tracer::add_call(IRExpr* target, IRExpr* guard) {
-  Route* route = whole_;
-  if (steps_ != route->passage.steps.size() || accesses_ != route->passage.accesses.size()) {
-    route = &make_lasting(*whole_);
-    route->passage.steps = route->passage.steps.first(steps_);
-    route->passage.accesses = route->passage.accesses.first(accesses_);
+  if (route_ == nullptr) {
+    tl_assert(steps.size() <= cycles::Passage::most_steps);
+    route_ = &make_lasting(Route{{address_, identity_of(address_, block_ == nullptr),
+                                  lasting_copy(steps), lasting_copy(accesses), habit_}});
   }
-  IRDirty* const call =
-      unsafeIRDirty_0_N(0, "simulate", reinterpret_cast<void*>(simulate),
-                        mkIRExprVec_2(mkIRExpr_HWord(reinterpret_cast<HWord>(route)), target));
+  IRExpr* const route = mkIRExpr_HWord(reinterpret_cast<HWord>(route_));
+  IRDirty* call = nullptr;
+  if (block_ == nullptr) {
+    call = unsafeIRDirty_0_N(0, "simulate_stub", reinterpret_cast<void*>(simulate_stub),
+                             mkIRExprVec_2(route, target));
+  } else {
+    IRExpr* const place = mkIRExpr_HWord(reinterpret_cast<HWord>(&block_->key));
+    call = unsafeIRDirty_0_N(
+        0, "simulate", reinterpret_cast<void*>(simulate),
+        mkIRExprVec_3(route, target, computed(IRExpr_Load(Iend_LE, Ity_I64, place))));
+  }
   if (guard != nullptr) call->guard = guard;
   addStmtToIRSB(&output_, IRStmt_Dirty(call));
 }

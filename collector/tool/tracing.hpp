@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "collector/tool/simulation.hpp"
 
 namespace tallygrind::tool {
@@ -9,8 +7,8 @@ namespace tallygrind::tool {
 /// Adds to a block the code that tells `simulate` which way it went and what memory it reached.
 class Tracer {
  public:
-  /// `statements` begin with an instruction.
-  Tracer(std::span<IRStmt*> statements, bool is_stub, IRSB& output);
+  /// `block` is null for a stub.
+  Tracer(Addr address, const Block* block, IRSB& output);
 
   /// Takes each of the statements before it is added.
   void before(const IRStmt& statement);
@@ -26,13 +24,15 @@ class Tracer {
 
   Reach reach_of(const IRStmt& statement) const;
   bool joins_read(const IRStmt& statement, const Reach& reach);
+  IRExpr* computed(IRExpr* expression);
   void add_call(IRExpr* target, IRExpr* guard);
 
   IRSB& output_;
-  /// Through all of the block.
-  Route* whole_ = nullptr;
-  std::size_t steps_ = 0;
-  std::size_t accesses_ = 0;
+  Addr address_;
+  const Block* block_;
+  cycles::Habit& habit_;
+  /// Through all that has been seen so far; null if there is none yet.
+  Route* route_ = nullptr;
   /// The latest access of the current instruction, if that only reads.
   Reach read_{};
 };

@@ -1,6 +1,7 @@
 #include <deque>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <random>
 
 #include "collector/cycles/core.hpp"
@@ -40,22 +41,17 @@ class Stream {
   const Passage& add(const std::vector<Made>& code) {
     Held& held = held_.emplace_back();
     for (const auto& [operation, access] : code) {
-      held.steps.push_back(
-          step_of(operation, 4, next_address_, held.steps.empty() ? nullptr : &held.steps.back()));
-      held.steps.back().access_count = access.bytes == 0 ? 0 : 1;
+      held.steps.push_back({operation, 4, static_cast<std::uint8_t>(access.bytes == 0 ? 0 : 1)});
       if (access.bytes != 0) held.accesses.push_back(access);
     }
-    held.passage = {next_address_, held_.size() * 7919, held.steps, held.accesses, &held.habit};
-    next_address_ += 4 * code.size();
-    return held.passage;
-  }
-  static std::uint64_t end_of(const Passage& passage) {
-    return passage.address + 4 * passage.steps.size();
+    const std::uint64_t address = std::exchange(next_address_, next_address_ + 4 * code.size());
+    return held.passage.emplace(address, held_.size() * 7919, held.steps, held.accesses,
+                                held.habit);
   }
 
   void run(const Passage& passage, std::uint64_t target,
            const std::vector<std::uint64_t>& addresses = {}) {
-    core_->run(passage, addresses.data(), target, {&by_step_, 0, &total_});
+    core_->run(passage, addresses.data(), target, {chains_.data(), others_.data(), &total_});
   }
 
   /// Per lap, once it is warm.
@@ -78,13 +74,14 @@ class Stream {
     std::vector<Step> steps;
     std::vector<Access> accesses;
     Habit habit;
-    Passage passage;
+    std::optional<Passage> passage;
   };
 
   std::unique_ptr<Core> core_ = std::make_unique<Core>();
   std::deque<Held> held_;
   std::uint64_t next_address_;
-  Figures by_step_{};
+  std::vector<Time> chains_ = std::vector<Time>(Passage::most_steps);
+  std::vector<Figures> others_ = std::vector<Figures>(Passage::most_steps);
   Figures total_{};
   double laps_ = 1;
 };
@@ -130,17 +127,24 @@ TEST_CASE("the model follows a chain through a call and through memory") {
   };
   CHECK(is_near(through_memory(0x1000, 8), 5 + 3));
   CHECK(is_near(through_memory(0x1008, 8), 1));
-  CHECK(through_memory(0x1004, 4) > 15);
+  CHECK(through_memory(0x1000, 4) > 15);
 }
 
 TEST_CASE("the model overlaps chains only within its window") {
-  const auto chains_of = [](std::size_t length) {
-    std::vector code(length, compute(Kind::multiply, first, first));
+  const auto chains_of = [](int passages) {
+    Stream stream;
+    std::vector code(10, compute(Kind::multiply, first, first));
+    const Passage& more = stream.add(code);
     code[0] = compute(Kind::multiply, no_register, first);
-    return looped(code).time() / static_cast<double>(length);
+    const Passage& start = stream.add(code);
+    stream.repeat(1000, [&](auto /*lap*/) {
+      stream.run(start, start.end);
+      for (int i = 1; i < passages; ++i) stream.run(more, more.end);
+    });
+    return stream.time() / 10 / passages;
   };
-  CHECK(is_near(chains_of(10), 1));
-  CHECK(chains_of(2000) > 2.5);
+  CHECK(is_near(chains_of(1), 1));
+  CHECK(chains_of(200) > 2.5);
 }
 
 double mispredictions(bool is_indirect, const auto& way, std::uint64_t origin = 0x400000) {
