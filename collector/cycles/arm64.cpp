@@ -118,7 +118,7 @@ Operation decode(std::uint32_t word) {
       is_vector = *role == 'x' || (*role == '?' && (word >> 26U & 1U) != 0);
       operation.uses_vectors = operation.uses_vectors || is_vector;
     } else if (*role == '@' || *role == 'i') {
-      operation.has_plain_address = *role == '@';
+      operation.has_base = true;
       operation.address[*role == '@' ? 0 : 1] = operand(word, *role == '@' ? 'n' : 'm', false);
     } else if (*role == '+') {
       operation.advances = operation.address[0] != no_register;

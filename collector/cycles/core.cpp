@@ -133,6 +133,10 @@ class Core::Run {
     return outcome.time;
   }
 
+  [[gnu::always_inline]] std::uint16_t index_version(const Step& step) const {
+    return static_cast<std::uint16_t>(ready(step.operation.address[1]));
+  }
+
   /// Gives when the step is done, as far as that goes by the load.
   [[gnu::always_inline]] Time load(const Step& step, std::uint64_t address, unsigned bytes,
                                    bool also_writes) {
@@ -144,7 +148,8 @@ class Core::Run {
       if (low - source->address + bytes > source->bytes) {
         return later(later(hit, arrived), source->ready + table::failed_forwarding) + step.latency;
       }
-      const bool is_renamed = source->can_rename && step.can_rename;
+      const bool is_renamed =
+          source->can_rename && step.can_rename && source->index_version == index_version(step);
       return step.latency +
              (is_renamed
                   ? later(start, source->ready) + table::renamed_forwarding
@@ -167,8 +172,8 @@ class Core::Run {
   }
   [[gnu::always_inline]] void note_store(const Step& step, std::uint64_t address, unsigned bytes,
                                          Time data) {
-    core_.stores_.add({data, static_cast<std::uint32_t>(address), static_cast<std::uint16_t>(bytes),
-                       step.can_rename});
+    core_.stores_.add({data, static_cast<std::uint32_t>(address), static_cast<std::uint8_t>(bytes),
+                       step.can_rename, index_version(step)});
   }
 
   [[gnu::noinline]] Time run_other(const Step& step, Time done, std::uint64_t target) {

@@ -67,8 +67,8 @@ struct Operation {
   std::array<Register, 2> address{};
   /// The first register of the address moves on, and that does not wait for the data.
   bool advances = false;
-  /// Its address is a register and a constant.
-  bool has_plain_address = false;
+  /// Its address starts from a register, and not from a constant or the instruction's own.
+  bool has_base = false;
   bool uses_vectors = false;
   /// Of 256 bits.
   bool is_wide = false;

@@ -49,8 +49,7 @@ Passage::Passage(std::uint64_t start, std::uint64_t name, std::span<Step> all_st
     step.shape = shape_of(operation, own);
     step.first_bytes = own.empty() ? 0 : own[0].bytes;
     step.index = static_cast<std::uint8_t>(i);
-    step.can_rename =
-        operation.has_plain_address && !operation.uses_vectors && step.first_bytes >= 4;
+    step.can_rename = operation.has_base && !operation.uses_vectors && step.first_bytes >= 4;
     step.slot = table::slot;
     if (i != 0 && is_joined(steps[i - 1].operation, operation)) {
       step.slot = 0;

@@ -11,8 +11,10 @@ class Stores {
     /// When its data was there.
     Time ready;
     std::uint32_t address;
-    std::uint16_t bytes;
+    std::uint8_t bytes;
     bool can_rename;
+    /// Stands for the value of its index register.
+    std::uint16_t index_version;
   };
 
   /// A load finds it if it begins where the store or its second half does.

@@ -7,8 +7,9 @@
 /// their cores since 2021, and are fitted to nothing. A change here needs a new `revision`.
 namespace tallygrind::cycles::table {
 
-/// Six instructions start in a cycle, and the core looks this many ahead.
-inline constexpr Time slot = cycle / 6;
+/// Four instructions start in a cycle. The peak of these cores is five or six, but they seldom keep
+/// it up, and a thread often shares its core. It looks `window` instructions ahead.
+inline constexpr Time slot = cycle / 4;
 inline constexpr unsigned window = 256;
 /// It stops taking them in while more than this much work waits for one unit.
 inline constexpr Time unit_queue = 30 * cycle;
@@ -107,7 +108,8 @@ inline constexpr Transfer vector_transfer{7 * cycle, cycle / 2, cycle, 8 * cycle
 constexpr const Transfer& transfer_of(const Operation& operation) {
   return operation.uses_vectors ? vector_transfer : general_transfer;
 }
-/// Where both have a plain address, the core passes a general register on without the cache.
+/// Where it can tell the address from the code, the core passes a general register on without the
+/// cache.
 inline constexpr Time renamed_forwarding = cycle;
 /// A load that has only some of its bytes from a recent store waits until that is in the cache.
 inline constexpr Time failed_forwarding = 15 * cycle;

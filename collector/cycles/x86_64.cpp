@@ -20,7 +20,7 @@ class Decoder {
     operation_.kind = only_transfers ? move : kind();
     operation_.uses_vectors = has_any("xyt");
     operation_.is_indirect = has('*');
-    operation_.has_plain_address = operation_.has_plain_address || has('=');
+    operation_.has_base = operation_.has_base || has('=');
     for (const char* role = form_->roles; *role != '\0'; ++role) {
       if (*role >= 'A' && *role <= 'Z') {
         operation_.write(operand(static_cast<char>(*role - 'A' + 'a')));
@@ -107,7 +107,7 @@ class Decoder {
     if (index != 4) operation_.address[1] = general_register(index);
     if (has('g')) operation_.address[1] = vector_register(index);
     is_scaled_ = index != 4 && base >= 0x40;
-    operation_.has_plain_address = has_base && index == 4;
+    operation_.has_base = has_base;
   }
 
   Kind kind() const {

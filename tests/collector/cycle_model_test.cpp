@@ -97,8 +97,8 @@ Stream looped(std::vector<Made> code, const std::vector<std::uint64_t>& addresse
 bool is_near(double figure, double wanted) { return std::abs(figure - wanted) <= 0.02 * wanted; }
 
 TEST_CASE("the model is bound by its width, by a unit or by a chain") {
-  CHECK(is_near(looped(std::vector(59, compute(Kind::move, first, second))).time(issuing), 10));
-  CHECK(is_near(looped(std::vector(40, compute(Kind::simple, first, second))).time(issuing), 10));
+  CHECK(is_near(looped(std::vector(39, compute(Kind::move, first, second))).time(issuing), 10));
+  CHECK(is_near(looped(std::vector(20, compute(Kind::shift, first, second))).time(issuing), 10));
   CHECK(is_near(looped({compute(Kind::divide_float, first, second)}).time(issuing), 3));
   CHECK(is_near(looped({compute(Kind::divide_double, first, second)}).time(issuing), 5));
   const Stream chain = looped(std::vector(10, compute(Kind::multiply, first, first)));

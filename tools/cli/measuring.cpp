@@ -95,7 +95,7 @@ OptionGroup counting_options(CallgrindOptions& options) {
         "This adds the events of `--cache-sim` and `--branch-sim` too, where the mispredictions "
         "are those of the model's own predictor. `Cycles` is the sum of six events, one for each "
         "cause:\n"
-        "`CyclesIssue` is the time in which the core is busy: it starts six instructions a cycle, "
+        "`CyclesIssue` is the time in which the core is busy: it starts four instructions a cycle, "
         "and has only so many units for loads, stores, multiplying, dividing and branches. `rep` "
         "is priced by its bytes.\n"
         "`CyclesChain` is what it waits beyond that, because an instruction needs the result of an "
