@@ -16,7 +16,7 @@ namespace {
 /// Zeros if it was not recorded.
 Change change_of(const BenchmarkDiff& diff, std::string_view event) {
   const auto found = std::ranges::find(diff.events, event, &EventChange::event);
-  return found == diff.events.end() ? Change() : found->denoised;
+  return found == diff.events.end() ? Change() : found->judged();
 }
 
 double relative(const BenchmarkDiff& diff, std::string_view event) {

@@ -10,6 +10,7 @@
 #include "stats/compare/net_of_inlining.hpp"
 #include "stats/compare/pairs.hpp"
 #include "stats/compare/unrecorded.hpp"
+#include "stats/counts/cycles.hpp"
 #include "stats/counts/noise.hpp"
 #include "stats/profile/rewrite.hpp"
 #include "stats/profile/symbols.hpp"
@@ -139,6 +140,7 @@ void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options
   std::vector<EventChange> events = compare_events(sides, options.noise);
   for (EventChange& change : events) {
     if (change.event == instructions_event) change.layout_delta = layout.total();
+    if (change.event == modelled_cycles_event) change.layout_delta = layout.in_cycles(sides);
   }
   const auto viewed = std::ranges::find(events, options.event, &EventChange::event);
   if (viewed == events.end()) {

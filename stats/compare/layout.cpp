@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "stats/counts/cycles.hpp"
+#include "stats/profile/symbols.hpp"
 #include "stats/text/numbers.hpp"
 #include "stats/text/strings.hpp"
 
@@ -112,6 +114,33 @@ Layout::Layout(const Sides& sides, const std::vector<std::string>& noise) {
   }
   total_ /= iterations;
   std::ranges::stable_sort(parts_, {}, [](const Part& part) { return -std::abs(part.layout); });
+}
+
+double Layout::in_cycles(const Sides& sides) const {
+  std::set<std::string> functions;
+  double asked = 0;
+  for (const Part& part : parts_) {
+    if (part.layout == 0) continue;
+    functions.insert(part.functions.begin(), part.functions.end());
+    asked += part.asked;
+  }
+  BothSides<double> instructions{};
+  BothSides<double> cycles{};
+  for (const std::size_t side : {0U, 1U}) {
+    const Profile& profile = sides[side]->profile;
+    const std::size_t event = profile.find_event(modelled_cycles_event).value();
+    const auto number = static_cast<double>(sides[side]->number);
+    for (const Profile::Function& function : profile.functions) {
+      if (!functions.contains(standard_name(function.name))) continue;
+      instructions[side] += static_cast<double>(function.self[0]) / number;
+      cycles[side] += static_cast<double>(function.self[event]) / number;
+    }
+  }
+  if (total_ == 0 || instructions[0] + instructions[1] == 0) return 0;
+  const double price = (cycles[0] + cycles[1]) / (instructions[0] + instructions[1]);
+  // Beyond a cycle for each instruction, it may be that the data has left the cache.
+  return std::clamp(cycles[1] - cycles[0] - asked * price, std::min(total_, 0.0),
+                    std::max(total_, 0.0));
 }
 
 double Layout::judged_rise(const std::string& function, double rise) const {

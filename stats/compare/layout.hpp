@@ -23,6 +23,8 @@ class Layout {
   };
 
   double total() const { return total_; }
+  /// What that comes to in the model's cycles, which both sides must have.
+  double in_cycles(const Sides& sides) const;
   /// The largest first.
   const std::vector<Part>& parts() const { return parts_; }
   /// How much of the rise in a function's own cost can be the code's doing.
