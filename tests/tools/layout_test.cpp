@@ -258,6 +258,17 @@ TEST_CASE("nothing is set aside if the routine differs, or a side has not record
   SECTION("but a simulation gets the record from a run of its own") {
     CHECK(change_between(plain, with(leaves_holes, {"--branch-sim"})).judged().delta == 0);
   }
+  SECTION("and cycles are set aside with the instructions, but a real rise is not") {
+    const Result before = with("", {"--cycles"});
+    const GateConfig config{
+        {{.limit = Limit::parse("1000%"), .events = {{"Cycles", Limit::parse("10%")}}}}};
+    const Result holes = with(leaves_holes, {"--cycles"});
+    CHECK(holes.benchmarks[0].counts->per_iteration("Cycles") >
+          1.2 * before.benchmarks[0].counts->per_iteration("Cycles"));
+    CHECK(check(before, holes, config).passed());
+    CHECK(check(holes, count_snippet(sandbox, "n = 26;", allocates_often, {"--cycles"}), config)
+              .has_regression());
+  }
   SECTION("noise within a routine") {
     const GateConfig config{{{.noise = {"_int_malloc"}}}};
     const BenchmarkDiff diff = check(plain, with(leaves_holes, {}), config).benchmarks.at(0);
