@@ -16,7 +16,7 @@ if(NOT VALGRIND_CORE_LIBRARY OR NOT VALGRIND_PRELOAD OR NOT EXISTS ${description
     OR NOT EXISTS ${VALGRIND_INCLUDE_DIR}/valgrind/pub_tool_tooliface.h)
   message(WARNING "Valgrind's static libraries and tool headers were not found (some systems have "
     "them in valgrind-tools-devel), so the engine tally is not built. Callgrind will count, "
-    "several times more slowly, and --memory will not work.")
+    "several times more slowly, and --memory and --cycles will not work.")
   return()
 endif()
 file(STRINGS ${description} facts)

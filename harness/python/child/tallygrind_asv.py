@@ -51,8 +51,9 @@ class Benchmark:
         labelled = []
         for name, axis in zip(names, map(list, axes)):
             texts = [calls.parameter_text(name, value, index) for index, value in enumerate(axis)]
-            labelled.append([(f"{name}={text}" + (f"#{index}" if texts.count(text) > 1 else ""), value)
-                             for index, (text, value) in enumerate(zip(texts, axis))])
+            labelled.append(
+                [(f"{name}={text}" + (f"#{index}" if texts.count(text) > 1 else ""), value)
+                 for index, (text, value) in enumerate(zip(texts, axis))])
         for choice in itertools.product(*labelled):
             labels = [label for label, _ in choice]
             yield "/".join([self.name, *labels]), labels, tuple(value for _, value in choice)
