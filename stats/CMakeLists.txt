@@ -1,5 +1,6 @@
 tallygrind_add_layer(tallygrind_stats causes compare counts gate history io profile report report/html result sass text time)
-if(TALLYGRIND_TESTS)
+# CI builds and lints all of it once, which is quickest in few units.
+if(TALLYGRIND_TESTS AND NOT DEFINED ENV{CI})
   tallygrind_limit_units(tallygrind_stats 14000)
 endif()
 target_link_libraries(tallygrind_stats

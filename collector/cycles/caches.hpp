@@ -154,16 +154,16 @@ class Caches {
   }
 
   static constexpr unsigned set_count = Cache<table::first_cache>::set_count;
-  /// By set.
+  Cache<table::first_cache> code_;
+  Cache<table::first_cache> data_;
+  Cache<table::second_cache> second_;
+  Cache<table::last_cache> last_;
+  /// Both by set.
   std::array<std::uint64_t, set_count> latest_code_{};
   std::array<Arrival, set_count> latest_data_{};
   std::array<Arrival, 256> arrivals_{};
   Time filled_ = 0;
-  Cache<table::first_cache> code_;
-  Cache<table::first_cache> data_;
   Prefetcher prefetcher_;
-  Cache<table::second_cache> second_;
-  Cache<table::last_cache> last_;
 };
 
 }  // namespace tallygrind::cycles

@@ -23,8 +23,9 @@ class Window {
   Time enter(std::size_t count) {
     const std::uint64_t first = std::exchange(position_, position_ + count) / group;
     // Only a long passage has groups that it does not end in.
-    for (std::uint64_t at = first + 1; at < position_ / group; ++at)
+    for (std::uint64_t at = first + 1; at < position_ / group; ++at) {
       ends_[at % size] = ends_[first % size];
+    }
     return ends_[(position_ - table::window) / group % size];
   }
   void leave(Time retired) { ends_[position_ / group % size] = retired; }

@@ -21,6 +21,25 @@ Step::Shape shape_of(const Operation& operation, std::span<const Access> accesse
   return stores;
 }
 
+/// Adds to `busy` how long it keeps each unit so, and gives the longest.
+Time occupy(std::array<Time, table::units>& busy, const Operation& operation,
+            std::span<const Access> accesses) {
+  Time longest = 0;
+  const auto add = [&](table::Unit unit, Time time) {
+    busy[unit] += time;
+    longest = std::max(longest, time);
+  };
+  const table::Price price = table::price_of(operation.kind);
+  const bool is_widened = operation.is_wide && price.unit == table::float_divider;
+  add(price.unit, is_widened ? table::widened(price.occupancy) : price.occupancy);
+  if (operation.kind == Kind::repeated_copy) return longest;
+  for (const Access& access : accesses) {
+    if (access.reads) add(table::loader, table::transfer_of(operation).load_occupancy);
+    if (access.writes) add(table::storer, table::transfer_of(operation).store_occupancy);
+  }
+  return longest;
+}
+
 Time fetch_time(const Operation& taken) {
   if (taken.is_indirect) return table::indirect_branch;
   return taken.kind >= Kind::call ? table::call_or_return : table::taken_branch;
@@ -43,8 +62,6 @@ Passage::Passage(std::uint64_t start, std::uint64_t name, std::span<Step> all_st
   for (std::size_t i = 0; i < all_steps.size(); ++i) {
     Step& step = all_steps[i];
     const Operation& operation = step.operation;
-    const table::Price price = table::price_of(operation.kind);
-    const table::Transfer& transfer = table::transfer_of(operation);
     const std::span<const Access> own = accesses.subspan(next_access, step.access_count);
     step.shape = shape_of(operation, own);
     step.first_bytes = own.empty() ? 0 : own[0].bytes;
@@ -55,24 +72,17 @@ Passage::Passage(std::uint64_t start, std::uint64_t name, std::span<Step> all_st
       step.slot = 0;
       timed_steps = i;
     }
-    step.latency = static_cast<std::uint16_t>(price.latency);
-    step.load_latency = static_cast<std::uint16_t>(transfer.load_latency);
+    step.latency = static_cast<std::uint16_t>(table::price_of(operation.kind).latency);
+    step.load_latency = static_cast<std::uint16_t>(table::transfer_of(operation).load_latency);
     step.offset = static_cast<std::uint16_t>(std::exchange(end, end + step.length) - address);
     step.first_access =
         static_cast<std::uint16_t>(std::exchange(next_access, next_access + own.size()));
-    const bool is_widened = operation.is_wide && price.unit == table::float_divider;
-    Time weight = is_widened ? table::widened(price.occupancy) : price.occupancy;
-    busy[price.unit] += weight;
-    for (const Access& access : own) {
-      ++(access.writes ? write_count : read_count);
-      if (operation.kind == Kind::repeated_copy) continue;
-      busy[table::loader] += access.reads ? transfer.load_occupancy : 0;
-      busy[table::storer] += access.writes ? transfer.store_occupancy : 0;
-      weight = std::max(weight, access.writes ? transfer.store_occupancy : transfer.load_occupancy);
-    }
+    const Time weight = occupy(busy, operation, own);
+    for (const Access& access : own) ++(access.writes ? write_count : read_count);
     // A repeated instruction is taken in once, and not for each element.
-    if (operation.kind == Kind::repeated_copy || operation.kind == Kind::repeated_search)
+    if (operation.kind == Kind::repeated_copy || operation.kind == Kind::repeated_search) {
       step.slot = 0;
+    }
     issue_time += step.slot;
     if (weight >= most) heaviest = static_cast<std::uint16_t>(i);
     most = std::max(most, weight);

@@ -77,9 +77,10 @@ inline Predictor::Lookup Predictor::look_up(std::uint64_t identity) {
   const bool is_other_right = other.target == actual;
   const bool is_right = is_new && habit.trust < 0 ? is_other_right : is_best_right;
   if (is_best_right != is_other_right) {
-    if (is_new)
+    if (is_new) {
       habit.trust =
           static_cast<std::int8_t>(std::clamp(habit.trust + (is_best_right ? 1 : -1), -8, 7));
+    }
     best.merit = nudged(best.merit, is_best_right) & 3U;
   }
   if (is_new) other.learn(actual);

@@ -78,8 +78,9 @@ class Decoder {
       opcode_ = (is_long ? first & 31U : 1U) << 8U | *at_++;
     } else if (opcode_ == 0x0F) {
       opcode_ = 0x100U | *at_++;
-      if (opcode_ == 0x138 || opcode_ == 0x13A)
+      if (opcode_ == 0x138 || opcode_ == 0x13A) {
         opcode_ = (opcode_ == 0x138 ? 0x200U : 0x300U) | *at_++;
+      }
     }
   }
 

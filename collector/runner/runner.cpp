@@ -242,8 +242,9 @@ class Runner::Run {
     for (Attempt* attempt : group) {
       const auto prepare = [&] {
         Job job = counting_job(attempt->chosen, options);
-        if (attempt->load == Attempt::Load::has_more)
+        if (attempt->load == Attempt::Load::has_more) {
           job.hooks.emplace_back(protocol::load_more_key, "yes");
+        }
         round.prepare(job);
         runner_.engine_->adapt(job, runner_.conditions_);
         jobs.push_back(std::move(job));

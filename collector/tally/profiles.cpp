@@ -220,8 +220,9 @@ class TallyProfiles final : public Profiles {
     std::uint64_t cost = 0;
     for (const auto& [id, own] : by_function) {
       const RecordFile::Function& function = file().function(id);
-      if (!is_noise(function.name, file_name(function.object), remains_.job.reading.noise))
+      if (!is_noise(function.name, file_name(function.object), remains_.job.reading.noise)) {
         cost += own;
+      }
     }
     return static_cast<Cost>(cost);
   }

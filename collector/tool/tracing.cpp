@@ -45,8 +45,8 @@ cycles::Operation operation_at(Addr address) {
 
 }  // namespace
 
-Tracer::Tracer(Addr address, const Block* block, IRSB& output)
-    : output_(output), address_(address), block_(block), habit_(make_lasting(cycles::Habit())) {
+Tracer::Tracer(Addr address, const Block* block, IRSB& traced)
+    : output_(traced), address_(address), block_(block), habit_(make_lasting(cycles::Habit())) {
   steps.clear();
   accesses.clear();
 }

@@ -8,7 +8,7 @@ namespace tallygrind::tool {
 class Tracer {
  public:
   /// `block` is null for a stub.
-  Tracer(Addr address, const Block* block, IRSB& output);
+  Tracer(Addr address, const Block* block, IRSB& traced);
 
   /// Takes each of the statements before it is added.
   void before(const IRStmt& statement);

@@ -60,8 +60,9 @@ std::map<TestId, int> tests_to_walk(const std::vector<Pass>& passes) {
   constexpr int least_passes = 6;
   std::map<TestId, int> loads;
   for (const Pass& pass : passes) {
-    if (pass.number + 1 >= least_passes)
+    if (pass.number + 1 >= least_passes) {
       loads.emplace(TestId(pass.test, pass.twin), loads.size() + 1);
+    }
   }
   for (const Pass& pass : passes) {
     if (pass.has_leftovers || pass.has_died) loads.erase({pass.test, pass.twin});

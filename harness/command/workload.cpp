@@ -114,13 +114,11 @@ Result count_command(const CommandOptions& command, const CallgrindOptions& coun
       (command.input == "/dev/null" || std::filesystem::is_regular_file(command.input));
   const bool has_pass = !engine->passes(options).empty();
   if ((counting.repeats > 1 || has_pass) && std::filesystem::is_fifo(command.input)) {
+    const char* const for_pass = options.memory ? "memory" : "cycles";
     throw UsageError(
         "a pipe can be read only once. To run the command again, as repeats do, or memory or "
         "cycles beside Callgrind, the input must be a file.",
-        {!has_pass        ? "repeats"
-         : options.memory ? "memory"
-                          : "cycles",
-         "input"});
+        {has_pass ? for_pass : "repeats", "input"});
   }
   WholeCommand workload(command);
   return Runner(std::move(engine), conditions)

@@ -68,8 +68,9 @@ class FirstUsePass final : public ExtraPass {
     }
     // Less is the way into the loop, or too little to move a verdict.
     const double least = std::max(1000.0, 0.005 * static_cast<double>(whole.denoised()));
-    if (fixed_part(without_allocator(first), without_allocator(whole), first, whole) < least)
+    if (fixed_part(without_allocator(first), without_allocator(whole), first, whole) < least) {
       return;
+    }
     whole.baseline_profile = fixed_profile(first, whole);
     whole.routines
         .reset();  // They hold the first use too, which a comparison would set aside twice.

@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 std::optional<fs::path> asv_configuration(const fs::path& operand) {
   for (const char* name : {"asv.conf.json", "asv.conf.jsonc"}) {
-    const fs::path file = operand.filename() == name ? operand : operand / name;
+    fs::path file = operand.filename() == name ? operand : operand / name;
     if (std::error_code absent; fs::is_regular_file(file, absent)) return file;
   }
   return std::nullopt;

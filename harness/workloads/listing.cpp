@@ -18,8 +18,9 @@ std::vector<Case> listed_cases(const ChildStatus& status, const Case& blank) {
     if (key == protocol::tag_key) info.tags.push_back(value);
     if (key == protocol::case_skip_key) described.skip = value;
     if (key == protocol::case_failure_key) described.failure = value;
-    if (key == protocol::load_key)
+    if (key == protocol::load_key) {
       described.load = static_cast<int>(parse_integer(value).value_or(0));
+    }
     if (key == protocol::compiler_key) info.context["compiler"] = value;
     if (key == protocol::warning_key) info.warn(WarningCode::unoptimised, value);
     if (key == protocol::number_key) {

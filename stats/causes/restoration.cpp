@@ -96,30 +96,37 @@ class Restorer::Work {
     profile_.frames.push_back({outer, 0, definition.file + 1, line + 1, true});
   }
 
+  /// The definition that has most of the costs that are `left`. Null if none fits.
+  const Definition* likeliest(const std::map<std::uint16_t, Cost>& left, const std::string& name,
+                              const std::vector<Line>& lines) const {
+    std::map<std::uint32_t, std::size_t> votes;
+    for (const auto& [hash, cost] : left) {
+      for (auto [at, end] = restorer_.by_hash_.equal_range(hash); at != end; ++at) {
+        ++votes[at->second];
+      }
+    }
+    // Two hashes can agree by chance, so an unnamed definition needs most of its lines.
+    const Definition* best = nullptr;
+    std::pair<bool, std::size_t> best_rank{false, 1};
+    for (const auto& [index, count] : votes) {
+      const Definition& definition = restorer_.definitions_[index];
+      const bool is_named = lines.empty() ? definition.names.contains(name)
+                                          : first_to_name(lines, definition.names) != nullptr;
+      const std::pair rank(is_named, count);
+      if (rank <= best_rank || (!is_named && 2 * count < definition.lines.size())) continue;
+      best = &definition;
+      best_rank = rank;
+    }
+    return best;
+  }
+
   /// The function's own definition comes first, and then those that were inlined into it.
   void place(std::uint32_t function) {
     std::map<std::uint16_t, Cost> left = profile_.functions[function].cost_by_text;
     const std::string name = name_in_source(profile_.functions[function].name);
     std::vector<Line>& lines = lines_[function];
     while (true) {
-      std::map<std::uint32_t, std::size_t> votes;
-      for (const auto& [hash, cost] : left) {
-        for (auto [at, end] = restorer_.by_hash_.equal_range(hash); at != end; ++at) {
-          ++votes[at->second];
-        }
-      }
-      // Two hashes can agree by chance, so an unnamed definition needs most of its lines.
-      const Definition* best = nullptr;
-      std::pair<bool, std::size_t> best_rank{false, 1};
-      for (const auto& [index, count] : votes) {
-        const Definition& definition = restorer_.definitions_[index];
-        const bool is_named = lines.empty() ? definition.names.contains(name)
-                                            : first_to_name(lines, definition.names) != nullptr;
-        const std::pair rank(is_named, count);
-        if (rank <= best_rank || (!is_named && 2 * count < definition.lines.size())) continue;
-        best = &definition;
-        best_rank = rank;
-      }
+      const Definition* const best = likeliest(left, name, lines);
       if (best == nullptr) break;
       std::optional<std::uint32_t> outer;
       if (!lines.empty()) {

@@ -134,14 +134,18 @@ std::optional<Change> change_in_allocations(const Sides& sides) {
                 after->allocations_per_iteration - before->allocations_per_iteration};
 }
 
-void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options,
-                    const Layout& layout) {
-  if (options.event.empty()) options.event = sides[1]->main_event();
-  std::vector<EventChange> events = compare_events(sides, options.noise);
+void set_layout_aside(std::vector<EventChange>& events, const Sides& sides, const Layout& layout) {
   for (EventChange& change : events) {
     if (change.event == instructions_event) change.layout_delta = layout.total();
     if (change.event == modelled_cycles_event) change.layout_delta = layout.in_cycles(sides);
   }
+}
+
+void compare_counts(BenchmarkDiff& diff, const Sides& sides, DiffOptions options,
+                    const Layout& layout) {
+  if (options.event.empty()) options.event = sides[1]->main_event();
+  std::vector<EventChange> events = compare_events(sides, options.noise);
+  set_layout_aside(events, sides, layout);
   const auto viewed = std::ranges::find(events, options.event, &EventChange::event);
   if (viewed == events.end()) {
     diff.reason = fmt::format("only one side counts {}", options.event);

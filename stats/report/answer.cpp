@@ -118,8 +118,9 @@ class Answerer {
 
  private:
   void leave_out(std::size_t count, std::size_t shown, std::string_view what) {
-    if (count > shown)
+    if (count > shown) {
       left_out_.push_back(count_of(static_cast<std::int64_t>(count - shown), what));
+    }
   }
 
   void add_rows() {
@@ -141,8 +142,9 @@ class Answerer {
     Remarks allowed;
     const auto add = [&](const Finding& finding, const std::string& name, bool has_cause) {
       std::string text = finding.message;
-      if (has_cause && text.ends_with(finding.blame))
+      if (has_cause && text.ends_with(finding.blame)) {
         text.resize(text.size() - finding.blame.size());
+      }
       if (finding.allowed) {
         allowed.add("Allowed: ", name, text);
         return;

@@ -138,8 +138,9 @@ std::string Document::to_text(const Terminal& terminal) const {
     if (const auto* heading = std::get_if<Heading>(&block)) {
       text += terminal.painted(printable(heading->name), Tone::strong) + "\n";
     }
-    if (const auto* quotation = std::get_if<Quotation>(&block))
+    if (const auto* quotation = std::get_if<Quotation>(&block)) {
       text += text_of(*quotation, terminal);
+    }
     if (const auto* table = std::get_if<Table>(&block)) text += table->to_text(terminal);
     if (const auto* verbatim = std::get_if<Verbatim>(&block)) {
       text += indented(join(verbatim->lines, "\n"), "  ");

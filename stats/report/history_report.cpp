@@ -162,8 +162,9 @@ std::string history_json(const History& history) {
     for (const auto& [series, step] : moves[index]) {
       json["moved"].push_back({{"name", series->name}, {"delta", step->change.delta}});
     }
-    if (history.priced.contains(index))
+    if (history.priced.contains(index)) {
       json["causes"] = causes_json(history.priced.at(index).causes);
+    }
   }
   return json_text(std::move(top), history.benchmarks.size(),
                    [&](std::size_t i) { return series_json(history, history.benchmarks[i]); });

@@ -164,7 +164,7 @@ TEST_CASE("the model's predictor learns patterns, and nothing else") {
   CHECK(mispredictions(false, [](std::uint64_t lap) { return lap % 7 % 3 == 0 ? 1U : 0U; }) == 0);
   CHECK(mispredictions(false, [](std::uint64_t lap) { return lap % 40 == 0 ? 0U : 1U; }) == 0);
   CHECK(mispredictions(true, [](std::uint64_t lap) { return lap * lap % 11 % 4; }) == 0);
-  std::mt19937 random(1);
+  std::mt19937 random(GENERATE(1U, 2U));
   CHECK(std::abs(mispredictions(false, [&](auto) { return random() % 2; }) - 0.5) < 0.02);
   CHECK(std::abs(mispredictions(true, [&](auto) { return random() % 4; }) - 0.75) < 0.02);
   CHECK(mispredictions(false, [&](auto) { return random() % 10 == 0 ? 1U : 0U; }) < 0.13);
@@ -177,7 +177,7 @@ TEST_CASE("the model's misses cost by level, overlap, and are prefetched") {
   const auto walk = [](std::uint64_t lines, bool chases, bool is_in_order) {
     std::vector<std::uint64_t> order(lines);
     std::iota(order.begin(), order.end(), 1);
-    if (!is_in_order) std::shuffle(order.begin(), order.end(), std::mt19937(1));
+    if (!is_in_order) std::shuffle(order.begin(), order.end(), std::mt19937(lines));
     Stream stream;
     const Passage& loop = stream.add({load(chases ? first : second, first), leave(Kind::jump)});
     stream.repeat(lines, [&](std::uint64_t lap) {

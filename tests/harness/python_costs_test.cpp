@@ -45,7 +45,7 @@ TEST_CASE("each line of a Python function has its cost") {
   const Cost whole = function_named(profile, "work").inclusive[0];
   CHECK(cost_of_line(profile, "work", 1) + cost_of_line(profile, "work", 2) < whole / 200);
   CHECK(cost_of_line(profile, "work", 3) > whole * 3 / 4);
-  CHECK(cost_of_line(profile, "work", 5) > 10 * 300 * 20);
+  CHECK(cost_of_line(profile, "work", 5) > Cost{10} * 300 * 20);
   Cost sum = 0;
   for (std::uint32_t line = 1; line <= 6; ++line) sum += cost_of_line(profile, "work", line);
   CHECK(static_cast<double>(sum) == Approx(static_cast<double>(whole)).epsilon(0.01));

@@ -65,8 +65,9 @@ TEST_CASE("a report gives the answer in 30 lines, however much has failed") {
     std::vector<detail::Acceptance> pasted;
     for (std::string_view line : detail::split_lines(text)) {
       line = detail::trim(line);
-      if (detail::consume(line, "Tallygrind-Accept: "))
+      if (detail::consume(line, "Tallygrind-Accept: ")) {
         pasted.emplace_back(Comparison::Commit(), std::string(line));
+      }
     }
     Comparison again = check(risen.before, risen.after);
     detail::accept(again, pasted, {}, risen.after, {});

@@ -167,10 +167,10 @@ TEST_CASE("the HTML report opens on the priced diff, which leads to a benchmark 
 TEST_CASE("a result's page opens on the user's own code") {
   if (lacks_browser()) return;
   const Sandbox sandbox;
-  const Result result{
-      {sandbox.measure({"count", "fill(m);", "--setup", "std::map<int, int> m;", "--global-setup",
-                        "#include <map>\n[[gnu::noinline]] void fill(std::map<int, int>& m) { "
-                        "m[m.size()] = 1; }"})}};
+  const std::string fill =
+      "#include <map>\n[[gnu::noinline]] void fill(std::map<int, int>& m) { m[m.size()] = 1; }";
+  const Result result{{sandbox.measure(
+      {"count", "fill(m);", "--setup", "std::map<int, int> m;", "--global-setup", fill})}};
   CHECK_THAT(
       browse(report(result, {.format = Format::html}), "see('open', texts('#function h3'));"),
       has("open=fill(std::map"));
@@ -227,8 +227,9 @@ TEST_CASE("the heat map starts on the parameters that most cases have") {
   for (Benchmark& benchmark : result.benchmarks) {
     benchmark.info.name =
         benchmark.info.name.back() % 2 == 0 ? "even/" + benchmark.info.name : benchmark.info.name;
-    if (benchmark.info.parameters.size() == 1)
+    if (benchmark.info.parameters.size() == 1) {
       benchmark.info.parameters = {{"m", benchmark.info.name}};
+    }
   }
   CHECK_THAT(browse(report(result, {.format = Format::html}),
                     "see('of', texts('select[name=Of] option'));"),

@@ -65,8 +65,9 @@ Document text_of(const Subject& subject, ReportOptions options) {
   if (const auto& counts = subject.latest().counts) add_caveat(caveats, counts->scope);
   if (subject.diff != nullptr && subject.pair.is_measured()) {
     std::set<std::string> said;
-    for (const Finding& finding : subject.diff->findings)
+    for (const Finding& finding : subject.diff->findings) {
       said.insert(subject.diff->name + finding.blame);
+    }
     add_benchmark_details(document, *subject.diff, subject.view_of_rows, options, said);
     const DiffOptions& rows = subject.view_of_rows;
     // The page has its own heading, and a fuller table of functions.
