@@ -75,7 +75,7 @@ class Caches {
   struct Outcome {
     bool misses = false;
     bool misses_last = false;
-    /// For data, when it has arrived. For code, how long that takes.
+    /// When the data has arrived.
     Time time = 0;
   };
 
@@ -94,7 +94,7 @@ class Caches {
     Outcome outcome;
     const std::uint64_t line = line_of(address);
     if (std::exchange(latest_code_[line % set_count], line) != line && !code_.touch(line)) {
-      outcome.time = fill(line, outcome).fetch;
+      fill(line, outcome);
     }
     return outcome;
   }

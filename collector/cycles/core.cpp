@@ -84,7 +84,10 @@ class Core::Run {
       core_.predictor_.note_taken(std::rotl(core_.jumped_from_, 1) ^ passage_.identity);
     }
     if (!core_.caches_.has_just_fetched(passage_.address, passage_.end)) [[unlikely]] {
-      rarely([](Run& run) { return run.fetch(); });
+      count_fetch_misses(core_, passage_, books_);
+    }
+    if (core_.fetched_ >= passage_.habit->cached_until) [[unlikely]] {
+      fetch_anew();
     }
     front_ = later(front_, core_.window_.enter(passage_.steps.size()));
     const Time stall = core_.units_.add(passage_.loads[is_taken ? 1 : 0], front_);
@@ -97,25 +100,37 @@ class Core::Run {
     total[writes] += passage_.write_count;
   }
 
-  [[gnu::noinline]] Time fetch() {
-    const Time before = front_;
+  /// They go by addresses, as Callgrind's do, and so are not what is priced.
+  [[gnu::noinline]] static void count_fetch_misses(Core& core, const Passage& passage,
+                                                   const Books& books) {
     const Step* last_missed = nullptr;
-    for (std::uint64_t at = passage_.address; at < passage_.end;
+    for (std::uint64_t at = passage.address; at < passage.end;
          at = (at | (table::line_bytes - 1)) + 1) {
-      const Caches::Outcome outcome = core_.caches_.fetch(at);
+      const Caches::Outcome outcome = core.caches_.fetch(at);
       if (!outcome.misses) continue;
       const Step& step = *std::find_if(
-          passage_.steps.begin(), passage_.steps.end(),
-          [&](const Step& one) { return passage_.address + one.offset + one.length > at; });
-      // As in Callgrind, an instruction misses once, even if it lies in two lines.
+          passage.steps.begin(), passage.steps.end(),
+          [&](const Step& one) { return passage.address + one.offset + one.length > at; });
+      // An instruction misses once, even if it lies in two lines.
       if (std::exchange(last_missed, &step) == &step) continue;
-      count(step, fetch_misses, 1);
-      count(step, last_fetch_misses, outcome.misses_last ? 1 : 0);
-      count(step, misses, outcome.time);
-      front_ += outcome.time;
-      retired_ += outcome.time;
+      for (Figures* const figures : {&books.others[step.index], books.total}) {
+        ++(*figures)[fetch_misses];
+        (*figures)[last_fetch_misses] += outcome.misses_last ? 1 : 0;
+      }
     }
-    return front_ - before;
+  }
+
+  /// Code stays in the first cache until that much other code has been fetched, wherever the linker
+  /// has put either. Its first run is free.
+  [[gnu::always_inline]] void fetch_anew() {
+    const std::uint64_t bytes = passage_.end - passage_.address;
+    core_.fetched_ += bytes;
+    const bool has_run =
+        std::exchange(passage_.habit->cached_until, core_.fetched_ + table::first_cache.bytes) != 0;
+    const Time time = has_run ? bytes * table::fetched_line / table::line_bytes : 0;
+    count(passage_.steps[0], misses, time);
+    front_ += time;
+    retired_ += time;
   }
 
   /// Gives when the line is there, if a hit would end at `hit`.
@@ -259,6 +274,10 @@ class Core::Run {
 void Core::run(const Passage& passage, const std::uint64_t* addresses, std::uint64_t target,
                const Books& books) {
   Run(*this, passage, addresses, books).through(target);
+}
+
+void Core::drain() {
+  front_ = retired_ = std::max(retired_, caches_.filled()) + table::fills.back().latency;
 }
 
 void Core::empty_caches() { new (&caches_) Caches(); }

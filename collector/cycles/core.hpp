@@ -49,6 +49,9 @@ class Core {
   /// `target`.
   void run(const Passage& passage, const std::uint64_t* addresses, std::uint64_t target,
            const Books& books);
+  /// Lets all that has begun come to an end, at no charge. Otherwise the first waits of a count
+  /// would hide behind those of the code before it.
+  void drain();
   void empty_caches();
 
  private:
@@ -59,6 +62,8 @@ class Core {
   Time retired_ = 0;
   /// The identity of the passage that has just ended in a taken branch; else 0.
   std::uint64_t jumped_from_ = 0;
+  /// The bytes of code that were fetched anew so far.
+  std::uint64_t fetched_ = 0;
   Units units_;
   std::array<Time, register_count> ready_{};
   Window window_;

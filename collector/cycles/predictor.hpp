@@ -16,7 +16,7 @@ struct Guess {
   void learn(std::uint16_t actual);
 };
 
-/// What is known of one branch without any history.
+/// What is known of one passage, and without any history of the branch that ends it.
 struct Habit {
   enum class State : std::uint8_t { unseen, steady, varying };
 
@@ -24,6 +24,8 @@ struct Habit {
   State state = State::unseen;
   /// Whether new guesses from a history have done well for it.
   std::int8_t trust = 0;
+  /// In bytes of code that the core has fetched; 0 until it has run.
+  std::uint64_t cached_until = 0;
 };
 
 /// Guesses from the longest history that it has met before, as a TAGE predictor does. It knows code

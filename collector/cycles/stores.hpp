@@ -32,7 +32,10 @@ class Stores {
   }
 
  private:
-  Store& place_of(std::uint32_t address) { return latest_[address / 4 % latest_.size()]; }
+  /// Each byte of a word has its own.
+  Store& place_of(std::uint32_t address) {
+    return latest_[(address >> 2U ^ address << 8U) % latest_.size()];
+  }
 
   std::array<Store, 1024> latest_{};
 };

@@ -131,14 +131,13 @@ struct Fill {
   /// Between two, as bandwidth and 16 misses at a time allow.
   Time interval;
   Time prefetched_interval;
-  /// For code, which is fetched ahead. Code that is in no cache runs for the first time, and is
-  /// free, since what that costs depends on where the linker has put it.
-  Time fetch;
 };
 /// From the second cache, the last, and memory.
-inline constexpr std::array<Fill, 3> fills{{{10 * cycle, 2 * cycle, 2 * cycle, 5 * cycle},
-                                            {45 * cycle, 4 * cycle, 4 * cycle, 20 * cycle},
-                                            {300 * cycle, 20 * cycle, 12 * cycle, 0}}};
+inline constexpr std::array<Fill, 3> fills{{{10 * cycle, 2 * cycle, 2 * cycle},
+                                            {45 * cycle, 4 * cycle, 4 * cycle},
+                                            {300 * cycle, 20 * cycle, 12 * cycle}}};
+/// Of code that has left the first cache. It is fetched ahead, from the second.
+inline constexpr Time fetched_line = 4 * cycle;
 /// The prefetcher follows steps of up to so many lines, and runs that far ahead.
 inline constexpr std::uint64_t longest_stride = 32;
 inline constexpr Time prefetch_lead = 100 * cycle;

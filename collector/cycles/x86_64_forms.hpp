@@ -96,6 +96,7 @@ inline constexpr auto forms = std::to_array<Form>({
     {0x1B0, 0x1B1, two_step, "armAFw"},         {0x1B6, 0x1B6, simple, "mRek"},
     {0x1BE, 0x1BE, simple, "mRek"},             {0x1B7, 0x1B7, simple, "mRk"},
     {0x1BF, 0x1BF, simple, "mRk"},              {0x1B8, 0x1BD, two_step, "mRF", pf3},
+    {0x1BA, 0x1BA, shift, "mF", any, 0x10},
     {0x1BA, 0x1BA, shift, "mMF"},               {0x1B3, 0x1BB, shift, "rmMF"},
     {0x1BC, 0x1BD, multiply, "mRF"},            {0x1C0, 0x1C1, simple, "rmRMw"},
     {0x1C2, 0x1C2, float_add, "smRxy"},         {0x1C3, 0x1C3, move, "rM"},

@@ -96,6 +96,7 @@ void simulate_stub(Route* route, Addr target) {
   run_in(*route->account, target);
 }
 
+void drain_core() { core.drain(); }
 void empty_caches() { core.empty_caches(); }
 
 void take_simulated(TakeSimulated* take) {

@@ -23,6 +23,7 @@ void simulate(Route* route, Addr target, Key key);
 /// As its instructions are, the figures of a stub are booked to the call that goes through it.
 void simulate_stub(Route* route, Addr target);
 
+void drain_core();
 void empty_caches();
 
 /// Gives the figures of each instruction since the last time, and forgets them.

@@ -83,6 +83,8 @@ void print_loaded(UInt (*print)(const char*, ...)) {
 Bool take_request(ThreadId thread, UWord* words, UWord* answer) {
   const auto* const text = reinterpret_cast<const char*>(words[1]);
   *answer = 0;
+  // Each count begins with a request.
+  if (settings.simulates && instruments) drain_core();
   switch (words[0]) {
     case VG_USERREQ__DUMP_STATS:
       dump(Cause::request);

@@ -49,6 +49,8 @@ class Stream {
                                 held.habit);
   }
 
+  void skip(std::uint64_t bytes) { next_address_ += bytes; }
+
   void run(const Passage& passage, std::uint64_t target,
            const std::vector<std::uint64_t>& addresses = {}) {
     core_->run(passage, addresses.data(), target, {chains_.data(), others_.data(), &total_});
@@ -128,6 +130,11 @@ TEST_CASE("the model follows a chain through a call and through memory") {
   CHECK(is_near(through_memory(0x1000, 8), 5 + 3));
   CHECK(is_near(through_memory(0x1008, 8), 1));
   CHECK(through_memory(0x1000, 4) > 15);
+  CHECK(is_near(looped({load(no_register, first, 1), compute(Kind::multiply, first, first),
+                        store(first, 1), store(second, 1)},
+                       {0x1000, 0x1000, 0x1001})
+                    .time(),
+                5 + 3));
 }
 
 TEST_CASE("the model overlaps chains only within its window") {
@@ -145,6 +152,24 @@ TEST_CASE("the model overlaps chains only within its window") {
   };
   CHECK(is_near(chains_of(1), 1));
   CHECK(chains_of(200) > 2.5);
+}
+
+TEST_CASE("the model prices code that outgrows the cache, wherever it lies") {
+  const auto waiting_for = [](std::size_t passages, std::uint64_t gap) {
+    Stream stream;
+    std::vector<const Passage*> all(passages);
+    for (const Passage*& one : all) {
+      one = &stream.add(std::vector(16, compute(Kind::move, first, second)));
+      stream.skip(gap);
+    }
+    stream.repeat(5, [&](auto /*lap*/) {
+      for (const Passage* const one : all) stream.run(*one, one->end);
+    });
+    return stream.time(misses) / static_cast<double>(passages);
+  };
+  CHECK(waiting_for(400, 0) == 0);
+  CHECK(waiting_for(400, 4096 - 64) == 0);
+  CHECK(waiting_for(1000, 0) == 4);
 }
 
 double mispredictions(bool is_indirect, const auto& way, std::uint64_t origin = 0x400000) {

@@ -51,6 +51,7 @@ TEST_CASE("the model reads x86-64") {
            {"div rcx", {0x48, 0xF7, 0xF1}, divide_64, "r0 r2 r1 > r0 r2"},
            {"div ecx", {0xF7, 0xF1}, divide_32, "r0 r2 r1 > r0 r2"},
            {"cmovl edx, esi", {0x0F, 0x4C, 0xD6}, shift, "r2 r6 f > r2"},
+           {"bt eax, 3", {0x0F, 0xBA, 0xE0, 0x03}, shift, "r0 > f"},
            {"pop r12", {0x41, 0x5C}, move, "> r12"},
            {"notrack jmp rax", {0x3E, 0xFF, 0xE0}, jump, "r0 >"},
            {"endbr64", {0xF3, 0x0F, 0x1E, 0xFA}, move, ">"},

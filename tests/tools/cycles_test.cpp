@@ -91,6 +91,21 @@ TEST_CASE("cycles are not rounded away in few iterations") {
   }
 }
 
+TEST_CASE("a short chain has its cycles in few iterations, and the result can be read again") {
+  const Sandbox sandbox;
+  for (const char* number : {"10", "100"}) {
+    const auto cycles = [&](const std::string& statement) {
+      sandbox.measure({"count", statement + "tallygrind::keep(x);", "--setup",
+                       "unsigned long x = 3, d = 5; tallygrind::keep(d);", "--cycles", "-n", number,
+                       "-o", "it.json"});
+      return load(sandbox.path("it.json")).benchmarks.at(0).counts->per_iteration("Cycles");
+    };
+    CAPTURE(number);
+    CHECK(cycles("x += d;") < 2);
+    CHECK(std::abs(cycles("x = x * x + 1; x = x * x + 1;") - 8) < 1.5);
+  }
+}
+
 TEST_CASE("no cause of cycles is negative, however little a case does") {
   const Sandbox sandbox;
   build_suite(sandbox, "suite", R"(
