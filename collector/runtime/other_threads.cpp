@@ -101,17 +101,27 @@ bool wait_for_other_threads(int milliseconds) {
   return true;
 }
 
+constexpr long some_are_alive = -1;
+
+/// The page faults of those that have ended, a figure that each one raises.
 // Not through libc: one more import would move the data of the program that we are linked into.
-void report_children() {
-  if (system_call(SYS_waitid, P_ALL, 0, 0, WEXITED | WNOHANG | WNOWAIT) == 0) {
-    note(protocol::children_key, protocol::children_alive);
-    return;
-  }
+long look_at_children() {
+  if (system_call(SYS_waitid, P_ALL, 0, 0, WEXITED | WNOHANG | WNOWAIT) == 0) return some_are_alive;
   rusage ended{};
   system_call(SYS_getrusage, RUSAGE_CHILDREN, &ended);
-  note(protocol::children_key, static_cast<std::uint64_t>(ended.ru_minflt));
+  return ended.ru_minflt;
 }
 
+void report_children(long seen) {
+  if (seen == some_are_alive) {
+    note(protocol::children_key, protocol::children_alive);
+  } else {
+    note(protocol::children_key, static_cast<std::uint64_t>(seen));
+  }
+}
+
+/// It is reported later, since writing a note would push what was warmed up out of the caches.
+long children_before = 0;
 bool threads_settled = true;
 
 }  // namespace
@@ -128,7 +138,7 @@ bool has_had_threads() {
 
 void settle_other_threads(Edge edge) {
   // A child that has ended in the warm-up, as a JIT's compiler does, takes nothing from the count.
-  if (edge == Edge::before) report_children();
+  if (edge == Edge::before) children_before = look_at_children();
   // Threads that never rest would only add to the count while we waited for them again.
   if (has_had_threads() && threads_settled) {
     threads_settled = wait_for_other_threads(edge == Edge::before ? 2'000 : 20'000);
@@ -137,11 +147,12 @@ void settle_other_threads(Edge edge) {
 
 void enter_statement() {
   note(protocol::stage_key, protocol::stage_statement);
-  report_children();
+  children_before = look_at_children();
 }
 
 void report_threads(bool had_pauses) {
-  report_children();
+  report_children(children_before);
+  report_children(look_at_children());
   if (had_pauses && has_had_threads() && plan().mode == protocol::Mode::count) {
     note(protocol::warning_key,
          "A pause holds for the pausing thread alone. What other threads do for an iteration's "

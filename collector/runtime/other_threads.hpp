@@ -10,9 +10,9 @@ enum class Edge : bool { before, after };
 /// Waits until every other thread is asleep, so that work handed to one lands on the same side of
 /// a region's edge whatever the machine's load. Gives up after a while.
 void settle_other_threads(Edge edge);
-/// Tells the collector that the statement's loop begins, and of child processes so far.
+/// Tells the collector that the statement's loop begins.
 void enter_statement();
-/// After the loop: tells it of those again, and of threads, and whether they came to rest.
+/// After the loop: tells it of child processes, and of threads, and whether those came to rest.
 void report_threads(bool had_pauses);
 
 }  // namespace tallygrind::runtime

@@ -126,7 +126,7 @@ void Tracer::before(const IRStmt& statement) {
     accesses[accesses.size() - 1].writes = true;
     return;
   }
-  tl_assert(accesses.size() < accessed.size());
+  if (accesses.size() == accessed.size()) VG_(tool_panic)("too many accesses in one block");
   const auto place = reinterpret_cast<HWord>(&accessed[accesses.size()]);
   accesses.push(reach.access);
   ++steps[steps.size() - 1].access_count;
@@ -146,7 +146,7 @@ void Tracer::at_end(IRExpr* target) { add_call(target, nullptr); }
 
 void Tracer::add_call(IRExpr* target, IRExpr* guard) {
   if (route_ == nullptr) {
-    tl_assert(steps.size() <= cycles::Passage::most_steps);
+    if (steps.size() > cycles::Passage::most_steps) VG_(tool_panic)("too long a block");
     route_ = &make_lasting(Route{{address_, identity_of(address_, block_ == nullptr),
                                   lasting_copy(steps), lasting_copy(accesses), habit_}});
   }

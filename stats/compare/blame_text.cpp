@@ -6,6 +6,7 @@
 
 #include "stats/profile/symbols.hpp"
 #include "stats/text/numbers.hpp"
+#include "stats/text/printable.hpp"
 #include "stats/text/strings.hpp"
 
 namespace tallygrind::detail {
@@ -16,7 +17,7 @@ std::string shown_name(const std::string& name) {
   const bool stays_whole = name == loop_function || name == unnamed_code ||
                            contains(name, "{lambda") || name.starts_with('<') ||
                            contains(name, ".<");  // Python's, such as f.<locals>.<lambda>.
-  return short_name(stays_whole ? name : bare_name(name), 70);
+  return abbreviate(short_name(stays_whole ? name : bare_name(name), 70), 100);
 }
 
 std::string blame_text(const Blame& blame) {

@@ -104,7 +104,7 @@ TEST_CASE("inlining is netted so that the real change comes first") {
         Rows{{"inner", -400}, {"middle", -100}, {"caller", 2}});
 }
 
-TEST_CASE("differing conditions are said first but folders are not") {
+TEST_CASE("differing conditions follow the verdict but folders are not") {
   Result before{{costing("b", 10)}};
   Result after = before;
   before.benchmarks[0].info.context = {{"compiler", "g++ 12"},
@@ -115,7 +115,7 @@ TEST_CASE("differing conditions are said first but folders are not") {
   after.benchmarks[0].info.context = {{"compiler", "g++ 14"},
                                       {"flags", "-O3 -I/b/include /b/libx.a"}};
   const std::string text = to_string(diff(before, after));
-  CHECK(text.starts_with("  The sides differ in compiler"));
+  CHECK(text.starts_with("Result: 1 unchanged.\n\n  The sides differ in compiler"));
   CHECK_THAT(text, has(R"("-O2 libx.a" against "-O3 libx.a")"));
 }
 

@@ -76,7 +76,13 @@ TEST_CASE("the verdict says when fewer instructions take more cycles") {
         counts.total("Cycles"));
   const Result simulated = count(branch, {"--cache-sim"});
   CHECK(simulated.benchmarks[0].counts->total() == counts.total());
-  CHECK(simulated.benchmarks[0].counts->total("EstCycles") == counts.total("EstCycles"));
+  for (const char* event : {"Dr", "Dw", "I1mr", "D1mr", "ILmr", "DLmr", "DLmw"}) {
+    CAPTURE(event);
+    CHECK(simulated.benchmarks[0].counts->per_iteration(event) == counts.per_iteration(event));
+  }
+  // The stores of the request that starts a count are in it here, and under Callgrind those of the
+  // one that ends it. They lie in one line.
+  CHECK(std::abs(simulated.benchmarks[0].counts->total("D1mw") - counts.total("D1mw")) <= 1);
   CHECK_THAT(
       sandbox.tallygrind({"annotate", "new.json", "--event", "Cycles"}).output,
       has("Waits on") && has("  branch  ") && has("\nbranch: The core guesses") && !has("miss:"));
@@ -163,7 +169,7 @@ TEST_CASE("each caller has the cycles of its own calls, whichever engine counts"
     CAPTURE(event);
     CHECK(reference.counts->per_iteration(event) == own.per_iteration(event));
   }
-  CHECK_THAT(sandbox.tallygrind({"annotate", "it.json", "--asm"}).output, has("5,000"));
+  CHECK_THAT(sandbox.tallygrind({"annotate", "it.json", "--asm"}).output, has("10,000"));
 }
 
 }  // namespace
