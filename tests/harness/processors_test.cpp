@@ -96,9 +96,12 @@ TEST_CASE("Python has one count on every x86-64 processor with AVX2", "[long]") 
   const OtherProcessors processors;
   // It starts sooner without the system's packages, and emulation makes that many seconds.
   processors.must_run({"/usr/bin/python3", "-m", "venv", "--without-pip", "env"});
-  processors.check_one_count({"count", "sorted(str(i / 7) * 9 for i in range(50))", "--lang",
-                              "python", "--python", "env", "--no-python-frames", "-n", "2",
-                              "--cache-sim"});
+  const std::string statement = "sorted(str(i / 7) * 9 for i in range(50))";
+  const Words words{
+      "count", statement, "--lang",     "python", "--python", "env", "--no-python-frames",
+      "-n",    "2",       "--cache-sim"};
+  // Each model takes half a minute, so there is one of each maker.
+  processors.check_like(processors.measure(words), words, {"Haswell", "EPYC-Rome"});
 }
 
 TEST_CASE("a command has one count on every x86-64 processor with AVX2") {
