@@ -24,7 +24,8 @@ def long_counts(bench: Bench) -> None:
              "A JSON parser": ["./long", "parse"],
              "A Python loop": [sys.executable, "-S", "-c", PYTHON_LOOP],
              "A run of g++": ["g++", "-std=c++20", "-S", "unit.cpp"]}
-    count: list[str | Path] = [bench.tallygrind, "exec", "--format", "json"]
+    # Python's start-up reads the clock, which only our engine notices. It would count twice.
+    count: list[str | Path] = [bench.tallygrind, "exec", "--repeats", "1", "--format", "json"]
     for work, words in works.items():
         native, ours, floor, memory, theirs = bench.medians_in_turns(
             [words, [*count, "--", *words],
