@@ -1,5 +1,6 @@
 #include "stats/counts/cycles.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <tallygrind/gate.hpp>
 #include <tallygrind/report.hpp>
