@@ -70,8 +70,12 @@ const std::string cases = nops_macro + R"cpp(
 void check_program(const Sandbox& sandbox, double most_for_loop) {
   sandbox.write("setups", "");
   const SuiteOutcome run = run_suite(sandbox, "c --timeout 60");
-  // Once as it is listed, once on the way to the next, and once to be counted.
-  CHECK(sandbox.read("setups").size() == 3 * 12 - 1);
+  // Once as it is listed, once on the way to the next, and once to be counted. But QEMU gives each
+  // process a thread of its own, so there none is forked, and every case comes through from the
+  // start.
+  const bool is_emulated =
+      std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}) > 1;
+  CHECK(sandbox.read("setups").size() == (is_emulated ? 12 + 12 * 13 / 2 : 3 * 12 - 1));
   const std::map<std::string, double> expected{
       {"plain/one", 1000},       {"plain/one#2", 1500},     {"plain/inner/two", 2000},
       {"generated/small", 1000}, {"generated/large", 3000}, {"typed - char/t", 1000},
