@@ -7,6 +7,7 @@
 #include "collector/tool/dump.hpp"
 #include "collector/tool/heap.hpp"
 #include "collector/tool/instrument.hpp"
+#include "collector/tool/program_path.hpp"
 #include "collector/tool/settings.hpp"
 #include "collector/tool/simulation.hpp"
 #include "collector/tool/threads.hpp"
@@ -145,6 +146,7 @@ void begin_child(ThreadId thread) {
 }
 
 void begin() {
+  correct_program_path();
   instruments = settings.counts_from_start;
   if (instruments) start_counting();
   if (settings.follows) begin_file();

@@ -164,6 +164,18 @@ TEST_CASE("recursion costs no more than the iteration, and a loop is no call") {
   }
 }
 
+TEST_CASE("a program behind a relative link finds the libraries beside it") {
+  const Sandbox sandbox;
+  sandbox.write("lib/part.c", "void part(void) { " + nops(100) + " }");
+  sandbox.write("bin/app.c", "void part(void); int main() { part(); }");
+  sandbox.must_run(detail::split_words("gcc -O2 -shared -fPIC lib/part.c -o lib/libpart.so"));
+  sandbox.must_run(
+      {"gcc", "bin/app.c", "-Llib", "-lpart", "-Wl,-rpath,$ORIGIN/../lib", "-o", "bin/app1.0"});
+  std::filesystem::create_symlink("app1.0", sandbox.path("bin/app"));
+  const Benchmark benchmark = sandbox.measure({"exec", "--", sandbox.path("bin/app")});
+  CHECK(function_named(benchmark.counts->profile, "part").self[0] == 101);
+}
+
 TEST_CASE("strange ways through a program are counted once") {
   const Sandbox sandbox;
   sandbox.write("plugin.c", "void plugged(void) { " + nops(100) + " }");

@@ -52,6 +52,10 @@ TEST_CASE("the .deb and the tarball each count a snippet") {
     fs::create_directory(sandbox.path("usr"));
     sandbox.must_run({"tar", "-xf", package, "-C", "usr", "--strip-components=1"});
     CHECK_THAT(sandbox.must_run({"ldd", "usr/bin/tallygrind"}), has("lib/tallygrind/libfmt"));
+    // As `tools/dev install` does over an earlier installation.
+    sandbox.must_run({"cmake", "-DCPACK_TEMPORARY_DIRECTORY=" + sandbox.path("usr").string(), "-P",
+                      source_folder() / "cmake/carried-libraries.cmake"});
+    CHECK_THAT(sandbox.must_run({"ldd", "usr/bin/tallygrind"}), has("lib/tallygrind/libfmt"));
   }
   const std::string json =
       sandbox.must_run({sandbox.path("usr/bin/tallygrind"), "count", nops(9), "--format", "json"});
