@@ -17,7 +17,8 @@ def profile_reader(bench: Bench) -> None:
                "--name", "read_profile", "-n", "5", "-o", result,
                "--global-setup", "#include <tallygrind/profile.hpp>",
                "--cxxflags", f"-I '{HERE.parents[1]}/stats/include'",
-               "--ldflags", f"'{bench.build}/stats/libtallygrind_stats.a' -lfmt -lz -lutf8proc"])
+               "--ldflags",
+               f"'{bench.build}/stats/libtallygrind_stats.a' -lfmt -lz -lutf8proc -lsimdjson"])
     gate = bench.run([bench.tallygrind, "check", baseline, result, "--format", "json",
                       "--export", "text=gate.txt"], status=None)
     change = gate.benchmarks()[0]
